@@ -1,0 +1,3 @@
+export const LANGUAGES = ['en', 'de', 'ja', 'ko'] as const;
+export type Language = (typeof LANGUAGES)[number];
+export type Localized = Record<Language, string>;

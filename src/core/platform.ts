@@ -1,0 +1,118 @@
+import type { ChatHost } from './chat.js';
+import type { Message } from './message.js';
+
+export const PLATFORM_NAMES = ['discord', 'slack', 'terminal'] as const;
+export type PlatformName = (typeof PLATFORM_NAMES)[number];
+
+/** Why the bot cannot post in a channel. Each language's catalogue words these. */
+export type Obstacle =
+  /** `missing` holds permission or scope names as the platform shows them, where they are known. */
+  | { code: 'permission'; missing: string[] }
+  | { code: 'not-invited' }
+  | { code: 'archived' }
+  | { code: 'locked' }
+  | { code: 'tag-required' }
+  | { code: 'wrong-type' }
+  | { code: 'token' }
+  /** The channel was deleted, or the bot was removed from its server or workspace. Never said of an outage. */
+  | { code: 'gone' };
+
+/** The call certainly changed nothing. Without `afterMs` the caller backs off. */
+export interface Retry {
+  kind: 'retry';
+  reason: string;
+  afterMs?: number;
+  /** The wait applies to every channel of the platform. */
+  global?: boolean;
+}
+
+export interface Unreachable {
+  kind: 'unreachable';
+  obstacle: Obstacle;
+}
+
+export type SendOutcome =
+  /** `messageId` is opaque, and absent if the message is already deleted. `waitMs` is the channel's next pause. */
+  | { kind: 'posted'; messageId?: string; waitMs?: number }
+  | { kind: 'unknown'; reason: string }
+  | { kind: 'rejected'; reason: string }
+  | Retry
+  | Unreachable;
+
+/** `missing`: the message to change was deleted, or can no longer be changed. */
+export type ChangeOutcome = SendOutcome | { kind: 'missing' };
+
+export type FindOutcome =
+  | { kind: 'found'; messageId: string }
+  | { kind: 'absent' }
+  /** The bot may not read the history, so nobody can tell. */
+  | { kind: 'unreadable' }
+  | Retry
+  | Unreachable;
+
+export type Access =
+  /** `missingForHistory` names the permission or scope without which the history cannot be read. */
+  { kind: 'open'; missingForHistory?: string } | Retry | Unreachable;
+
+/** One message on its way into one channel. It is the same in every attempt, however plain the message becomes. */
+export interface Sending {
+  channelId: string;
+  /** Unique to this message and channel; at most 25 letters, digits, `-` and `_`. */
+  key: string;
+  /** When the first attempt began, by this machine's clock. */
+  startedAt: number;
+  /** The last message that the bot is known to have posted in the channel. This one can only come after it. */
+  afterMessageId?: string;
+  /** The message to answer: in its thread in Slack, as a reply in Discord. */
+  replyTo?: string;
+  /** False once another worker may have taken the channel over. Asked as late as possible before a write. */
+  isCurrent(): boolean;
+}
+
+/** At most `count` calls in any `windowMs`, over all workers. Rates with one name share their allowance. */
+export interface Rate {
+  name: string;
+  count: number;
+  windowMs: number;
+}
+
+export interface Pace {
+  rates: Partial<Record<'post' | 'edit' | 'read', Rate>>;
+  /** How long after an attempt a message that is absent from the history may be taken as never posted. */
+  settleMs: number;
+}
+
+/** A line of `feedhorn doctor`. */
+export interface Finding {
+  level: 'ok' | 'note' | 'problem';
+  text: string;
+}
+
+/**
+ * A chat service. No method resends, sleeps out a rate limit or throws for what the service answers, and all but
+ * `listen` work without the connection that `listen` opens.
+ */
+export interface Platform {
+  readonly name: PlatformName;
+  readonly pace: Pace;
+  /** Takes commands and events. Resolves when ready, keeps trying through an outage, and rejects for a bad token. */
+  listen(host: ChatHost): Promise<void>;
+  /** Whether the connection that `listen` opens is up. */
+  isConnected(): boolean;
+  stop(): Promise<void>;
+  /** Whether `post` would send the message whole, with nothing cut and every link kept. */
+  fits(message: Message): boolean;
+  post(sending: Sending, message: Message): Promise<SendOutcome>;
+  /** Pings nobody, and never creates a message. */
+  edit(channelId: string, messageId: string, message: Message): Promise<ChangeOutcome>;
+  /** Looks in the history for what `post` may have left there. */
+  find(sending: Sending, message: Message): Promise<FindOutcome>;
+  /** Deletes one of the bot's own messages. */
+  remove(channelId: string, messageId: string): Promise<ChangeOutcome>;
+  /** Crossposts from a Discord announcement channel. A message that is already published counts as posted. */
+  publish?(channelId: string, messageId: string): Promise<ChangeOutcome>;
+  /** Whether the bot could post in the channel now. Posts nothing. */
+  probe(channelId: string): Promise<Access>;
+  /** Checks the tokens and what they may do. */
+  diagnose(): Promise<Finding[]>;
+}
