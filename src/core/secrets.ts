@@ -1,0 +1,49 @@
+const MASK = '***';
+
+// No pattern takes a bare quote or half of a backslash escape, so a masked JSON text is still JSON.
+const CREDENTIALS = /:\/\/(?:[^\s"\\/?#]|\\["\\])*@/g;
+/** A password that was pasted unescaped, with `/`, `?` or `#` in it. Digits alone after the colon are a port. */
+const RAW_CREDENTIALS = /:\/\/[^\s"\\/?#:@[]*:(?!\d+[/?#,;|)>])(?:[^\s"\\@]|\\["\\]){1,256}@/g;
+const PARAMETER = /([?&;#])([\w.%[\]-]{1,64})=([^\s"\\?&;#<>|]+)/g;
+
+const SECRET_NAME =
+  /token|secret|passw|passkey|credential|signature|session|auth(?!or(?!i[sz]))|key(?!word)|(?:^|[^a-z])(?:pass|pwd?|sig|sid|jwt|hmac|hash)(?![a-z])/i;
+/** Their values may be long and random, and tell one feed from another. */
+const PUBLIC_NAME = /^(?:channel_id|playlist_id|list|q|query|search|search_query|tags?|category)$/i;
+const RANDOM_RUN = /[a-z\d]{16,}/gi;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+const ENCODED_PARAMETER_NAME = /(?<=%3F|%26)[\w.-]{1,64}(?=%3D)/gi;
+
+/** Each pattern's first group stays, and the rest is a secret. */
+const PLATFORM_SECRETS = [
+  /(xox[a-z]-|xapp-)[\w-]{4,}/g,
+  /(^|[^\w\\-]|\\[nrt])[\w-]{23,40}\.[\w-]{6,7}\.[\w-]{27,}/g,
+  /(\/(?:webhooks|interactions)\/\d+\/)[\w.%-]+/g,
+  /(hooks\.slack(?:-gov)?\.com\/\w+\/)[\w/%-]+/g,
+];
+
+function looksRandom(value: string): boolean {
+  const runs = value.match(RANDOM_RUN) ?? [];
+  return UUID.test(value) || runs.some((run) => /\d/.test(run) && /\D/.test(run));
+}
+
+function isSecret(name: string, value: string): boolean {
+  if (PUBLIC_NAME.test(name)) return false;
+  const names = [name, ...(value.match(ENCODED_PARAMETER_NAME) ?? [])];
+  return names.some((each) => SECRET_NAME.test(each)) || looksRandom(value);
+}
+
+/** Hides a URL's credentials and its token-like query values. */
+export function maskUrl(url: string): string {
+  return url
+    .replace(CREDENTIALS, `://${MASK}@`)
+    .replace(RAW_CREDENTIALS, `://${MASK}@`)
+    .replace(PARAMETER, (parameter, separator: string, name: string, value: string) =>
+      isSecret(name, value) ? `${separator}${name}=${MASK}` : parameter,
+    );
+}
+
+/** Masks every URL in `text`, and the tokens and reply addresses of Discord and Slack. */
+export function maskSecrets(text: string): string {
+  return PLATFORM_SECRETS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), maskUrl(text));
+}

@@ -1,0 +1,70 @@
+import type { Failure, FeedDocument, FeedProblem, FoundFeed } from '../core/feed.js';
+import { resolveUrl } from './address.js';
+import { applySiteRules } from './sites.js';
+import type { Answer } from './transport/client.js';
+import { passCredentials } from './transport/credentials.js';
+
+const MAX_LINKS_TRIED = 4;
+const MAX_OTHERS = 20;
+/** After these, another path on the same host would fare no better. */
+const HOST_PROBLEMS = new Set<FeedProblem['code']>([
+  'private-address',
+  'dns',
+  'certificate',
+  'connection',
+  'proxy',
+  'timeout',
+  'rate-limited',
+]);
+
+/** An address read as a feed. `answer` is there when the server gave a document, be it a feed or not. */
+export interface Visit {
+  result: FeedDocument | Failure;
+  answer?: Answer;
+}
+
+type Visitor = (url: string) => Promise<Visit>;
+
+function found(url: string, document: FeedDocument, others: FoundFeed['others']): FoundFeed {
+  return { kind: 'found', url: document.movedTo ?? url, document, others };
+}
+
+/** The first of the page's feeds that works, or else why the main one does not. */
+async function followLinks(page: Answer, visit: Visitor): Promise<FoundFeed | Failure | undefined> {
+  const { feedLinks } = await import('./page-links.js');
+  const links = feedLinks(page);
+  const failedHosts = new Set<string>();
+  let firstFailure: Failure | undefined;
+  for (const [index, { url }] of links.slice(0, MAX_LINKS_TRIED).entries()) {
+    if (failedHosts.has(url.host)) continue;
+    const { result } = await visit(url.href);
+    if (result.kind === 'document') {
+      const others = links.slice(index + 1, index + 1 + MAX_OTHERS).map((link) => ({ ...link, url: link.url.href }));
+      return found(url.href, result, others);
+    }
+    firstFailure ??= result;
+    if (HOST_PROBLEMS.has(result.problem.code)) failedHosts.add(url.host);
+  }
+  return firstFailure;
+}
+
+async function readFeedOrPage(url: URL, visit: Visitor): Promise<FoundFeed | Failure> {
+  const { result, answer } = await visit(url.href);
+  if (result.kind === 'document') return found(url.href, result, []);
+  const isPage = result.problem.code === 'not-a-feed' || /html/i.test(answer?.headers['content-type'] ?? '');
+  return (answer && isPage ? await followLinks(answer, visit) : undefined) ?? result;
+}
+
+/** Finds the feed behind an address: by a site rule, as the address itself, or linked from its page. */
+export async function discover(address: string, visit: Visitor): Promise<FoundFeed | Failure> {
+  const url = resolveUrl(address);
+  if (!(url instanceof URL)) return url;
+  const rule = applySiteRules(url);
+  const target = rule && resolveUrl(rule.target, url.href);
+  if (!(target instanceof URL) || target.href === url.href) return readFeedOrPage(url, visit);
+
+  const byRule = await readFeedOrPage(passCredentials(url, target), visit);
+  if (byRule.kind === 'found' || (target.host === url.host && HOST_PROBLEMS.has(byRule.problem.code))) return byRule;
+  const asTyped = await readFeedOrPage(url, visit);
+  return asTyped.kind === 'found' || rule?.isGuess ? asTyped : byRule;
+}

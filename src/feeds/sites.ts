@@ -1,0 +1,53 @@
+interface SiteRule {
+  /** Absent for software that runs on any host, which makes the rule a guess. */
+  host?: RegExp;
+  /** Matched against the path without its final slash. */
+  path: RegExp;
+  /** A query parameter that must be there; its value is `$query`. */
+  query?: string;
+  /** A feed, or a page that links to one. `$1` is the path's first group, and `$search` the whole query. */
+  target: string;
+}
+
+const YOUTUBE = /^(?:(?:www|m|music)\.)?youtube\.com$/;
+const YOUTUBE_FEED = 'https://www.youtube.com/feeds/videos.xml';
+const GITHUB = /^(?:www\.)?github\.com$/;
+const REDDIT = /^(?:(?:www|old|new|m|np)\.)?reddit\.com$/;
+
+/** The first rule that matches counts. */
+const SITE_RULES: SiteRule[] = [
+  { host: YOUTUBE, path: /^\/channel\/([\w-]+)(?:\/.*)?$/, target: `${YOUTUBE_FEED}?channel_id=$1` },
+  { host: YOUTUBE, path: /^\/(?:playlist|watch)$/, query: 'list', target: `${YOUTUBE_FEED}?playlist_id=$query` },
+  // Only the channel's page knows the id behind a handle. `ucbcb` skips the cookie question that Europe gets first.
+  { host: YOUTUBE, path: /^\/(@[^/]+|(?:c|user)\/[^/]+)(?:\/.*)?$/, target: 'https://www.youtube.com/$1?ucbcb=1' },
+  { host: GITHUB, path: /^\/([^/]+\/[^/]+\/(?:tags|commits(?:\/.+)?))$/, target: 'https://github.com/$1.atom' },
+  { host: GITHUB, path: /^\/([^/]+\/[^/]+?)(?:\.git)?(?:\/.*)?$/, target: 'https://github.com/$1/releases.atom' },
+  { host: GITHUB, path: /^\/([\w-]+)$/, target: 'https://github.com/$1.atom' },
+  { host: REDDIT, path: /^\/(r\/[\w+]+\/(?:top|search))$/i, target: 'https://www.reddit.com/$1/.rss$search' },
+  { host: REDDIT, path: /^\/r\/([\w+]+(?:\/\w+)?)$/i, target: 'https://www.reddit.com/r/$1/.rss' },
+  { host: REDDIT, path: /^\/u(?:ser)?\/([\w-]+)$/i, target: 'https://www.reddit.com/user/$1/.rss' },
+  { host: /^(?:www\.)?bsky\.app$/, path: /^\/profile\/([^/]+)$/, target: 'https://bsky.app/profile/$1/rss' },
+  { host: /^(?:www\.)?medium\.com$/, path: /^\/(@[^/]+)$/, target: 'https://medium.com/feed/$1' },
+  // Mastodon: a profile as another server shows it, then one on its own server.
+  { path: /^\/@([\w.-]+)@([\w-]+(?:\.[\w-]+)+)$/, target: 'https://$2/@$1.rss' },
+  { path: /^\/@([\w.-]+)$/, target: '/@$1.rss' },
+];
+
+const FEED_PATH = /\.(?:atom|rss|xml|json)$/i;
+
+/** Where a well-known site keeps the feed for `url`. The target may be relative to `url`. */
+export function applySiteRules(url: URL): { target: string; isGuess: boolean } | undefined {
+  const path = url.pathname.replace(/\/$/, '');
+  if (FEED_PATH.test(path)) return undefined;
+  for (const rule of SITE_RULES) {
+    const match = (rule.host?.test(url.host) ?? true) ? rule.path.exec(path) : null;
+    const query = rule.query === undefined ? '' : url.searchParams.get(rule.query);
+    if (!match || query === null) continue;
+    const target = rule.target.replace(/\$(\d|query|search)/g, (_placeholder, name: string) => {
+      if (name === 'query') return encodeURIComponent(query);
+      return name === 'search' ? url.search : (match[Number(name)] ?? '');
+    });
+    return { target, isGuess: rule.host === undefined };
+  }
+  return undefined;
+}

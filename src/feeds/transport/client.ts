@@ -1,0 +1,141 @@
+import type { Failure, FeedProblem, HostGate } from '../../core/feed.js';
+import { SECOND_MS } from '../../core/time.js';
+import { VERSION } from '../../version.js';
+import { resolveUrl } from '../address.js';
+import { FETCH_TIMEOUT_MS, MAX_REDIRECTS } from '../limits.js';
+import { Connections, type ConnectionOptions } from './connections.js';
+import { basicAuthorization, passCredentials } from './credentials.js';
+import { ACCEPT_ENCODING, decompress } from './decompress.js';
+import { failure } from './errors.js';
+import { Exchange, isSuccess, type Question, type Reply } from './exchange.js';
+import { restMs } from './replies.js';
+
+const USER_AGENT = `Feedhorn/${VERSION}`;
+const GET_REDIRECTS = [301, 302, 303, 307, 308];
+const POST_REDIRECTS = [307, 308];
+const PERMANENT_REDIRECTS = [301, 308];
+
+export interface ClientOptions extends ConnectionOptions {
+  gate: HostGate;
+  timeoutMs?: number;
+}
+
+/** The last reply of a chain of redirects, decompressed. */
+export interface Answer extends Reply {
+  url: URL;
+  /** Where the permanent redirects at the start of the chain led. */
+  movedTo?: string;
+}
+
+/** The time that a fetch has left. It runs only while a request is out. */
+interface Budget {
+  remainingMs: number;
+}
+
+function closedProblem({ hostname }: URL): FeedProblem {
+  return { code: 'connection', host: hostname, reason: 'ABORTED' };
+}
+
+function redirectTarget(from: URL, location: string): URL | Failure {
+  // Node reads headers as Latin-1, but a server that leaves a path unescaped sends UTF-8.
+  const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  const target = resolveUrl(escaped, from.href);
+  return target instanceof URL ? passCredentials(from, target) : target;
+}
+
+async function decompressed(reply: Reply): Promise<Buffer | Failure> {
+  const encoding = reply.headers['content-encoding'];
+  if (encoding === undefined || reply.body.length === 0) return reply.body;
+  const body = await decompress(reply.body, encoding);
+  return 'kind' in body && !isSuccess(reply.status) ? reply.body : body;
+}
+
+/** HTTP within the limits and each host's manners. */
+export class Client {
+  readonly #connections: Connections;
+  readonly #gate: HostGate;
+  readonly #timeoutMs: number;
+  readonly #inFlight = new Set<Exchange>();
+  #isClosed = false;
+
+  constructor(options: ClientOptions) {
+    this.#connections = new Connections(options);
+    this.#gate = options.gate;
+    this.#timeoutMs = options.timeoutMs ?? FETCH_TIMEOUT_MS;
+  }
+
+  /** A GET, or with a `body` a POST. */
+  async request(address: string, headers: Record<string, string>, body?: string): Promise<Answer | Failure> {
+    const budget = { remainingMs: this.#timeoutMs };
+    const followed = body === undefined ? GET_REDIRECTS : POST_REDIRECTS;
+    let url = resolveUrl(address);
+    let movedTo: string | undefined;
+    let isPermanent = true;
+    for (let redirects = 0; url instanceof URL; redirects++) {
+      if (redirects > MAX_REDIRECTS) return failure({ code: 'too-many-redirects', limit: MAX_REDIRECTS });
+      if (redirects > 0 && isPermanent) movedTo = url.href === address ? undefined : url.href;
+      const authorization = basicAuthorization(url);
+      const allHeaders = {
+        'user-agent': USER_AGENT,
+        'accept-encoding': ACCEPT_ENCODING,
+        ...headers,
+        ...(authorization && { authorization }),
+      };
+      const reply = await this.#askPolitely({ url, headers: allHeaders, body }, budget);
+      if (reply.kind === 'failed') return reply;
+      const { location } = reply.headers;
+      if (!location || !followed.includes(reply.status)) {
+        const content = await decompressed(reply);
+        return 'kind' in content ? content : { ...reply, body: content, url, movedTo };
+      }
+      isPermanent &&= PERMANENT_REDIRECTS.includes(reply.status);
+      url = redirectTarget(url, location);
+    }
+    return url;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const exchange of this.#inFlight) exchange.abort(closedProblem(exchange.question.url));
+    this.#connections.close();
+  }
+
+  async #refusal(url: URL): Promise<Failure | undefined> {
+    if (this.#isClosed) return failure(closedProblem(url));
+    const until = await this.#gate.restingUntil(url.host);
+    return until === undefined ? undefined : failure({ code: 'rate-limited', host: url.host, until });
+  }
+
+  async #askPolitely(question: Question, budget: Budget): Promise<Reply | Failure> {
+    const { url } = question;
+    const refusal = await this.#refusal(url);
+    if (refusal) return refusal;
+    const queuedAt = Date.now();
+    return this.#gate.run(url.host, async () => {
+      // A request that was ahead in the queue may have been told to rest.
+      const lateRefusal = Date.now() === queuedAt ? undefined : await this.#refusal(url);
+      const reply = lateRefusal ?? (await this.#ask(question, budget));
+      const askedMs = reply.kind === 'reply' ? restMs(reply) : undefined;
+      if (askedMs === undefined) return reply;
+      const until = Date.now() + askedMs;
+      await this.#gate.rest(url.host, until);
+      return failure({ code: 'rate-limited', host: url.host, until });
+    });
+  }
+
+  async #ask(question: Question, budget: Budget): Promise<Reply | Failure> {
+    if (this.#isClosed) return failure(closedProblem(question.url));
+    const startedAt = performance.now();
+    const exchange = new Exchange(this.#connections, question);
+    const timer = setTimeout(
+      () => exchange.abort({ code: 'timeout', seconds: this.#timeoutMs / SECOND_MS }),
+      Math.max(1, Math.ceil(budget.remainingMs)),
+    );
+    this.#inFlight.add(exchange);
+    const outcome = await exchange.outcome;
+    this.#inFlight.delete(exchange);
+    clearTimeout(timer);
+    budget.remainingMs -= performance.now() - startedAt;
+    return outcome;
+  }
+}

@@ -1,0 +1,155 @@
+import http from 'node:http';
+import net from 'node:net';
+import type { Duplex } from 'node:stream';
+import tls from 'node:tls';
+import { SECOND_MS } from '../../core/time.js';
+import { bareHost, isAllowedName, mayConnect, type AllowList } from '../guard.js';
+import { errorCode, ProblemError } from './errors.js';
+import { openTunnel, portOf, proxyChooser, proxyError, proxyHeaders, type ProxySettings } from './proxy.js';
+import { createResolver, type NameResolver } from './resolver.js';
+
+const IDLE_TIMEOUT_MS = 4 * SECOND_MS;
+const MAX_IDLE_SOCKETS = 512;
+/** Node's 250 ms gives up on the only working address of a distant host. */
+const ADDRESS_ATTEMPT_MS = 2 * SECOND_MS;
+
+export interface ConnectionOptions {
+  allowList: AllowList;
+  proxy?: ProxySettings;
+  /** Stands in for DNS. */
+  resolver?: NameResolver;
+}
+
+/** How one request gets a socket. Node hands a request's options on to its agent. */
+interface Route extends http.RequestOptions {
+  /** Requests with the same key share sockets. */
+  poolKey: string;
+  connect: () => Promise<Duplex>;
+}
+
+/** Keeps sockets of any kind alive for a short time, and no more than a fixed number over all hosts. */
+class Pool extends http.Agent {
+  /** Oldest first. */
+  readonly #idle = new Set<Duplex>();
+
+  constructor() {
+    super({ keepAlive: true, timeout: IDLE_TIMEOUT_MS });
+  }
+
+  override getName(route: Route): string {
+    return route.poolKey;
+  }
+
+  override createConnection(route: Route, done: (error: Error | null, socket: Duplex) => void): undefined {
+    route.connect().then((socket) => done(null, socket), done as (error: unknown) => void);
+  }
+
+  override keepSocketAlive(socket: Duplex): unknown {
+    this.#idle.add(socket);
+    for (const oldest of this.#idle) {
+      if (this.#idle.size <= MAX_IDLE_SOCKETS) break;
+      this.#idle.delete(oldest);
+      oldest.destroy();
+    }
+    // eslint-disable-next-line @typescript-eslint/no-confusing-void-expression -- Node reads this, whatever its types say.
+    return super.keepSocketAlive(socket);
+  }
+
+  override reuseSocket(socket: Duplex, request: http.ClientRequest): void {
+    this.#idle.delete(socket);
+    super.reuseSocket(socket, request);
+  }
+}
+
+function startTls(socket: net.Socket, host: string): tls.TLSSocket {
+  return tls.connect({ socket, host, servername: net.isIP(host) === 0 ? host : undefined });
+}
+
+/** Connects to one of `addresses`, with no second look-up. */
+function dial(url: URL, addresses: string[] | undefined, signal: AbortSignal): Promise<net.Socket> {
+  const found = addresses?.map((address) => ({ address, family: net.isIP(address) }));
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const socket = net.connect({
+      host: bareHost(url.hostname),
+      port: portOf(url),
+      noDelay: true,
+      autoSelectFamily: true,
+      autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
+      lookup: found && ((_host, _options, done) => process.nextTick(done, null, found)),
+    });
+    const abort = (): void => void socket.destroy(new Error('Aborted'));
+    signal.addEventListener('abort', abort);
+    socket.on('error', reject).once('connect', () => {
+      signal.removeEventListener('abort', abort);
+      resolve(socket);
+    });
+  });
+}
+
+/** The only way to a socket, so that every connection passes the address guard. */
+export class Connections {
+  readonly #pool = new Pool();
+  readonly #allowList: AllowList;
+  readonly #resolver: NameResolver;
+  readonly #proxyFor: (url: URL) => URL | undefined;
+
+  constructor({ allowList, proxy = {}, resolver = createResolver() }: ConnectionOptions) {
+    this.#allowList = allowList;
+    this.#resolver = resolver;
+    this.#proxyFor = proxyChooser(proxy);
+  }
+
+  /** Starts a request. `cancellation` is asked for a signal only when a new connection is needed. */
+  request(
+    url: URL,
+    method: string,
+    headers: Record<string, string>,
+    cancellation: () => AbortSignal,
+  ): http.ClientRequest {
+    const proxy = this.#proxyFor(url);
+    const forwarder = url.protocol === 'http:' ? proxy : undefined;
+    const route: Route = {
+      agent: this.#pool,
+      poolKey: url.origin,
+      connect: () => this.#connect(url, proxy, cancellation()),
+      method,
+      path: (forwarder ? url.origin : '') + url.pathname + url.search,
+      headers: { host: url.host, ...headers, ...(forwarder && proxyHeaders(forwarder)) },
+      // Some sites' security policies alone exceed Node's 16 kB.
+      maxHeaderSize: 128 * 1024,
+    };
+    return http.request(route);
+  }
+
+  close(): void {
+    this.#resolver.close();
+    this.#pool.destroy();
+  }
+
+  async #connect(url: URL, proxy: URL | undefined, signal: AbortSignal): Promise<Duplex> {
+    const host = bareHost(url.hostname);
+    // A proxy may resolve a name that the operator vouches for; it need not be known here.
+    const addresses = proxy && isAllowedName(host, this.#allowList) ? [host] : await this.#permitted(host, !!proxy);
+    if (url.protocol === 'https:') {
+      const socket = proxy
+        ? openTunnel(proxy, addresses[0] ?? host, portOf(url), signal)
+        : dial(url, addresses, signal);
+      return startTls(await socket, host);
+    }
+    if (!proxy) return dial(url, addresses, signal);
+    const socket = await dial(proxy, undefined, signal).catch((error: unknown) => {
+      throw proxyError(errorCode(error));
+    });
+    return proxy.protocol === 'https:' ? startTls(socket, bareHost(proxy.hostname)) : socket;
+  }
+
+  /** The host's addresses that pass the guard. Where a proxy may pick among them, all must pass. */
+  async #permitted(host: string, needsAll: boolean): Promise<string[]> {
+    const addresses = await this.#resolver.resolve(host);
+    if (addresses.length === 0) throw new ProblemError({ code: 'dns', host });
+    const permitted = addresses.filter((address) => mayConnect(host, address, this.#allowList));
+    if (permitted.length < (needsAll ? addresses.length : 1)) throw new ProblemError({ code: 'private-address', host });
+    return permitted;
+  }
+}

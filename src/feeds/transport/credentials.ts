@@ -1,0 +1,17 @@
+import { unescape } from 'node:querystring';
+
+export function basicAuthorization({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
+}
+
+export function withoutCredentials(url: URL): string {
+  return url.origin + url.pathname + url.search;
+}
+
+/** Gives `target` the credentials of `source`, if it is on the same host and no less secure. */
+export function passCredentials(source: URL, target: URL): URL {
+  const isDowngrade = source.protocol === 'https:' && target.protocol === 'http:';
+  if (source.host !== target.host || isDowngrade || target.username || target.password) return target;
+  return Object.assign(new URL(target), { username: source.username, password: source.password });
+}

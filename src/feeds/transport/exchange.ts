@@ -1,0 +1,117 @@
+import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Failure, FeedProblem } from '../../core/feed.js';
+import { SECOND_MS } from '../../core/time.js';
+import { MAX_BODY_BYTES, MAX_BODY_MEGABYTES } from '../limits.js';
+import type { Connections } from './connections.js';
+import { connectionProblem, errorCode, failure } from './errors.js';
+
+/** Of an error or a redirect the status matters; its body is read only this far, and waited for only this long. */
+const MAX_ERROR_BODY_BYTES = 64 * 1024;
+const ERROR_BODY_WAIT_MS = SECOND_MS;
+const CLOSED_SOCKET_CODES = new Set(['ECONNRESET', 'EPIPE']);
+
+export const TOO_LARGE: FeedProblem = { code: 'too-large', megabytes: MAX_BODY_MEGABYTES };
+
+export interface Question {
+  url: URL;
+  headers: Record<string, string>;
+  /** Makes the request a POST. */
+  body?: string;
+}
+
+export interface Reply {
+  kind: 'reply';
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** One request and its reply, with the body still compressed. */
+export class Exchange {
+  /** Never rejects. */
+  readonly outcome: Promise<Reply | Failure>;
+  #resolve: ((outcome: Reply | Failure) => void) | undefined;
+  #request: ClientRequest | undefined;
+  #connecting: AbortController | undefined;
+  #errorBodyTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly connections: Connections,
+    readonly question: Question,
+  ) {
+    this.outcome = new Promise((resolve) => (this.#resolve = resolve));
+    this.#send();
+  }
+
+  abort(problem: FeedProblem): void {
+    this.#abandon(failure(problem));
+  }
+
+  #settle(outcome: Reply | Failure): void {
+    clearTimeout(this.#errorBodyTimer);
+    this.#resolve?.(outcome);
+    this.#resolve = undefined;
+  }
+
+  #abandon(outcome: Reply | Failure): void {
+    if (!this.#resolve) return;
+    this.#settle(outcome);
+    this.#connecting?.abort();
+    this.#request?.destroy();
+  }
+
+  #send(): void {
+    const { url, headers, body } = this.question;
+    const method = body === undefined ? 'GET' : 'POST';
+    let request: ClientRequest;
+    try {
+      request = this.connections.request(url, method, headers, () => (this.#connecting = new AbortController()).signal);
+    } catch (error) {
+      this.abort(connectionProblem(error, url.hostname));
+      return;
+    }
+    this.#request = request;
+    let isAnswered = false;
+    request.on('response', (response) => {
+      isAnswered = true;
+      this.#read(response);
+    });
+    request.on('upgrade', ({ statusCode = 0 }, socket) => {
+      socket.destroy();
+      this.abort({ code: 'http', status: statusCode });
+    });
+    request.on('error', (error) => {
+      if (isAnswered || !this.#resolve) return;
+      // The server closed a kept-alive socket just as it was reused. Each try uses one up, so this ends.
+      if (request.reusedSocket && CLOSED_SOCKET_CODES.has(errorCode(error))) this.#send();
+      else this.abort(connectionProblem(error, url.hostname));
+    });
+    request.end(body);
+  }
+
+  #read(response: IncomingMessage): void {
+    const { statusCode: status = 0, headers } = response;
+    const needsBody = isSuccess(status);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const reply = (): Reply => ({ kind: 'reply', status, headers, body: Buffer.concat(chunks, size) });
+    const stop = (problem: FeedProblem): void => this.#abandon(needsBody ? failure(problem) : reply());
+
+    response.on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > (needsBody ? MAX_BODY_BYTES : MAX_ERROR_BODY_BYTES)) stop(TOO_LARGE);
+    });
+    response.on('end', () => this.#settle(reply()));
+    response.on('error', () => stop({ code: 'cut-off' }));
+    if (needsBody) {
+      if (Number(headers['content-length']) > MAX_BODY_BYTES) stop(TOO_LARGE);
+    } else if (status !== 304) {
+      this.#errorBodyTimer = setTimeout(() => this.#abandon(reply()), ERROR_BODY_WAIT_MS);
+    }
+  }
+}
