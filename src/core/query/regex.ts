@@ -1,0 +1,30 @@
+import { createRequire } from 'node:module';
+import type * as Re2 from 're2js';
+import type { Finder } from './syntax.js';
+import { comparable } from './words.js';
+
+type Compiled = { kind: 'regex'; finds: Finder; size: number } | { kind: 'refused'; reason: string };
+
+let engine: typeof Re2 | undefined;
+
+/** Folds what is not ASCII as the text is folded. A full-width bracket stays a literal, and `\S` stays `\S`. */
+function foldLiterals(pattern: string): string {
+  return pattern.replace(/\\\p{ASCII}|\\?(\P{ASCII}+)/gu, (escape, literal?: string) =>
+    literal === undefined ? escape : comparable(literal).replace(/[$()*+\-.?[\\\]^{|}]/g, '\\$&'),
+  );
+}
+
+/** `size` counts the program's instructions, which bound the work for each character of text. */
+export function compileRegex(pattern: string, maxSize: number): Compiled {
+  engine ??= createRequire(import.meta.url)('re2js') as typeof Re2;
+  const { RE2JS, RE2JSException } = engine;
+  try {
+    const regex = RE2JS.compile(RE2JS.translateRegExp(foldLiterals(pattern)), RE2JS.CASE_INSENSITIVE);
+    const size = regex.programSize();
+    if (size > maxSize) return { kind: 'refused', reason: 'expression too large' };
+    return { kind: 'regex', finds: (text) => regex.test(text), size };
+  } catch (error) {
+    if (!(error instanceof RE2JSException)) throw error;
+    return { kind: 'refused', reason: error.message.replace('error parsing regexp: ', '').replace('(?i)', '') };
+  }
+}

@@ -1,0 +1,40 @@
+export const FIELDS = ['title', 'text', 'author', 'category', 'link'] as const;
+export type Field = (typeof FIELDS)[number];
+
+/** Tells whether a term occurs in text that is already in comparable form. */
+export type Finder = (text: string) => boolean;
+
+/** `source` is the node as it was typed. */
+export type Query =
+  | { kind: 'term'; source: string; fields: readonly Field[]; finds: Finder }
+  | { kind: 'not'; source: string; operand: Query }
+  | { kind: 'all' | 'any'; source: string; operands: Query[] };
+
+export interface QueryFault {
+  code:
+    | 'empty'
+    | 'unclosed-quote'
+    | 'unclosed-bracket'
+    | 'stray-bracket'
+    | 'empty-group'
+    | 'missing-term'
+    | 'unclosed-regex'
+    | 'bad-regex'
+    | 'unknown-prefix'
+    | 'too-long';
+  /** The offset and text of the fault in what was typed. */
+  at: number;
+  token: string;
+  /** The nearest prefix, such as `title`, or the regex engine's reason. */
+  hint?: string;
+}
+
+/** Carries a fault out of the parser's recursion. `parseQuery` turns it into a value. */
+export class QueryError extends Error {
+  readonly fault: QueryFault;
+
+  constructor(fault: QueryFault) {
+    super(fault.code);
+    this.fault = fault;
+  }
+}

@@ -1,0 +1,106 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { fold } from '../text.js';
+import { FIELDS, QueryError, type Field } from './syntax.js';
+
+type Operator = 'open' | 'close' | 'and' | 'or' | 'not';
+type Meaning =
+  { kind: Operator } | { kind: 'prefix'; field: Field } | { kind: 'word' | 'phrase' | 'regex'; value: string };
+export type Token = Meaning & { at: number; source: string };
+type Read = Meaning & { source: string };
+
+// German closes a quotation with the mark that opens an English one, so any mark closes any other.
+const QUOTES = '"＂“”„‟«»「」『』｢｣';
+// A Japanese keyboard's minus key gives the long vowel mark, with which no word starts.
+const MINUS = String.raw`\-－−﹣\u2010-\u2015ー`;
+const END = String.raw`(?=$|[\s()（）,、，])`;
+
+const GAP = /^[\s,、，\u200b]*/;
+const OPERATORS: [Operator, RegExp][] = [
+  ['open', /^[(（]/],
+  ['close', /^[)）]/],
+  ['or', new RegExp(`^(?:[|｜]+|(?:[oｏ][rｒ])(?=$|[\\s()（）${QUOTES}]))`, 'i')],
+  ['and', new RegExp(`^(?:[&＆]{1,2}|[aａ][nｎ][dｄ])(?=$|[\\s()（）${QUOTES}])`, 'i')],
+  ['not', new RegExp(`^(?:(?:NOT|ＮＯＴ)(?=$|[\\s()（）${QUOTES}])|[${MINUS}](?![${MINUS}]))`)],
+];
+const PHRASE = new RegExp(`^[${QUOTES}]([^${QUOTES}]*)([${QUOTES}]?)`);
+const SINGLE_QUOTED = new RegExp(`^['‘‚](.+?)['’‘]${END}`, 's');
+const REGEX = new RegExp(String.raw`^[/／]((?:\\.|[^\\])*?)[/／][gimsu]*${END}`, 's');
+const PATH = new RegExp(String.raw`^(?:/[\w.~%-]+)+/(?![gimsu]+${END})[\w.~%-]+${END}`);
+const PREFIX = /^(\p{L}+)[:：](?![:：]|\/\/)/u;
+const WORD = new RegExp(String.raw`^(?:[^\s()（）|｜、，${QUOTES}]|\(\))+`);
+
+const MAX_TYPOS = 2;
+/** What other search boxes and other languages call the fields. */
+const OTHER_NAMES: Record<Field, string[]> = {
+  title: ['subject', 'intitle', 'タイトル', '제목'],
+  text: ['body', 'content', 'description', 'summary', '本文', '본문'],
+  author: ['by', 'from', '著者', '작성자'],
+  category: ['tag', 'tags', 'categories', 'カテゴリ', 'カテゴリー', '카테고리'],
+  link: ['url', 'site', 'domain', 'リンク', '링크'],
+};
+
+function nearestField(name: string): string | undefined {
+  const nearest = closest(name, FIELDS);
+  const synonym = FIELDS.find((field) => OTHER_NAMES[field].includes(name));
+  return synonym ?? (distance(name, nearest) <= MAX_TYPOS ? nearest : undefined);
+}
+
+function readPrefix(rest: string, at: number): Read | undefined {
+  const [source, typed = ''] = PREFIX.exec(rest) ?? [];
+  if (source === undefined) return undefined;
+  const name = fold(typed);
+  const field = FIELDS.find((known) => known === name);
+  if (field) return { kind: 'prefix', field, source };
+  const hint = nearestField(name);
+  // `fix:`, `localhost:3000` and `速報:地震` are words.
+  const meantAsPrefix = hint !== undefined || (/^[a-z]+$/.test(name) && /^[^\s\d)）]/.test(rest.slice(source.length)));
+  if (meantAsPrefix) throw new QueryError({ code: 'unknown-prefix', at, token: source, ...(hint && { hint }) });
+  return undefined;
+}
+
+function readPhrase(rest: string, at: number): Read | undefined {
+  const [source, value = '', closing] = PHRASE.exec(rest) ?? SINGLE_QUOTED.exec(rest) ?? [];
+  if (source === undefined) return undefined;
+  if (closing === '') throw new QueryError({ code: 'unclosed-quote', at, token: source });
+  if (value.trim() === '') throw new QueryError({ code: 'empty-group', at, token: source });
+  return { kind: 'phrase', value, source };
+}
+
+function readRegex(rest: string, at: number): Read | undefined {
+  if (!/^[/／]/.test(rest) || PATH.test(rest)) return undefined;
+  const [source, value = ''] = REGEX.exec(rest) ?? [];
+  if (source === undefined) throw new QueryError({ code: 'unclosed-regex', at, token: rest });
+  if (value === '') throw new QueryError({ code: 'empty-group', at, token: source });
+  return { kind: 'regex', value, source };
+}
+
+function readOperator(rest: string): Read | undefined {
+  for (const [kind, pattern] of OPERATORS) {
+    const source = pattern.exec(rest)?.[0];
+    if (source !== undefined) return { kind, source };
+  }
+  return undefined;
+}
+
+function readWord(rest: string): Read {
+  const source = (WORD.exec(rest)?.[0] ?? rest).replace(/,+$/, '');
+  return { kind: 'word', value: source.replace(/^[+＋](?=\p{L})/u, ''), source };
+}
+
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  const skipGap = (from: number): number => from + (GAP.exec(text.slice(from))?.[0].length ?? 0);
+  for (let at = skipGap(0); at < text.length;) {
+    const rest = text.slice(at);
+    const afterPrefix = tokens.at(-1)?.kind === 'prefix';
+    const read =
+      readOperator(rest) ??
+      readPhrase(rest, at) ??
+      readRegex(rest, at) ??
+      (afterPrefix ? undefined : readPrefix(rest, at)) ??
+      readWord(rest);
+    tokens.push({ ...read, at });
+    at = skipGap(at + read.source.length);
+  }
+  return tokens;
+}
