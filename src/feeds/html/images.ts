@@ -1,0 +1,34 @@
+import type { Attributes } from './tokens.js';
+import { webUrl } from './url.js';
+
+const MIN_PICTURE_PIXELS = 50;
+const EMOJI = /emoji|emoticon|smiley|smilies/i;
+/** Counters, share buttons and portraits that feeds carry without a telling size. */
+const NOT_A_PICTURE = new RegExp(
+  [
+    'feedburner\\.com/~|feedproxy\\.google\\.com/~|feedsportal\\.com|feedblitz\\.com/~|doubleclick\\.net',
+    '//(?:pixel|stats|analytics|counter)\\.|vgwort\\.de|medium\\.com/_/stat|googleusercontent\\.com/tracker',
+    'gravatar\\.com/avatar|img\\.shields\\.io|/(?:1x1|pixel|spacer|blank|beacon|tracking-?pixel)\\.\\w+(?:$|\\?)',
+    '\\.svg(?:$|\\?)',
+  ].join('|'),
+  'i',
+);
+
+export function isEmoji(attributes: Attributes): boolean {
+  const source = attributes.get('src') ?? '';
+  return EMOJI.test(attributes.get('class') ?? '') || /\/(?:emojis?|emoticons|smilies|twemoji)\//i.test(source);
+}
+
+/** The address of an `img`, if it is a picture that is worth showing. */
+export function pictureUrl(attributes: Attributes, base: string | undefined): string | undefined {
+  const style = attributes.get('style') ?? '';
+  const sizes = ['width', 'height'].map((side) => attributes.get(side));
+  const styledSize = /(?:^|[;\s])(?:width|height): ?(\d+)px/.exec(style)?.[1];
+  const isTiny = [...sizes, styledSize].some(
+    (size) => parseInt(size?.replace(/^\d+%$/, '') ?? '') < MIN_PICTURE_PIXELS,
+  );
+  if (isTiny || /display: ?none/.test(style)) return undefined;
+  // Where pictures load lazily, `src` is a placeholder.
+  const url = webUrl(attributes.get('data-src'), base) ?? webUrl(attributes.get('src'), base);
+  return url && !NOT_A_PICTURE.test(url) ? url : undefined;
+}

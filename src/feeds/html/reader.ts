@@ -1,0 +1,134 @@
+import type { Block } from '../../core/message.js';
+import { printable } from '../../core/text.js';
+import { BlockBuilder, type Look } from './builder.js';
+import { HEADINGS, LINES, LISTS, PARAGRAPHS, STYLES, type Style } from './elements.js';
+import { isEmoji, pictureUrl } from './images.js';
+import type { Attributes, HtmlListener } from './tokens.js';
+import { webUrl } from './url.js';
+
+/** How a post is read. Without this, the reader keeps all the text and nothing else. */
+interface PostOptions {
+  baseUrl: string | undefined;
+  maxLength: number;
+}
+
+/** How far into the HTML a picture is still sought once there is enough text. */
+const PICTURE_SEARCH_LENGTH = 200_000;
+const LAYOUT_TAG = /<(?:p|br|div|li|tr|h[1-6]|blockquote|pre)[\s/>]/i;
+
+/** Turns tags and text into blocks. It counts open elements instead of stacking them, so nesting costs nothing. */
+export class HtmlReader implements HtmlListener {
+  image: string | undefined;
+  private readonly builder = new BlockBuilder();
+  private readonly styleDepths: Record<Style, number> = { bold: 0, italic: 0, strike: 0, code: 0 };
+  /** Text with no tags for its layout relies on its line breaks. */
+  private readonly keepsLineBreaks: boolean;
+  private inHeading = false;
+  private url: string | undefined;
+  private preformatted: string | undefined;
+  /** Mastodon spells out a link in spans: `invisible` for what it hides, `ellipsis` for what it shortens. */
+  private linkPart: 'invisible' | 'ellipsis' | undefined;
+
+  constructor(
+    html: string,
+    private readonly post?: PostOptions,
+  ) {
+    this.keepsLineBreaks = !LAYOUT_TAG.test(html);
+  }
+
+  finish(): Block[] {
+    this.close('pre');
+    return this.builder.blocks;
+  }
+
+  hasEnough(position: number): boolean {
+    return this.isFull() && (this.image !== undefined || position > PICTURE_SEARCH_LENGTH);
+  }
+
+  open(name: string, attributes: Attributes): void {
+    if (name === 'img') return this.openImage(attributes);
+    if (this.preformatted !== undefined) return this.text(name === 'br' ? '\n' : '');
+    if (name === 'br') this.builder.breakLine();
+    else if (name === 'a') this.url = this.post && webUrl(attributes.get('href'), this.post.baseUrl);
+    else if (name === 'span' && this.url) this.openLinkPart(attributes.get('class'));
+    else if (name === 'pre') this.preformatted = '';
+    else if (name === 'li') this.builder.startItem();
+    else if (name === 'td' || name === 'th') this.builder.separate(' | ');
+    else if (LISTS.has(name)) this.builder.openList(name === 'ol');
+    this.cross(name, 1);
+  }
+
+  close(name: string): void {
+    if (this.preformatted !== undefined) {
+      if (name !== 'pre') return this.text(name === 'div' || name === 'p' ? '\n' : '');
+      this.builder.addCode(this.preformatted);
+      this.preformatted = undefined;
+    } else if (name === 'a') this.url = this.linkPart = undefined;
+    else if (name === 'span') this.closeLinkPart();
+    else if (LISTS.has(name)) this.builder.closeList();
+    this.cross(name, -1);
+  }
+
+  text(written: string): void {
+    if (this.isFull() || this.linkPart === 'invisible') return;
+    const text = printable(written);
+    if (this.preformatted !== undefined) {
+      this.preformatted += text;
+      return;
+    }
+    const lines = this.keepsLineBreaks ? text.split('\n') : [text];
+    for (const [index, line] of lines.entries()) {
+      if (index > 0) this.builder.breakLine();
+      this.addWords(line);
+    }
+  }
+
+  private addWords(line: string): void {
+    // The ideographic space is left alone: in Japanese it is punctuation.
+    const spaced = line.replace(/[ \t\n\xa0]{2,}|[\t\n\xa0]/g, ' ');
+    const words = spaced.trim();
+    if (spaced.trimStart().length < spaced.length) this.builder.separate(' ');
+    if (words === '') return;
+    this.builder.add(words, this.look());
+    if (spaced.trimEnd().length < spaced.length) this.builder.separate(' ');
+  }
+
+  /** What the start (1) and the end (-1) of an element have in common. */
+  private cross(name: string, step: 1 | -1): void {
+    const style = STYLES.get(name);
+    if (style) this.styleDepths[style] = Math.max(this.styleDepths[style] + step, 0);
+    if (name === 'blockquote') this.builder.quoteDepth = Math.max(this.builder.quoteDepth + step, 0);
+    if (HEADINGS.has(name)) this.inHeading = step > 0;
+    if (name === 'blockquote' || HEADINGS.has(name) || PARAGRAPHS.has(name)) this.builder.endParagraph();
+    else if (LINES.has(name)) this.builder.separate('\n');
+  }
+
+  private openImage(attributes: Attributes): void {
+    if (isEmoji(attributes)) this.text(attributes.get('alt') ?? '');
+    else if (this.post) this.image ??= pictureUrl(attributes, this.post.baseUrl);
+  }
+
+  private openLinkPart(className: string | undefined): void {
+    if (className === 'invisible' || className === 'ellipsis') this.linkPart = className;
+  }
+
+  private closeLinkPart(): void {
+    if (this.linkPart === 'ellipsis') this.text('…');
+    this.linkPart = undefined;
+  }
+
+  private look(): Look {
+    const look: Look = {};
+    if (!this.post) return look;
+    if (this.styleDepths.bold > 0 || this.inHeading) look.bold = true;
+    if (this.styleDepths.italic > 0) look.italic = true;
+    if (this.styleDepths.strike > 0) look.strike = true;
+    if (this.styleDepths.code > 0) look.code = true;
+    if (this.url) look.url = this.url;
+    return look;
+  }
+
+  private isFull(): boolean {
+    return this.post !== undefined && this.builder.length > this.post.maxLength;
+  }
+}

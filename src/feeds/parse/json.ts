@@ -1,0 +1,108 @@
+import type { Enclosure, FeedItem, ParsedFeed } from '../../core/feed.js';
+import { webUrl } from '../html/url.js';
+import { readDate } from './dates.js';
+import { permalink } from './links.js';
+import { distinct, failure, MAX_DEPTH, present, type ParseResult } from './result.js';
+import { escapeText, line, looksLikeHtml, looseLine, wholeNumber, withoutControls } from './text.js';
+
+type JsonObject = Record<string, unknown>;
+
+const SIGN_OF_FEED = /jsonfeed\.org|"items"\s*:/;
+
+export function readJsonFeed(text: string, base: string | undefined): ParseResult {
+  const { deepest, unclosed } = nesting(text);
+  if (deepest > MAX_DEPTH) return failure('too-deep');
+  if (unclosed) return failure(SIGN_OF_FEED.test(text) ? 'cut-off' : 'not-a-feed');
+  const document = parseObject(text);
+  return document && isFeed(document) ? { kind: 'feed', feed: readFeed(document, base) } : failure('not-a-feed');
+}
+
+function nesting(text: string): { deepest: number; unclosed: boolean } {
+  let [depth, deepest, quoted] = [0, 0, false];
+  for (let index = 0; index < text.length && deepest <= MAX_DEPTH; index++) {
+    const character = text[index];
+    if (character === '"') quoted = !quoted;
+    else if (quoted) index += character === '\\' ? 1 : 0;
+    else if (character === '{' || character === '[') deepest = Math.max(deepest, ++depth);
+    else if (character === '}' || character === ']') depth--;
+  }
+  return { deepest, unclosed: depth > 0 };
+}
+
+function parseObject(text: string): JsonObject | undefined {
+  // Templates leave raw line breaks inside strings, and a 64-bit id would lose digits as a number.
+  const mended = text.replace(/[\n\t]/g, ' ').replace(/("id" *: *)(\d{16,})(?= *[,}])/g, '$1"$2"');
+  try {
+    return JSON.parse(mended) as JsonObject;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Many APIs answer with `items` too, so a document without the version needs another of the format's own names. */
+function isFeed(document: JsonObject): boolean {
+  if (string(document.version)?.includes('jsonfeed.org')) return true;
+  if (!Array.isArray(document.items)) return false;
+  const hasContent = (item: JsonObject): boolean => 'content_html' in item || 'content_text' in item;
+  return 'home_page_url' in document || 'feed_url' in document || objects(document.items).some(hasContent);
+}
+
+function readFeed(feed: JsonObject, documentBase: string | undefined): ParsedFeed {
+  const base = documentBase ?? webUrl(string(feed.home_page_url));
+  const image = webUrl(string(feed.icon), base);
+  const hub = objects(feed.hubs).find(({ type }) => /websub|pubsubhubbub/i.test(string(type) ?? ''));
+  const author = readAuthor(feed);
+  return present({
+    format: 'json',
+    title: line(string(feed.title)),
+    link: webUrl(string(feed.home_page_url), base),
+    description: line(string(feed.description)),
+    language: line(string(feed.language)),
+    categories: [],
+    image: image ? { url: image } : undefined,
+    icon: image ?? webUrl(string(feed.favicon), base),
+    hub: webUrl(string(hub?.url), base),
+    self: webUrl(string(feed.feed_url), base),
+    items: objects(feed.items).map((item) => readItem(item, base, author)),
+  });
+}
+
+function readItem(item: JsonObject, base: string | undefined, feedAuthor: string | undefined): FeedItem {
+  const id = string(item.id);
+  const link = webUrl(string(item.url), base) ?? webUrl(string(item.external_url), base) ?? permalink(id);
+  const [summary, text] = [string(item.summary), string(item.content_text)];
+  const summaryHtml = summary && (looksLikeHtml(summary) ? summary : escapeText(summary));
+  const contentHtml = string(item.content_html) ?? (text && escapeText(text));
+  return present({
+    id,
+    title: looseLine(string(item.title)),
+    link,
+    summaryHtml: summaryHtml ?? contentHtml,
+    contentHtml: summaryHtml && contentHtml,
+    baseUrl: link ?? base,
+    author: readAuthor(item) ?? feedAuthor,
+    published: readDate(string(item.date_published)) ?? readDate(string(item.date_modified)),
+    categories: distinct([item.tags].flat().map((tag) => line(string(tag)))),
+    enclosure: readAttachment(objects(item.attachments)[0], base),
+    image: webUrl(string(item.image) ?? string(item.banner_image), base),
+  });
+}
+
+function readAuthor({ authors, author }: JsonObject): string | undefined {
+  return line(string(objects(authors)[0]?.name) ?? string(objects(author)[0]?.name) ?? string(author));
+}
+
+function readAttachment(attachment: JsonObject | undefined, base: string | undefined): Enclosure | undefined {
+  const url = webUrl(string(attachment?.url), base);
+  if (!url) return undefined;
+  return present({ url, type: string(attachment?.mime_type), length: wholeNumber(string(attachment?.size_in_bytes)) });
+}
+
+function objects(value: unknown): JsonObject[] {
+  return [value].flat().filter((entry): entry is JsonObject => typeof entry === 'object' && entry !== null);
+}
+
+function string(value: unknown): string | undefined {
+  if (typeof value === 'number') return String(value);
+  return (typeof value === 'string' && withoutControls(value).toWellFormed().trim()) || undefined;
+}

@@ -1,0 +1,106 @@
+import { htmlToText } from '../../html/index.js';
+import { webUrl } from '../../html/url.js';
+import { readDate } from '../dates.js';
+import { escapeText, line, looksLikeHtml, looseLine, withoutControls } from '../text.js';
+import type { FieldName } from './names.js';
+
+/** An element as rss-parser hands it over: its attributes, its text and its children by name, or only its text. */
+export type Element = string | Parent;
+export type Parent = { $?: Partial<Record<string, string>>; _?: string } & Partial<Record<FieldName, Element[]>>;
+
+const NONE: Element[] = [];
+
+export function children(parent: Element | undefined, name: FieldName): Element[] {
+  return (typeof parent === 'object' ? parent[name] : undefined) ?? NONE;
+}
+
+export function attribute(element: Element | undefined, name: string): string | undefined {
+  return typeof element === 'object' ? element.$?.[name] : undefined;
+}
+
+export function text(element: Element | undefined): string | undefined {
+  return (typeof element === 'object' ? element._ : element)?.trim() || undefined;
+}
+
+/** The first value that `read` finds among the children with these names, which are in order of preference. */
+export function first<T>(
+  parent: Element | undefined,
+  names: FieldName[],
+  read: (element: Element, name: FieldName) => T | undefined,
+): T | undefined {
+  for (const name of names) {
+    for (const child of children(parent, name)) {
+      const value = read(child, name);
+      if (value !== undefined) return value;
+    }
+  }
+  return undefined;
+}
+
+export function date(element: Element): number | undefined {
+  return readDate(text(element));
+}
+
+/** The base inside an element, after its `xml:base`. */
+export function baseOf(element: Element | undefined, outer: string | undefined): string | undefined {
+  return webUrl(attribute(element, 'base'), outer) ?? outer;
+}
+
+/** The address that an element gives, in whichever way its vocabulary does. */
+export function address(element: Element | undefined, base: string | undefined): string | undefined {
+  const written = attribute(element, 'href') ?? attribute(element, 'url') ?? attribute(element, 'resource');
+  // Many publishers escape an address twice, or once inside CDATA.
+  return webUrl((written ?? text(element))?.replace(/&(?:amp|#0*38);/g, '&'), baseOf(element, base));
+}
+
+export function firstAddress(parent: Element | undefined, names: FieldName[], base?: string): string | undefined {
+  return first(parent, names, (element) => address(element, base));
+}
+
+/** An element's Atom links with one relation. */
+export function related(parent: Element | undefined, relation: string): Element[] {
+  return children(parent, 'atom.link').filter(
+    (link) => (attribute(link, 'rel')?.toLowerCase().split('/').at(-1) ?? 'alternate') === relation,
+  );
+}
+
+export function isWebPage(link: Element): boolean {
+  return /html/i.test(attribute(link, 'type') ?? 'html');
+}
+
+/** The page that a channel or an item stands for. */
+export function pageLink(parent: Element, base: string | undefined): string | undefined {
+  const link = firstAddress(parent, ['rss.link'], base);
+  if (link) return link;
+  const alternates = related(parent, 'alternate');
+  return [...alternates.filter(isWebPage), ...alternates].map((element) => address(element, base)).find(Boolean);
+}
+
+function content(element: Element): string | undefined {
+  const type = attribute(element, 'type') ?? 'text';
+  if (!/^text|html|xml|plain/i.test(type) && type.includes('/')) return undefined;
+  if (attribute(element, 'mode') !== 'base64') return text(element);
+  return text(withoutControls(Buffer.from(text(element) ?? '', 'base64').toString()));
+}
+
+function declaredKind(element: Element): 'html' | 'text' | undefined {
+  const type = attribute(element, 'type');
+  if (attribute(element, 'markup') || (type && /html/i.test(type))) return 'html';
+  return type ? 'text' : undefined;
+}
+
+/** A title or a like field, as one line of plain text. */
+export function plain(element: Element, name: FieldName): string | undefined {
+  const [written, kind] = [content(element), declaredKind(element)];
+  if (written === undefined) return undefined;
+  if (kind === 'html') return line(/[<&]/.test(written) ? htmlToText(written) : written);
+  return kind === 'text' || name.startsWith('atom.') ? line(written) : looseLine(written);
+}
+
+/** A description or content, as HTML. */
+export function html(element: Element, name: FieldName): string | undefined {
+  const [written, kind] = [content(element), declaredKind(element)];
+  if (written === undefined || kind === 'html') return written;
+  const isTextByDefault = name.startsWith('atom.') || name === 'media.description';
+  return kind === 'text' || (isTextByDefault && !looksLikeHtml(written)) ? escapeText(written) : written;
+}

@@ -1,0 +1,116 @@
+import type { FeedItem } from '../../../core/feed.js';
+import { permalink } from '../links.js';
+import { distinct, present, unlessEmpty } from '../result.js';
+import { line, looseLine, personName } from '../text.js';
+import {
+  address,
+  attribute,
+  baseOf,
+  children,
+  date,
+  first,
+  firstAddress,
+  html,
+  isWebPage,
+  pageLink,
+  plain,
+  related,
+  text,
+  type Element,
+} from './element.js';
+import { mediaHolders, readMedia } from './media.js';
+import type { FieldName } from './names.js';
+
+/** What an item takes from the feed around it. */
+export interface Surroundings {
+  base: string | undefined;
+  /** Whether `base` comes from an `xml:base`, which outranks the item's link as the base of its HTML. */
+  isBaseDeclared: boolean;
+  author: string | undefined;
+}
+
+interface Body {
+  html: string;
+  element: Element;
+}
+
+export const TITLES: FieldName[] = ['rss.title', 'atom.title', 'dc.title', 'itunes.title', 'media.title'];
+const SUMMARIES: FieldName[] = ['rss.description', 'atom.summary', 'dc.description'];
+const CONTENTS: FieldName[] = ['content.encoded', 'atom.content', 'xhtml.body', 'rss.fullitem'];
+const STAND_INS: FieldName[] = ['itunes.summary', 'media.description', 'itunes.subtitle'];
+const AUTHORS: FieldName[] = ['atom.author', 'rss.author', 'dc.creator', 'dc.author', 'itunes.author'];
+const CATEGORIES: FieldName[] = ['rss.category', 'atom.category', 'dc.subject', 'itunes.category'];
+const DATES: FieldName[] = [
+  ...(['rss.pubdate', 'atom.published', 'atom.issued', 'dc.issued', 'dc.date'] as const),
+  ...(['atom.updated', 'atom.modified', 'dc.modified', 'atom.created', 'dc.created'] as const),
+];
+
+export function readItem(item: Element, surroundings: Surroundings): FeedItem {
+  const base = baseOf(item, surroundings.base);
+  const id = first(item, ['rss.guid', 'atom.id'], text) ?? attribute(item, 'about');
+  const isPermalink = attribute(children(item, 'rss.guid')[0], 'ispermalink')?.toLowerCase() !== 'false';
+  const link = pageLink(item, base) ?? (isPermalink ? permalink(id) : undefined);
+  const [summary, content] = [first(item, SUMMARIES, body), first(item, CONTENTS, body)];
+  const shown = summary ?? content ?? fromMedia(item, (holder) => first(holder, STAND_INS, body));
+  const isBaseDeclared = surroundings.isBaseDeclared || attribute(item, 'base') !== undefined;
+  const { enclosure, image } = readMedia(item, base);
+  return present({
+    id,
+    title: first(item, TITLES, plain) ?? first(item, ['media.group'], (group) => first(group, TITLES, plain)),
+    link,
+    summaryHtml: shown?.html,
+    contentHtml: summary && content?.html,
+    baseUrl: baseOf((content ?? shown)?.element, isBaseDeclared ? base : (link ?? base)),
+    author: readAuthor(item) ?? first(item, ['atom.source'], readAuthor) ?? surroundings.author,
+    published: first(item, DATES, date),
+    categories: readCategories(item),
+    enclosure,
+    image,
+    comments: firstAddress(item, ['rss.comments'], base) ?? address(related(item, 'replies').find(isWebPage), base),
+    source: readSource(item, base),
+  });
+}
+
+function body(element: Element, name: FieldName): Body | undefined {
+  const value = html(element, name);
+  return value === undefined ? undefined : { html: value, element };
+}
+
+function fromMedia(item: Element, read: (holder: Element) => Body | undefined): Body | undefined {
+  return mediaHolders(item).map(read).find(Boolean);
+}
+
+/** A name if any of the elements gives one, else an e-mail address. */
+export function readAuthor(parent: Element): string | undefined {
+  const written = (author: Element): string | undefined =>
+    first(author, ['atom.name', 'rss.name'], text) ?? text(author);
+  return (
+    first(parent, AUTHORS, (author) => personName(written(author))) ??
+    first(parent, AUTHORS, (author) => line(written(author) ?? first(author, ['atom.email'], text)))
+  );
+}
+
+export function readCategories(parent: Element): string[] {
+  const names: (string | undefined)[] = [];
+  for (const name of CATEGORIES) {
+    for (const category of children(parent, name)) {
+      const written = attribute(category, 'term') ?? attribute(category, 'label') ?? attribute(category, 'text');
+      names.push(looseLine(written ?? text(category)));
+      for (const narrower of children(category, 'itunes.category')) names.push(line(attribute(narrower, 'text')));
+    }
+  }
+  return distinct(names);
+}
+
+function readSource(item: Element, base: string | undefined): FeedItem['source'] {
+  return first(item, ['rss.source', 'atom.source'], (source, name) =>
+    unlessEmpty(
+      name === 'rss.source'
+        ? { title: plain(source, name), url: address(attribute(source, 'url'), base) }
+        : {
+            title: first(source, TITLES, plain),
+            url: pageLink(source, base) ?? address(related(source, 'self')[0], base),
+          },
+    ),
+  );
+}
