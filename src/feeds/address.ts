@@ -125,19 +125,27 @@ function addressIn(word: string): string | undefined {
   return reading.kind === 'address' ? reading.url : undefined;
 }
 
+/** Whether `cell`, after a comma or a semicolon, goes on with the URL before it and is not the next column. */
+function continuesUrl(cell: string, part: 'path' | 'query', word: string): boolean {
+  if (/^\p{Lu}\p{Ll}/u.test(cell) && !cell.includes('=')) return false;
+  if (part === 'query') return true;
+  return /^[a-z][^/]*\/|=/.test(cell) || /\.(?:xml|rss|rdf|atom|html?)\W?$/.test(word.slice(-6));
+}
+
 /** Splits a word at the commas and semicolons that separate cells, and not at those inside a URL. */
 function cells(word: string, isEnclosed: boolean): string[] {
   const found: string[] = [];
   let open: 'path' | 'query' | undefined;
+  let isRow = false;
   for (const piece of word.split(/(?=[,;])/)) {
     const cell = piece.replace(/^[,;]/, '');
     const isAddress = addressIn(cell) !== undefined;
-    const continues = isEnclosed || /^\d|^$|[/=]/.test(cell) || (open === 'query' && !/^\p{Lu}\p{Ll}/u.test(cell));
-    if (open && continues && !isAddress) {
+    if (open && !isAddress && (isEnclosed || (!isRow && continuesUrl(cell, open, word)))) {
       found.push(`${found.pop() ?? ''}${piece}`);
     } else {
       found.push(cell);
       open = isAddress && cell.includes('/') ? 'path' : undefined;
+      isRow ||= !isAddress;
     }
     if (open && cell.includes('?')) open = 'query';
   }
@@ -151,7 +159,9 @@ function siteOf(url: string): string {
 /** A bare name, such as `web.dev` or `ASP.NET`, may be a title. The rest of its line decides. */
 function addressesInLine(line: string): string[] {
   const words = [...line.matchAll(WORD)]
-    .flatMap((match) => cells(match[0], /["<]/.test(line.charAt(match.index - 1))))
+    .flatMap((match) =>
+      cells(match[0], /^(?:""|<>)$/.test(line.charAt(match.index - 1) + line.charAt(match.index + match[0].length))),
+    )
     .filter((text) => /\p{L}|\d\.\d/u.test(text))
     .map((text) => ({ text, url: addressIn(text), isBareName: !/[/@／]|:\d|^www\./.test(text) }));
   const hasProse = words.some(({ url }) => url === undefined);

@@ -33,7 +33,7 @@ const SITE_RULES: SiteRule[] = [
   { path: /^\/@([\w.-]+)$/, target: '/@$1.rss' },
 ];
 
-const FEED_PATH = /\.(?:atom|rss|xml|json)$/i;
+const FEED_PATH = /\.(?:atom|rss)$/i;
 
 /** Where a well-known site keeps the feed for `url`. The target may be relative to `url`. */
 export function applySiteRules(url: URL): { target: string; isGuess: boolean } | undefined {

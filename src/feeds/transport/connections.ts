@@ -20,6 +20,11 @@ export interface ConnectionOptions {
   resolver?: NameResolver;
 }
 
+/** Lets a caller stop a new connection. The socket keeps this alive, so it must not lead to a reply's body. */
+export interface Attempt {
+  connecting?: AbortController;
+}
+
 /** How one request gets a socket. Node hands a request's options on to its agent. */
 interface Route extends http.RequestOptions {
   /** Requests with the same key share sockets. */
@@ -100,19 +105,13 @@ export class Connections {
     this.#proxyFor = proxyChooser(proxy);
   }
 
-  /** Starts a request. `cancellation` is asked for a signal only when a new connection is needed. */
-  request(
-    url: URL,
-    method: string,
-    headers: Record<string, string>,
-    cancellation: () => AbortSignal,
-  ): http.ClientRequest {
+  request(url: URL, method: string, headers: Record<string, string>, attempt: Attempt): http.ClientRequest {
     const proxy = this.#proxyFor(url);
     const forwarder = url.protocol === 'http:' ? proxy : undefined;
     const route: Route = {
       agent: this.#pool,
       poolKey: url.origin,
-      connect: () => this.#connect(url, proxy, cancellation()),
+      connect: () => this.#connect(url, proxy, (attempt.connecting = new AbortController()).signal),
       method,
       path: (forwarder ? url.origin : '') + url.pathname + url.search,
       headers: { host: url.host, ...headers, ...(forwarder && proxyHeaders(forwarder)) },

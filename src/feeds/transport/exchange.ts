@@ -2,7 +2,7 @@ import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:h
 import type { Failure, FeedProblem } from '../../core/feed.js';
 import { SECOND_MS } from '../../core/time.js';
 import { MAX_BODY_BYTES, MAX_BODY_MEGABYTES } from '../limits.js';
-import type { Connections } from './connections.js';
+import type { Attempt, Connections } from './connections.js';
 import { connectionProblem, errorCode, failure } from './errors.js';
 
 /** Of an error or a redirect the status matters; its body is read only this far, and waited for only this long. */
@@ -36,7 +36,7 @@ export class Exchange {
   readonly outcome: Promise<Reply | Failure>;
   #resolve: ((outcome: Reply | Failure) => void) | undefined;
   #request: ClientRequest | undefined;
-  #connecting: AbortController | undefined;
+  readonly #attempt: Attempt = {};
   #errorBodyTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -60,7 +60,7 @@ export class Exchange {
   #abandon(outcome: Reply | Failure): void {
     if (!this.#resolve) return;
     this.#settle(outcome);
-    this.#connecting?.abort();
+    this.#attempt.connecting?.abort();
     this.#request?.destroy();
   }
 
@@ -69,7 +69,7 @@ export class Exchange {
     const method = body === undefined ? 'GET' : 'POST';
     let request: ClientRequest;
     try {
-      request = this.connections.request(url, method, headers, () => (this.#connecting = new AbortController()).signal);
+      request = this.connections.request(url, method, headers, this.#attempt);
     } catch (error) {
       this.abort(connectionProblem(error, url.hostname));
       return;

@@ -1,0 +1,48 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { maskSecrets, maskUrl } from '../../src/core/secrets.js';
+
+test.each([
+  ['https://ann:pw@example.org/feed', 'https://***@example.org/feed'],
+  ['https://token@example.org/feed', 'https://***@example.org/feed'],
+  ['https://ann:p@ss@example.org/', 'https://***@example.org/'],
+  ['postgres://ann:p/s#s@db:5432/feeds', 'postgres://***@db:5432/feeds'],
+  ['redis://:pw@cache', 'redis://***@cache'],
+  ['https://example.org/?a=1&private_token=x&apiKey=y', 'https://example.org/?a=1&private_token=***&apiKey=***'],
+  ['https://example.org/?feed=0a1b2c3d4e5f60718293&user=ann', 'https://example.org/?feed=***&user=ann'],
+  ['https://example.org/?url=https%3A%2F%2Fa.example%3Ftoken%3Dx', 'https://example.org/?url=***'],
+])('masks %s', (url, masked) => {
+  expect(maskUrl(url)).toBe(masked);
+  expect(maskUrl(masked)).toBe(masked);
+});
+
+test.each([
+  'https://www.youtube.com/feeds/videos.xml?channel_id=UCBR8a60eB28hp2BmDPdntcQ',
+  'https://example.org/?feed=rss2&author=ann&keywords=node&sort=new',
+  'http://example.org:8080/@ann.rss',
+  'http://[::1]:8080/@ann',
+])('leaves %s readable', (url) => expect(maskUrl(url)).toBe(url));
+
+test.each([
+  ['Bearer ', ['xoxb', '123', 'abcDEF'].join('-')],
+  ['', ['xapp', '1', 'A12', 'abcdef'].join('-')],
+  ['Bot ', ['M'.repeat(26), 'G'.repeat(6), 'x'.repeat(38)].join('.')],
+  ['line\n', ['M'.repeat(24), 'G'.repeat(6), 'x'.repeat(27)].join('.')],
+  ['https://discord.com/api/v10/webhooks/123/', 'aW50ZXJhY3Rpb24'],
+  ['/interactions/123/', 'aW50ZXJhY3Rpb24'],
+  ['https://hooks.slack.com/commands/', 'T1/22/abcdef'],
+])('masks the secret after %j in a log line', (before, secret) => {
+  const { text } = JSON.parse(maskSecrets(JSON.stringify({ text: `${before}${secret} failed` })));
+  expect(text).not.toContain(secret.slice(5));
+  expect(text.startsWith(before) && text.endsWith('*** failed')).toBe(true);
+});
+
+test('a masked JSON line keeps its shape', () => {
+  const piece = fc.constantFrom(...'a://|u:p|@|"|\\|\n|\u0001|?token=|&|/|xoxb-1234|.| '.split('|'), 'x'.repeat(27));
+  const text = fc.array(piece, { maxLength: 14 }).map((pieces) => pieces.join(''));
+  const keepsShape = (first: string, second: string) => {
+    const masked = JSON.parse(maskSecrets(JSON.stringify({ first, second })));
+    expect(Object.keys(masked)).toEqual(['first', 'second']);
+  };
+  fc.assert(fc.property(text, text, keepsShape), { seed: 1, numRuns: 2000 });
+});

@@ -1,0 +1,70 @@
+import { expect, test } from '@jest/globals';
+import { parseAllowList } from '../../src/feeds/guard.js';
+import { failed, FEED, reply, setUp } from './fetching.js';
+
+const link = (href: string, title = '') =>
+  `<link rel="alternate" type="application/rss+xml" href="${href}" title="${title}">`;
+const page = (...tags: string[]) =>
+  reply(
+    200,
+    { 'content-type': 'text/html' },
+    `<!doctype html><html><head>${tags.join('\n')}</head><body></body></html>`,
+  );
+
+test('a feed costs one request', async () => {
+  const { fetcher, site } = await setUp();
+  expect(await fetcher.find(site.url('/feed'))).toMatchObject({ kind: 'found', url: site.url('/feed'), others: [] });
+  expect(site.requests).toHaveLength(1);
+});
+
+test('takes the main feed of a page and names the others', async () => {
+  const { fetcher, site } = await setUp();
+  site.serve('/blog/main?a=1&b=2', reply(301, { location: '/feed' }));
+  site.serve(
+    '/',
+    page(
+      '<base href="/blog/">',
+      `<!-- ${link('/retired')} --><script>write('${link('/scripted')}')</script>`,
+      '<link rel="alternate" type="application/json" href="/wp-json/wp/v2/pages/1">',
+      '<link rel="alternate" hreflang="de" href="/de/">',
+      link('comments/feed', 'Blog &raquo; Comments Feed'),
+      '<LINK HREF=main?a=1&amp;b=2 TYPE="Application/Atom+XML" REL=Alternate>',
+      link('/podcast', 'Blog > Podcast'),
+      link('/podcast'),
+    ),
+  );
+  expect(await fetcher.find(site.url())).toMatchObject({
+    url: site.url('/feed'),
+    others: [
+      { url: site.url('/podcast'), title: 'Blog > Podcast' },
+      { url: site.url('/blog/comments/feed'), title: 'Blog » Comments Feed' },
+    ],
+  });
+  expect(site.requests).toHaveLength(3);
+});
+
+test('tries the next feed when the first fails, with the credentials of the page', async () => {
+  const { fetcher, site } = await setUp();
+  site.serve('/', page(link('/missing'), link(site.url('/feed'))));
+  expect(await fetcher.find(`http://ann:pw@${site.host}/`)).toMatchObject({ url: `http://ann:pw@${site.host}/feed` });
+});
+
+test('a discovered address passes the scheme check and the guard', async () => {
+  const { fetcher, site } = await setUp({ allowList: parseAllowList('blog.test') });
+  const blog = site.url().replace('127.0.0.1', 'blog.test');
+  site.serve('/', page(link('file:///feed.xml')));
+  expect(await fetcher.find(blog)).toEqual(failed({ code: 'not-a-feed' }));
+  site.serve('/', page(link(site.url('/feed'))));
+  expect(await fetcher.find(blog)).toEqual(failed({ code: 'private-address', host: '127.0.0.1' }));
+});
+
+test('finds a Mastodon profile in one request, and the feed of any other site with such paths', async () => {
+  const { fetcher, site } = await setUp();
+  site.serve('/@ann.rss', FEED);
+  site.serve('/@bob', page(link('/feed')));
+  site.serve('/@eve', page());
+  expect(await fetcher.find(site.url('/@ann'))).toMatchObject({ url: site.url('/@ann.rss') });
+  expect(site.requests).toHaveLength(1);
+  expect(await fetcher.find(site.url('/@bob'))).toMatchObject({ url: site.url('/feed') });
+  expect(await fetcher.find(site.url('/@eve'))).toEqual(failed({ code: 'not-a-feed' }));
+});

@@ -1,0 +1,33 @@
+import { expect, test } from '@jest/globals';
+import { applySiteRules } from '../../src/feeds/sites.js';
+
+test.each([
+  ['m.youtube.com/channel/UC1-a/videos', 'https://www.youtube.com/feeds/videos.xml?channel_id=UC1-a'],
+  ['youtube.com/playlist?list=PL1&si=x', 'https://www.youtube.com/feeds/videos.xml?playlist_id=PL1'],
+  ['www.youtube.com/@name/videos?si=x', 'https://www.youtube.com/@name?ucbcb=1'],
+  ['github.com/nodejs/node', 'https://github.com/nodejs/node/releases.atom'],
+  ['github.com/nodejs/node.git', 'https://github.com/nodejs/node/releases.atom'],
+  ['github.com/mrdoob/three.js/releases/tag/r1', 'https://github.com/mrdoob/three.js/releases.atom'],
+  ['github.com/nlohmann/fifo.json', 'https://github.com/nlohmann/fifo.json/releases.atom'],
+  ['github.com/nodejs/node/tags', 'https://github.com/nodejs/node/tags.atom'],
+  ['github.com/nodejs/node/commits/main/', 'https://github.com/nodejs/node/commits/main.atom'],
+  ['old.reddit.com/r/node/', 'https://www.reddit.com/r/node/.rss'],
+  ['reddit.com/r/node/top?t=week', 'https://www.reddit.com/r/node/top/.rss?t=week'],
+  ['reddit.com/u/name', 'https://www.reddit.com/user/name/.rss'],
+  ['bsky.app/profile/name.bsky.social', 'https://bsky.app/profile/name.bsky.social/rss'],
+  ['medium.com/@name', 'https://medium.com/feed/@name'],
+  ['social.example/@name', '/@name.rss'],
+  ['social.example/@name@home.example', 'https://home.example/@name.rss'],
+])('%s leads to %s', (address, target) => {
+  expect(applySiteRules(new URL(`https://${address}`))?.target).toBe(target);
+});
+
+test.each([
+  'www.youtube.com/feeds/videos.xml?channel_id=UC1',
+  'www.youtube.com/watch?v=1',
+  'github.com/nodejs/node/tags.atom',
+  'www.reddit.com/r/node/.rss',
+  'bsky.app/profile/name.bsky.social/rss',
+  'social.example/@name.rss',
+  'notgithub.com/nodejs/node',
+])('%s is left as it is', (address) => expect(applySiteRules(new URL(`https://${address}`))).toBeUndefined());
