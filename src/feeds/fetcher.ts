@@ -3,6 +3,7 @@ import type { Failure, FeedDocument, FetchResult, FoundFeed, Validators } from '
 import type { Visit } from './discover.js';
 import type { FeedSource, ParseResult } from './parse/index.js';
 import { Client, type Answer, type ClientOptions } from './transport/client.js';
+import type { HeaderList } from './transport/connections.js';
 import { withoutCredentials } from './transport/credentials.js';
 import { failure } from './transport/errors.js';
 import { isSuccess } from './transport/exchange.js';
@@ -32,10 +33,10 @@ export interface Fetcher {
   close(): Promise<void>;
 }
 
-function conditionalHeaders({ etag, lastModified }: Validators): Record<string, string> {
-  const headers: Record<string, string> = { accept: ACCEPT_FEEDS };
-  if (etag) headers['if-none-match'] = etag;
-  if (lastModified) headers['if-modified-since'] = lastModified;
+function conditionalHeaders({ etag, lastModified }: Validators): HeaderList {
+  const headers = ['Accept', ACCEPT_FEEDS];
+  if (etag) headers.push('If-None-Match', etag);
+  if (lastModified) headers.push('If-Modified-Since', lastModified);
   return headers;
 }
 
@@ -53,7 +54,7 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   const client = new Client(options);
 
   async function get(url: string, accept: string): Promise<Answer | Failure> {
-    const answer = await client.request(url, { accept });
+    const answer = await client.request(url, ['Accept', accept]);
     return answer.kind === 'failed' || isSuccess(answer.status) ? answer : failure(statusProblem(answer));
   }
 
@@ -98,8 +99,9 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     },
 
     async postForm(url, form) {
-      const headers = { 'content-type': 'application/x-www-form-urlencoded' };
-      const answer = await client.request(url, headers, new URLSearchParams(form).toString());
+      const body = new URLSearchParams(form).toString();
+      const headers = ['Content-Type', 'application/x-www-form-urlencoded', 'Content-Length', String(body.length)];
+      const answer = await client.request(url, headers, body);
       return answer.kind === 'failed'
         ? answer
         : { kind: 'answer', status: answer.status, text: answer.body.toString() };

@@ -3,7 +3,7 @@ import { SECOND_MS } from '../../core/time.js';
 import { VERSION } from '../../version.js';
 import { resolveUrl } from '../address.js';
 import { FETCH_TIMEOUT_MS, MAX_REDIRECTS } from '../limits.js';
-import { Connections, type ConnectionOptions } from './connections.js';
+import { Connections, type ConnectionOptions, type HeaderList } from './connections.js';
 import { basicAuthorization, passCredentials } from './credentials.js';
 import { ACCEPT_ENCODING, decompress } from './decompress.js';
 import { failure } from './errors.js';
@@ -36,6 +36,13 @@ function closedProblem({ hostname }: URL): FeedProblem {
   return { code: 'connection', host: hostname, reason: 'ABORTED' };
 }
 
+function allHeaders(url: URL, particular: HeaderList): HeaderList {
+  const headers = ['Host', url.host, 'User-Agent', USER_AGENT, 'Accept-Encoding', ACCEPT_ENCODING, ...particular];
+  const authorization = basicAuthorization(url);
+  if (authorization) headers.push('Authorization', authorization);
+  return headers;
+}
+
 function redirectTarget(from: URL, location: string): URL | Failure {
   // Node reads headers as Latin-1, but a server that leaves a path unescaped sends UTF-8.
   const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
@@ -45,7 +52,7 @@ function redirectTarget(from: URL, location: string): URL | Failure {
 
 async function decompressed(reply: Reply): Promise<Buffer | Failure> {
   const encoding = reply.headers['content-encoding'];
-  if (encoding === undefined || reply.body.length === 0) return reply.body;
+  if (encoding === undefined) return reply.body;
   const body = await decompress(reply.body, encoding);
   return 'kind' in body && !isSuccess(reply.status) ? reply.body : body;
 }
@@ -65,7 +72,7 @@ export class Client {
   }
 
   /** A GET, or with a `body` a POST. */
-  async request(address: string, headers: Record<string, string>, body?: string): Promise<Answer | Failure> {
+  async request(address: string, headers: HeaderList, body?: string): Promise<Answer | Failure> {
     const budget = { remainingMs: this.#timeoutMs };
     const followed = body === undefined ? GET_REDIRECTS : POST_REDIRECTS;
     let url = resolveUrl(address);
@@ -74,19 +81,13 @@ export class Client {
     for (let redirects = 0; url instanceof URL; redirects++) {
       if (redirects > MAX_REDIRECTS) return failure({ code: 'too-many-redirects', limit: MAX_REDIRECTS });
       if (redirects > 0 && isPermanent) movedTo = url.href === address ? undefined : url.href;
-      const authorization = basicAuthorization(url);
-      const allHeaders = {
-        'user-agent': USER_AGENT,
-        'accept-encoding': ACCEPT_ENCODING,
-        ...headers,
-        ...(authorization && { authorization }),
-      };
-      const reply = await this.#askPolitely({ url, headers: allHeaders, body }, budget);
+      const reply = await this.#askPolitely({ url, headers: allHeaders(url, headers), body }, budget);
       if (reply.kind === 'failed') return reply;
       const { location } = reply.headers;
       if (!location || !followed.includes(reply.status)) {
-        const content = await decompressed(reply);
-        return 'kind' in content ? content : { ...reply, body: content, url, movedTo };
+        const content = reply.body.length === 0 ? reply.body : await decompressed(reply);
+        if (!Buffer.isBuffer(content)) return content;
+        return { kind: 'reply', status: reply.status, headers: reply.headers, body: content, url, movedTo };
       }
       isPermanent &&= PERMANENT_REDIRECTS.includes(reply.status);
       url = redirectTarget(url, location);

@@ -13,6 +13,9 @@ const MAX_IDLE_SOCKETS = 512;
 /** Node's 250 ms gives up on the only working address of a distant host. */
 const ADDRESS_ATTEMPT_MS = 2 * SECOND_MS;
 
+/** Names and values in turn, the form that Node sends with least work. */
+export type HeaderList = string[];
+
 export interface ConnectionOptions {
   allowList: AllowList;
   proxy?: ProxySettings;
@@ -29,6 +32,8 @@ export interface Attempt {
 interface Route extends http.RequestOptions {
   /** Requests with the same key share sockets. */
   poolKey: string;
+  /** Empty, or the agent works one out for each request; TLS gets its own. */
+  servername: '';
   connect: () => Promise<Duplex>;
 }
 
@@ -105,16 +110,17 @@ export class Connections {
     this.#proxyFor = proxyChooser(proxy);
   }
 
-  request(url: URL, method: string, headers: Record<string, string>, attempt: Attempt): http.ClientRequest {
+  request(url: URL, method: string, headers: HeaderList, attempt: Attempt): http.ClientRequest {
     const proxy = this.#proxyFor(url);
     const forwarder = url.protocol === 'http:' ? proxy : undefined;
     const route: Route = {
       agent: this.#pool,
       poolKey: url.origin,
       connect: () => this.#connect(url, proxy, (attempt.connecting = new AbortController()).signal),
+      servername: '',
       method,
       path: (forwarder ? url.origin : '') + url.pathname + url.search,
-      headers: { host: url.host, ...headers, ...(forwarder && proxyHeaders(forwarder)) },
+      headers: forwarder ? [...headers, ...Object.entries(proxyHeaders(forwarder)).flat()] : headers,
       // Some sites' security policies alone exceed Node's 16 kB.
       maxHeaderSize: 128 * 1024,
     };

@@ -2,7 +2,7 @@ import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:h
 import type { Failure, FeedProblem } from '../../core/feed.js';
 import { SECOND_MS } from '../../core/time.js';
 import { MAX_BODY_BYTES, MAX_BODY_MEGABYTES } from '../limits.js';
-import type { Attempt, Connections } from './connections.js';
+import type { Attempt, Connections, HeaderList } from './connections.js';
 import { connectionProblem, errorCode, failure } from './errors.js';
 
 /** Of an error or a redirect the status matters; its body is read only this far, and waited for only this long. */
@@ -14,7 +14,7 @@ export const TOO_LARGE: FeedProblem = { code: 'too-large', megabytes: MAX_BODY_M
 
 export interface Question {
   url: URL;
-  headers: Record<string, string>;
+  headers: HeaderList;
   /** Makes the request a POST. */
   body?: string;
 }
