@@ -34,7 +34,7 @@ export async function feedSite() {
 function narrowGate(rests: Map<string, number>): HostGate {
   let last: Promise<unknown> = Promise.resolve();
   return {
-    run: (_host, request) => (last = last.then(request)),
+    run: (_host, request) => (last = last.then(request)) as Promise<any>,
     restingUntil: async (host) => rests.get(host),
     rest: async (host, until) => void rests.set(host, until),
   };
