@@ -1,0 +1,106 @@
+import { DiscordAPIError, RateLimitError, REST, type RequestMethod, type RESTOptions } from '@discordjs/rest';
+import type { Retry } from '../../core/platform.js';
+import { oneLine } from '../../core/text.js';
+import { SECOND_MS } from '../../core/time.js';
+import { REQUEST_TIMEOUT_MS, Transport } from './transport.js';
+
+export interface DiscordSettings {
+  token: string;
+  apiUrl?: string;
+}
+
+/** An HTTP 4xx. `code` is Discord's own error code, which a proxy's answer or an unknown route lacks. */
+export interface Refusal {
+  kind: 'refused';
+  status: number;
+  code?: number;
+  reason: string;
+}
+
+export type Failure = Refusal | Retry | { kind: 'unknown'; reason: string };
+
+export interface Success<Body> {
+  kind: 'ok';
+  body: Body;
+  /** How long the route's allowance stays spent. */
+  waitMs?: number;
+}
+
+export type Answer<Body> = Success<Body> | Failure;
+
+interface Call {
+  body?: unknown;
+  query?: Record<string, string>;
+  isCurrent?: () => boolean;
+}
+
+/** Discord's REST API with every answer as a value. It never resends and never waits out a rate limit. */
+export class Api {
+  readonly transport = new Transport();
+  readonly token: string;
+  /** What every REST client of the SDK needs to reach Discord. */
+  readonly restOptions: Partial<RESTOptions>;
+  /** How far Discord's clock is ahead of this machine's, to about a second. */
+  clockOffsetMs = 0;
+  readonly #rest: REST;
+
+  constructor({ token, apiUrl }: DiscordSettings) {
+    this.token = token.trim().replace(/^Bot\s+/i, '');
+    this.restOptions = {
+      ...(apiUrl && { api: apiUrl.replace(/\/+$/, '') }),
+      makeRequest: this.transport.makeRequest,
+      timeout: REQUEST_TIMEOUT_MS,
+    };
+    this.#rest = new REST({ ...this.restOptions, retries: 0, rejectOnRateLimit: () => true });
+  }
+
+  get<Body>(route: `/${string}`, query?: Record<string, string>): Promise<Answer<Body>> {
+    return this.call('GET', route, { query });
+  }
+
+  async call<Body>(method: `${RequestMethod}`, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
+    const attempt = { written: false };
+    try {
+      // The SDK forgets its token after a 401.
+      const response = await this.#rest.setToken(this.token).queueRequest({
+        method: method as RequestMethod,
+        fullRoute: route,
+        body: call.body,
+        query: new URLSearchParams(call.query),
+        dispatcher: this.transport.guarded(() => (attempt.written = call.isCurrent?.() ?? true)),
+      });
+      if (!response.ok) return { kind: 'retry', reason: `HTTP ${response.status}` };
+      const { headers } = response;
+      this.clockOffsetMs = Date.parse(headers.get('date') ?? '') - Date.now() || 0;
+      const body = JSON.parse((await response.text()) || '{}') as Body;
+      const resetMs = Math.ceil(Number(headers.get('x-ratelimit-reset-after')) * SECOND_MS);
+      const isSpent = headers.get('x-ratelimit-remaining') === '0' && resetMs > 0;
+      return { kind: 'ok', body, ...(isSpent && { waitMs: resetMs + Number(this.#rest.options.offset) }) };
+    } catch (error) {
+      return failureOf(error, attempt.written);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#rest.clearHashSweeper();
+    this.#rest.clearHandlerSweeper();
+    await this.transport.close();
+  }
+}
+
+function failureOf(error: unknown, written: boolean): Failure {
+  if (error instanceof RateLimitError) {
+    const waitMs = Math.max(error.retryAfter, error.timeToReset);
+    const named = waitMs > 0 && { afterMs: Math.ceil(waitMs) };
+    return { kind: 'retry', reason: 'Rate limited', ...named, ...(error.global && { global: true }) };
+  }
+  const reason = reasonOf(error);
+  if (!(error instanceof DiscordAPIError)) return { kind: written ? 'unknown' : 'retry', reason };
+  return { kind: 'refused', status: error.status, code: Number(error.code) || undefined, reason };
+}
+
+/** All that may be logged of an error: the SDK's errors also hold the address, and with it an interaction's token. */
+export function reasonOf(error: unknown): string {
+  const { status, code, message } = Object(error) as { status?: number; code?: string | number; message?: string };
+  return oneLine([status && `HTTP ${status}`, code, message].filter(Boolean).join(' ')) || 'Unknown error';
+}

@@ -1,0 +1,89 @@
+import {
+  ApplicationCommandOptionType as OptionType,
+  ApplicationCommandType,
+  InteractionContextType,
+} from 'discord-api-types/v10';
+import type { CommandSet, CommandSpec, OptionSpec } from '../../core/chat.js';
+import type { Localized } from '../../core/language.js';
+import { cut } from '../../core/text.js';
+import { bitsOf, DESTINATIONS } from './permissions.js';
+
+const MAX_DESCRIPTION_LENGTH = 100;
+const MAX_COMMAND_LENGTH = 8000;
+const OPTION_TYPES = {
+  text: OptionType.String,
+  feed: OptionType.String,
+  channel: OptionType.Channel,
+  file: OptionType.Attachment,
+};
+
+/** A command, a subcommand or an option. */
+interface Entry {
+  type: number;
+  name: string;
+  description: string;
+  description_localizations: Record<string, string>;
+  choices?: { name: string; value: string }[];
+  options?: Entry[];
+}
+
+function describe(name: string, { en, ...others }: Localized, maxLength: number): Omit<Entry, 'type'> {
+  const localized = Object.entries(others).map(([language, text]) => [language, cut(text, maxLength)] as const);
+  return { name, description: cut(en, maxLength), description_localizations: Object.fromEntries(localized) };
+}
+
+function optionEntry({ name, description, type, required, choices }: OptionSpec, maxLength: number): Entry {
+  return {
+    type: OPTION_TYPES[type],
+    ...describe(name, description, maxLength),
+    ...(required && { required }),
+    ...(type === 'feed' && { autocomplete: true }),
+    ...(type === 'channel' && { channel_types: DESTINATIONS }),
+    ...(type === 'text' && choices && { choices: choices.map((value) => ({ name: value, value })) }),
+  };
+}
+
+function commandEntry(name: string, { commands, groups }: CommandSet, maxLength: number): Entry {
+  const entry = (spec: CommandSpec, type: number): Entry => ({
+    type,
+    ...describe(spec.name.replace(/^\S+ /, ''), spec.description, maxLength),
+    options: spec.options
+      .filter(({ only = 'discord' }) => only === 'discord')
+      .map((option) => optionEntry(option, maxLength)),
+  });
+  const subcommands = commands.filter((spec) => spec.name.startsWith(`${name} `));
+  const single = commands.find((spec) => spec.name === name);
+  if (single && subcommands.length === 0) return entry(single, ApplicationCommandType.ChatInput);
+  return {
+    type: ApplicationCommandType.ChatInput,
+    ...describe(name, groups[name] ?? { en: name, de: name, ja: name, ko: name }, maxLength),
+    options: subcommands.map((spec) => entry(spec, OptionType.Subcommand)),
+  };
+}
+
+/** Discord counts names, choices, and the longest translation of each description. */
+function lengthOf({
+  name,
+  description,
+  description_localizations: localized,
+  choices = [],
+  options = [],
+}: Entry): number {
+  const longest = Math.max(...[description, ...Object.values(localized)].map((text) => text.length));
+  const parts = [...choices.map((choice) => choice.name.length + choice.value.length), ...options.map(lengthOf)];
+  return parts.reduce((sum, length) => sum + length, name.length + longest);
+}
+
+/** The body that registers the commands. Where one is too long, its longest descriptions are shortened. */
+export function registration(set: CommandSet): object[] {
+  const names = new Set(set.commands.map(({ name }) => name.replace(/ .*/, '')));
+  return [...names].map((name) => {
+    let maxLength = MAX_DESCRIPTION_LENGTH;
+    while (maxLength > 1 && lengthOf(commandEntry(name, set, maxLength)) > MAX_COMMAND_LENGTH) maxLength--;
+    return {
+      ...commandEntry(name, set, maxLength),
+      default_member_permissions: String(bitsOf(['Manage Channels'])),
+      contexts: [InteractionContextType.Guild],
+    };
+  });
+}

@@ -1,0 +1,26 @@
+const DISCORD_EPOCH_MS = 1_420_070_400_000;
+const TIME_SHIFT = 22n;
+
+/** Where a message is. One in a forum is in a thread, and not in the channel that was subscribed. */
+export interface Place {
+  threadId?: string;
+  messageId: string;
+}
+
+export function writePlace({ threadId, messageId }: Place): string {
+  return threadId ? `${threadId}/${messageId}` : messageId;
+}
+
+export function readPlace(id: string): Place {
+  const [first = '', second] = id.split('/');
+  return second ? { threadId: first, messageId: second } : { messageId: first };
+}
+
+/** Orders Discord's ids, which is by age. */
+export function compareIds(left: string, right: string): number {
+  return left.length - right.length || Number(left > right) - Number(left < right);
+}
+
+export function firstIdAt(time: number): string {
+  return String(BigInt(Math.max(0, Math.floor(time) - DISCORD_EPOCH_MS)) << TIME_SHIFT);
+}

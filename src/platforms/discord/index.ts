@@ -1,0 +1,48 @@
+import type { Log } from '../../core/log.js';
+import type { Pace, Platform, Rate } from '../../core/platform.js';
+import { probe } from './access.js';
+import { Api, type DiscordSettings } from './api.js';
+import { diagnose } from './diagnose.js';
+import { Directory } from './directory.js';
+import { History } from './history.js';
+import type { Listener } from './listen.js';
+import { render } from './render.js';
+import { Sender } from './send.js';
+
+/** 47.6 a second, of the 50 requests that Discord allows a bot. */
+const RATE: Rate = { name: 'discord', count: 5, windowMs: 105 };
+const PACE: Pace = { rates: { post: RATE, edit: RATE, read: RATE }, settleMs: 1000 };
+
+export function createDiscord(settings: DiscordSettings, log: Log): Platform {
+  const api = new Api(settings);
+  const directory = new Directory(api);
+  const sender = new Sender(api, directory);
+  const history = new History(api, directory);
+  const stopping = new AbortController();
+  let listener: Listener | undefined;
+
+  return {
+    name: 'discord',
+    pace: PACE,
+    async listen(host) {
+      // Only a process that takes commands needs the gateway, and with it all of discord.js.
+      const { Listener } = await import('./listen.js');
+      listener = new Listener({ api, directory, host, log }, stopping.signal);
+      await listener.start();
+    },
+    isConnected: () => listener?.isConnected() ?? false,
+    async stop() {
+      stopping.abort();
+      await listener?.ended;
+      await api.close();
+    },
+    fits: (message) => render(message).isWhole,
+    post: (sending, message) => sender.post(sending, message),
+    edit: (channelId, messageId, message) => sender.edit(channelId, messageId, message),
+    find: (sending, message) => history.find(sending, message),
+    remove: (channelId, messageId) => sender.remove(channelId, messageId),
+    publish: (channelId, messageId) => sender.publish(channelId, messageId),
+    probe: (channelId) => probe(directory, channelId),
+    diagnose: () => diagnose(api),
+  };
+}

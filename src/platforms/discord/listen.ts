@@ -1,0 +1,124 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DiscordjsErrorCodes, Events, Status, type Client } from 'discord.js';
+import { GatewayCloseCodes, GatewayDispatchEvents, Routes, type GatewayDispatchPayload } from 'discord-api-types/v10';
+import type { PlatformEvent } from '../../core/chat.js';
+import { MINUTE_MS } from '../../core/time.js';
+import { reasonOf } from './api.js';
+import { backOff, createClient } from './client.js';
+import { registration } from './commands.js';
+import { handleInteraction } from './conversation.js';
+import { BAD_TOKEN } from './diagnose.js';
+import { eventsOf } from './events.js';
+import type { Interaction, Services } from './interaction.js';
+
+/** Discord resets the token of a bot that logs in 1000 times in a day. */
+const LOGIN_PAUSE_MS = 2 * MINUTE_MS;
+const QUICK_LOGINS = 8;
+
+type Ending = { reason: string; isBadToken: boolean };
+
+/** Keeps a gateway connection up until `stopping` is aborted, and passes on what it brings. */
+export class Listener {
+  ended: Promise<void> = Promise.resolve();
+  #client?: Client;
+  #registered?: Promise<void>;
+  readonly #services: Services;
+  readonly #stopping: AbortSignal;
+
+  constructor(services: Services, stopping: AbortSignal) {
+    this.#services = services;
+    this.#stopping = stopping;
+  }
+
+  start(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.ended = this.#stayConnected(resolve).then(resolve, reject);
+    });
+  }
+
+  isConnected(): boolean {
+    return this.#client?.isReady() === true && this.#client.ws.shards.every(({ status }) => status === Status.Ready);
+  }
+
+  async #stayConnected(onReady: () => void): Promise<void> {
+    const state = { wasReady: false, failures: 0 };
+    while (!this.#stopping.aborted) {
+      const startedAt = Date.now();
+      const ending = await this.#connect(() => {
+        state.wasReady = true;
+        onReady();
+      });
+      if (!ending) return;
+      if (ending.isBadToken && !state.wasReady) throw new Error(BAD_TOKEN);
+      if (ending.isBadToken) this.#notify({ kind: 'closed', obstacle: { code: 'token' } });
+      this.#services.log.warn({ reason: ending.reason }, 'Not connected to Discord; trying again');
+      state.failures = Date.now() - startedAt > LOGIN_PAUSE_MS ? 1 : state.failures + 1;
+      if (state.failures <= QUICK_LOGINS) await backOff(state.failures, this.#stopping);
+      else await sleep(LOGIN_PAUSE_MS, undefined, { signal: this.#stopping }).catch(() => undefined);
+    }
+  }
+
+  /** Lasts until the SDK gives the connection up, or with no `Ending` until the bot stops. */
+  async #connect(onReady: () => void): Promise<Ending | undefined> {
+    const { api, log } = this.#services;
+    const over = new AbortController();
+    const client = (this.#client = createClient(api, over.signal));
+    const warn = (error: unknown): void => log.warn({ reason: reasonOf(error) }, 'Discord gateway error');
+    client.on(Events.Error, warn).on(Events.ShardError, warn);
+    client.on(Events.Raw, (packet: GatewayDispatchPayload) => this.#receive(client, packet));
+    // Whatever changed while there was no session came with no event.
+    client.on(Events.ShardReady, () => this.#notify({ kind: 'reopened' }));
+    client.once(Events.ClientReady, ({ user, application }) => {
+      this.#services.directory.botId = user.id;
+      void (this.#registered ??= this.#register(application.id)).then(onReady);
+    });
+    try {
+      return await new Promise<Ending | undefined>((resolve) => {
+        once(this.#stopping, 'abort', { signal: over.signal }).then(
+          () => resolve(undefined),
+          () => undefined,
+        );
+        client.once(Events.ShardDisconnect, ({ code }: { code: GatewayCloseCodes }) => {
+          resolve({
+            reason: `Gateway closed with ${code}`,
+            isBadToken: code === GatewayCloseCodes.AuthenticationFailed,
+          });
+        });
+        client.login(api.token).catch((error: unknown) => {
+          const isBadToken = (Object(error) as { code?: unknown }).code === DiscordjsErrorCodes.TokenInvalid;
+          resolve({ reason: reasonOf(error), isBadToken });
+        });
+      });
+    } finally {
+      over.abort();
+      await client.destroy().catch(warn);
+    }
+  }
+
+  /** Packets are taken raw: the SDK holds them back while servers load, and drops a resolved channel's permissions. */
+  #receive(client: Client, packet: GatewayDispatchPayload): void {
+    if (packet.t === GatewayDispatchEvents.InteractionCreate) {
+      handleInteraction({ ...this.#services, client }, packet.d as Interaction).catch((error: unknown) => {
+        this.#services.log.warn({ reason: reasonOf(error) }, 'Could not answer a Discord interaction');
+      });
+    } else if (client.isReady() || packet.t !== GatewayDispatchEvents.GuildCreate) {
+      for (const event of eventsOf(packet, client.user?.id)) this.#notify(event);
+    }
+  }
+
+  #notify(event: PlatformEvent): void {
+    void this.#services.host.notify('discord', event);
+  }
+
+  /** Resolves after the first attempt, and goes on trying if that failed. */
+  async #register(applicationId: string, failures = 0): Promise<void> {
+    const { api, host, log } = this.#services;
+    const answer = await api.call('PUT', Routes.applicationCommands(applicationId), { body: registration(host) });
+    if (answer.kind === 'ok' || this.#stopping.aborted) return;
+    log.warn({ reason: answer.reason }, 'Could not register the Discord commands; trying again');
+    void backOff(failures + 1, this.#stopping).then(() =>
+      this.#stopping.aborted ? undefined : this.#register(applicationId, failures + 1),
+    );
+  }
+}

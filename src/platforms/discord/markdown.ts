@@ -1,0 +1,118 @@
+import type { Block, Span } from '../../core/message.js';
+import { printable, spansText } from '../../core/text.js';
+import {
+  escapeCodeBlock,
+  escapeInlineCode,
+  escapeLabel,
+  escapeLineStart,
+  escapeText,
+  ZERO_WIDTH_SPACE,
+} from './escape.js';
+import { webUrl } from './urls.js';
+
+/** Markdown that stands on its own, and what parts it from the piece before. */
+export interface Piece {
+  gap: string;
+  text: string;
+}
+
+function writeLink(label: string, url: string): string {
+  if (label === url) return `<${url}>`;
+  // Discord does not mask an address with another, and the reader should see where the link really leads.
+  if (/https?:\/\//i.test(label)) return `${escapeText(label)} (<${url}>)`;
+  return `[${escapeLabel(label)}](${url.replaceAll('(', '%28').replaceAll(')', '%29')})`;
+}
+
+/** A span that holds no line break. Emphasis works only where its marks touch the text. */
+function writeSpan(span: Span): string {
+  const core = span.text.trim();
+  if (!core) return span.text;
+  const url = webUrl(span.url);
+  const marks = `${span.strike ? '~~' : ''}${span.bold ? '**' : ''}${span.italic ? '*' : ''}`;
+  const unlinked = (): string => (span.code ? `\`${escapeInlineCode(core)}\`` : escapeText(core));
+  const written = marks + (url ? writeLink(core, url) : unlinked()) + Array.from(marks).reverse().join('');
+  const start = span.text.indexOf(core);
+  return span.text.slice(0, start) + written + span.text.slice(start + core.length);
+}
+
+/** Parts what would mean something else if it touched: two marks, or two halves of a mention or an address. */
+function joinSpans(left: string, right: string): string {
+  const seam = `${left.slice(-10)}\n${right.slice(0, 10)}`;
+  const clashes = /([*~`])\n\1|@\w*\n[\w!&]|https?:?\/?\n[s:/]|https?:\/\/\n/.test(seam);
+  return left + (clashes ? ZERO_WIDTH_SPACE : '') + right;
+}
+
+function writeLines(spans: Span[]): string[] {
+  const lines = [''];
+  for (const span of spans) {
+    const text = printable(span.text);
+    const parts = span.url ? [text.replaceAll('\n', ' ')] : text.split('\n');
+    for (const [index, part] of parts.entries()) {
+      lines.push(joinSpans(index === 0 ? (lines.pop() ?? '') : '', writeSpan({ ...span, text: part })));
+    }
+  }
+  const text = lines.map((line) => escapeLineStart(line.trim())).join('\n');
+  return text.trim() ? text.trim().split('\n') : [];
+}
+
+function halve(spans: Span[]): Span[][] {
+  const [span] = spans;
+  if (!span || spans.length > 1) return [spans.slice(0, spans.length >> 1), spans.slice(spans.length >> 1)];
+  const { text, url } = span;
+  if (url && url.length > text.length) return [[{ text: `${text} ${url}` }]];
+  const middle = text.length >> 1;
+  const breaks = ['\n', ' '].map((gap) => text.lastIndexOf(gap, middle)).filter((index) => index > middle / 2);
+  const end = breaks[0] ?? new Intl.Segmenter().segment(text.slice(0, middle + 2)).containing(middle)?.index;
+  const at = end && end > 0 ? end : middle;
+  return [[{ ...span, text: text.slice(0, at) }], [{ ...span, text: text.slice(at) }]];
+}
+
+function writeWithin(spans: Span[], write: (spans: Span[]) => string, maxLength: number): string[] {
+  const text = write(spans);
+  if (text.length <= maxLength) return text ? [text] : [];
+  return halve(spans).flatMap((half) => writeWithin(half, write, maxLength));
+}
+
+function writeBlock(block: Block, maxLength: number): string[] {
+  if (block.kind === 'code') {
+    const fence = (spans: Span[]): string => `\`\`\`\n${escapeCodeBlock(spansText(spans))}\n\`\`\``;
+    return block.text.trim() ? writeWithin([{ text: block.text }], fence, maxLength) : [];
+  }
+  const prefixed = (spans: Span[], first: string, rest: string): string[] => {
+    const write = (part: Span[]): string =>
+      writeLines(part)
+        .map((line, index) => (index === 0 ? first : rest) + line)
+        .join('\n');
+    return writeWithin(spans, write, maxLength);
+  };
+  if (block.kind === 'list') {
+    return block.items.flatMap((item, index) => prefixed(item, block.ordered ? `${index + 1}. ` : '- ', '  '));
+  }
+  return block.kind === 'quote' ? prefixed(block.spans, '> ', '> ') : prefixed(block.spans, '', '');
+}
+
+/** Writes `blocks` in pieces of at most `maxLength`. A list follows the line that introduces it without a gap. */
+export function writePieces(blocks: Block[], maxLength = Infinity): Piece[] {
+  return blocks.flatMap((block, position) => {
+    const isIntroduced = block.kind === 'list' && blocks[position - 1]?.kind === 'paragraph';
+    return writeBlock(block, maxLength).map((text, index) => ({
+      text,
+      gap: index > 0 || isIntroduced ? '\n' : '\n\n',
+    }));
+  });
+}
+
+/** Joins `pieces` into as few texts of at most `maxLength` as their order allows. */
+export function paginate(pieces: Piece[], maxLength: number): string[] {
+  const pages: string[] = [];
+  for (const { gap, text } of pieces) {
+    const last = pages.at(-1);
+    if (last === undefined || last.length + gap.length + text.length > maxLength) pages.push(text);
+    else pages[pages.length - 1] = last + gap + text;
+  }
+  return pages;
+}
+
+export function writeBlocks(blocks: Block[]): string {
+  return paginate(writePieces(blocks), Infinity).join('');
+}

@@ -1,0 +1,54 @@
+import { RESTJSONErrorCodes as Code } from 'discord-api-types/v10';
+import type { Obstacle, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
+import type { Answer, Failure } from './api.js';
+
+const WRONG_TYPE: Obstacle = { code: 'wrong-type' };
+const OBSTACLES = new Map<number | undefined, Obstacle>([
+  [Code.UnknownChannel, { code: 'gone' }],
+  [Code.UnknownGuild, { code: 'gone' }],
+  [Code.MissingAccess, { code: 'permission', missing: ['View Channel'] }],
+  [Code.MissingPermissions, { code: 'permission', missing: [] }],
+  [Code.InvalidActionOnArchivedThread, { code: 'archived' }],
+  [Code.ThreadLocked, { code: 'locked' }],
+  [Code.TagRequiredToCreateAForumPostInThisChannel, { code: 'tag-required' }],
+  [Code.CannotSendAMessageInAForumChannel, WRONG_TYPE],
+  [Code.CannotSendMessagesInNonTextChannel, WRONG_TYPE],
+  [Code.CannotExecuteActionOnThisChannelType, WRONG_TYPE],
+]);
+
+const PASSING = new Set<number | undefined>([
+  Code.ActionCannotBePerformedDueToSlowmodeRateLimit,
+  Code.ChannelWriteRateLimit,
+  Code.ServerWriteRateLimit,
+  Code.ServiceResourceIsBeingRateLimited,
+  Code.APIResourceOverloaded,
+  Code.MaximumActiveThreads,
+  Code.MaximumActiveAnnouncementThreads,
+  Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached,
+  Code.SendMessagesHasBeenTemporarilyDisabled,
+  Code.CloudflareIsBlockingYourRequest,
+]);
+
+export function hasCode(answer: Answer<unknown>, ...codes: number[]): boolean {
+  return answer.kind === 'refused' && answer.code !== undefined && codes.includes(answer.code);
+}
+
+/** Whether the server does not offer the route at all, as a proxy in front of Discord may not. */
+export function isUnsupported(answer: Answer<unknown>): boolean {
+  return answer.kind === 'refused' && answer.code === undefined && [404, 405].includes(answer.status);
+}
+
+export function writeFailure(failure: Failure): Exclude<SendOutcome, { kind: 'posted' }> {
+  if (failure.kind !== 'refused') return failure;
+  const { status, code, reason } = failure;
+  const obstacle: Obstacle | undefined = status === 401 ? { code: 'token' } : OBSTACLES.get(code);
+  if (obstacle) return { kind: 'unreachable', obstacle };
+  // Without one of Discord's codes, only these two statuses blame the message.
+  const blamesMessage = code === undefined ? [400, 413].includes(status) : !PASSING.has(code);
+  return { kind: blamesMessage ? 'rejected' : 'retry', reason };
+}
+
+export function readFailure(failure: Failure): Retry | Unreachable {
+  const outcome = writeFailure(failure);
+  return outcome.kind === 'retry' || outcome.kind === 'unreachable' ? outcome : { ...outcome, kind: 'retry' };
+}

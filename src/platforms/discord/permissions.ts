@@ -1,0 +1,62 @@
+import { ChannelType, PermissionFlagsBits as Bit } from 'discord-api-types/v10';
+import type { ChannelFacts, GuildFacts, Member, Overwrite } from './directory.js';
+
+const BITS = {
+  'View Channel': Bit.ViewChannel,
+  'Send Messages': Bit.SendMessages,
+  'Send Messages in Threads': Bit.SendMessagesInThreads,
+  'Embed Links': Bit.EmbedLinks,
+  'Read Message History': Bit.ReadMessageHistory,
+  'Manage Channels': Bit.ManageChannels,
+  'Manage Threads': Bit.ManageThreads,
+  'Mention Everyone': Bit.MentionEveryone,
+};
+export type Permission = keyof typeof BITS;
+
+const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
+const FORUMS = [ChannelType.GuildForum, ChannelType.GuildMedia];
+export const DESTINATIONS = [
+  ChannelType.GuildText,
+  ChannelType.GuildAnnouncement,
+  ChannelType.GuildVoice,
+  ChannelType.GuildStageVoice,
+  ...THREADS,
+  ...FORUMS,
+];
+
+export function isThread(channel: ChannelFacts): boolean {
+  return THREADS.includes(channel.type);
+}
+
+export function isForum(channel: ChannelFacts): boolean {
+  return FORUMS.includes(channel.type);
+}
+
+export function bitsOf(permissions: Permission[]): bigint {
+  return permissions.reduce((bits, name) => bits | BITS[name], 0n);
+}
+
+export function lacking(granted: bigint, needed: Permission[]): Permission[] {
+  return granted & Bit.Administrator ? [] : needed.filter((name) => !(granted & BITS[name]));
+}
+
+export function allows(granted: bigint, permission: Permission): boolean {
+  return lacking(granted, [permission]).length === 0;
+}
+
+export function neededToPost(channel: ChannelFacts): Permission[] {
+  return ['View Channel', isThread(channel) ? 'Send Messages in Threads' : 'Send Messages'];
+}
+
+/** A member's permissions in a channel with these overwrites. A thread has those of its parent. */
+export function permissionsOf(member: Member, guild: GuildFacts, overwrites: Overwrite[]): bigint {
+  const base = guild.roles
+    .filter(({ id }) => id === guild.id || member.roles.includes(id))
+    .reduce((bits, role) => bits | BigInt(role.permissions), 0n);
+  if (member.id === guild.ownerId || base & Bit.Administrator) return Bit.Administrator;
+  return [[guild.id], member.roles.filter((id) => id !== guild.id), [member.id]].reduce((bits, ids) => {
+    const layer = overwrites.filter(({ id }) => ids.includes(id));
+    const all = (side: 'allow' | 'deny'): bigint => layer.reduce((sum, entry) => sum | BigInt(entry[side]), 0n);
+    return (bits & ~all('deny')) | all('allow');
+  }, base);
+}

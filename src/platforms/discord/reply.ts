@@ -1,0 +1,70 @@
+import {
+  ButtonStyle,
+  ComponentType,
+  type APIActionRowComponent,
+  type APIButtonComponentWithCustomId,
+} from 'discord-api-types/v10';
+import type { Button, Reply } from '../../core/chat.js';
+import type { Block } from '../../core/message.js';
+import { cut, oneLine } from '../../core/text.js';
+import { escapeText } from './escape.js';
+import { paginate, writePieces } from './markdown.js';
+import { MAX_CONTENT_LENGTH, proseBody, textBody, type Body } from './render.js';
+
+const BUTTONS_IN_ROW = 5;
+const MAX_LABEL_LENGTH = 76;
+/** Leaves room for the page number. */
+const MAX_PAGE_LENGTH = MAX_CONTENT_LENGTH - 20;
+const MAX_PROGRESS_LENGTH = 500;
+
+type ButtonRow = APIActionRowComponent<APIButtonComponentWithCustomId>;
+export type Page = Body & { components: ButtonRow[] };
+
+export function readButtonId(customId: string): { channelId: string; action: string } {
+  const [channelId = '', ...action] = customId.split(':');
+  return { channelId, action: action.join(':') };
+}
+
+/** A message holds only five rows of buttons, so entries are numbered and their buttons stand together below. */
+function buttonRows({ rows = [], buttons = [] }: Reply, channelId: string): ButtonRow[] {
+  const component = ({ label, action, danger }: Button, suffix = ''): APIButtonComponentWithCustomId => ({
+    type: ComponentType.Button,
+    style: danger ? ButtonStyle.Danger : ButtonStyle.Secondary,
+    label: cut(oneLine(label), MAX_LABEL_LENGTH) + suffix,
+    custom_id: `${channelId}:${action}`,
+  });
+  const entries = rows.map((row, index) =>
+    row.buttons.map((button) => component(button, rows.length > 1 ? ` ${index + 1}` : '')),
+  );
+  const columns = [entries.slice(0, BUTTONS_IN_ROW), entries.slice(BUTTONS_IN_ROW)].flatMap((group) =>
+    [0, 1].map((column) => group.flatMap((entry) => entry[column] ?? [])),
+  );
+  return [...(rows.length > 1 ? columns : entries), buttons.map((button) => component(button))]
+    .filter((components) => components.length > 0)
+    .map((components) => ({ type: ComponentType.ActionRow, components }));
+}
+
+function blocksOf({ blocks, rows = [], footer = [] }: Reply): Block[] {
+  const ordered = rows.length > 1 && rows.some(({ buttons }) => buttons.length > 0);
+  return [
+    ...blocks,
+    { kind: 'list', ordered, items: rows.map(({ spans }) => spans) },
+    { kind: 'paragraph', spans: footer },
+  ];
+}
+
+/** One message where Discord allows it, so that a button can replace all of it; otherwise numbered pages. */
+export function renderReply(reply: Reply, channelId: string): Page[] {
+  const blocks = blocksOf(reply);
+  const components = buttonRows(reply, channelId);
+  const whole = proseBody(blocks);
+  if (whole) return [{ ...whole, components }];
+  return paginate(writePieces(blocks, MAX_PAGE_LENGTH), MAX_PAGE_LENGTH).map((text, index, { length }) => ({
+    ...textBody(`${text}\n-# ${index + 1}/${length}`),
+    components: index === length - 1 ? components : [],
+  }));
+}
+
+export function renderProgress(text: string): Page {
+  return { ...textBody(`⏳ ${escapeText(cut(oneLine(text), MAX_PROGRESS_LENGTH))}`), components: [] };
+}

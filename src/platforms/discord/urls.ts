@@ -1,0 +1,15 @@
+export const MAX_URL_LENGTH = 2048;
+
+/** An http(s) address with nothing in it that could end a link early. */
+export function webUrl(url: string | undefined): string | undefined {
+  if (!url || !/^\s*https?:\/\//i.test(url) || !URL.canParse(url)) return undefined;
+  const ascii = /^https?:\/\/[!-~]+$/.test(url) ? url : new URL(url).href;
+  return ascii.replace(/[<>"`\\| ]/g, encodeURIComponent);
+}
+
+/** An address that Discord takes in a field of an embed, where one that it dislikes fails the whole message. */
+export function fieldUrl(url: string | undefined): string | undefined {
+  const address = webUrl(url);
+  if (!address || address.length > MAX_URL_LENGTH || !URL.canParse(address)) return undefined;
+  return /^([a-z\d]([a-z\d-]*[a-z\d])?\.)+[a-z\d-]+$/.test(new URL(address).hostname) ? address : undefined;
+}
