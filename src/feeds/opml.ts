@@ -10,14 +10,14 @@ export interface ListedFeed {
 const NAMESPACE = 'urn:feedhorn:opml';
 const OPTION_PREFIX = 'feedhorn:';
 const MARKUP = /<!--|<(\/?)(opml|body|outline)(?=[\s/>]|$)/gi;
-const CURLY = '“”„‟«»';
-const CURLY_SINGLE = '‘’‚';
-// A value ends only at a quote that another attribute or the tag's end follows, since exporters leave quotes unescaped.
-const AFTER_VALUE = String.raw`(?=\s{0,999}(?:[\w:.-]{1,99}\s{0,9}=|/?>|/?$))`;
+/** Each kind of quote: the straight one, and those that a chat client or a word processor puts in its place. */
+const QUOTES = ['"', "'", '"“”„‟«»', "'‘’‚"];
+// Exporters leave quotes unescaped, so a value ends at the first one that another attribute or the tag's end follows.
+const QUOTED_VALUES = QUOTES.map(
+  (set) => String.raw`[${set}]([^${set}]*(?:[${set}][^${set}]*){0,16}?)[${set}](?=\s*(?:[\w:.-]+\s*=|/?>|/?$))`,
+);
 const ATTRIBUTE = new RegExp(
-  String.raw`\s*([\w:.-]+)(?:\s*=\s*(?:"(.*?)"${AFTER_VALUE}|'(.*?)'${AFTER_VALUE}|"([^"]*)"` +
-    String.raw`|["${CURLY}](.*?)["${CURLY}]${AFTER_VALUE}|[${CURLY_SINGLE}](.*?)['${CURLY_SINGLE}]${AFTER_VALUE}` +
-    String.raw`|(["'${CURLY}${CURLY_SINGLE}].*)|([^\s>]*?)(?=\s|/?>|$)))?`,
+  String.raw`\s*([\w:.-]+)(?:\s*=\s*(?:${QUOTED_VALUES.join('|')}|"([^"]*)"|[${QUOTES.join('')}].*|([^\s>]*?)(?=\s|/?>|$)))?`,
   'sy',
 );
 

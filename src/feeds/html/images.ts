@@ -8,7 +8,7 @@ const NOT_A_PICTURE = new RegExp(
   [
     'feedburner\\.com/~|feedproxy\\.google\\.com/~|feedsportal\\.com|feedblitz\\.com/~|doubleclick\\.net',
     '//(?:pixel|stats|analytics|counter)\\.|vgwort\\.de|medium\\.com/_/stat|googleusercontent\\.com/tracker',
-    'gravatar\\.com/avatar|img\\.shields\\.io|/(?:1x1|pixel|spacer|blank|beacon|tracking-?pixel)\\.\\w+(?:$|\\?)',
+    'gravatar\\.com/avatar|//avatars\\d*\\.|img\\.shields\\.io|/(?:1x1|pixel|spacer|blank|beacon|tracking-?pixel)\\.\\w+(?:$|\\?)',
     '\\.svg(?:$|\\?)',
   ].join('|'),
   'i',
@@ -22,13 +22,15 @@ export function isEmoji(attributes: Attributes): boolean {
 /** The address of an `img`, if it is a picture that is worth showing. */
 export function pictureUrl(attributes: Attributes, base: string | undefined): string | undefined {
   const style = attributes.get('style') ?? '';
-  const sizes = ['width', 'height'].map((side) => attributes.get(side));
+  if (/display: ?none/.test(style)) return undefined;
   const styledSize = /(?:^|[;\s])(?:width|height): ?(\d+)px/.exec(style)?.[1];
-  const isTiny = [...sizes, styledSize].some(
-    (size) => parseInt(size?.replace(/^\d+%$/, '') ?? '') < MIN_PICTURE_PIXELS,
-  );
-  if (isTiny || /display: ?none/.test(style)) return undefined;
   // Where pictures load lazily, `src` is a placeholder.
   const url = webUrl(attributes.get('data-src'), base) ?? webUrl(attributes.get('src'), base);
-  return url && !NOT_A_PICTURE.test(url) ? url : undefined;
+  return url && isWorthShowing(url, [attributes.get('width'), attributes.get('height'), styledSize]) ? url : undefined;
+}
+
+/** `sizes` are the widths and heights that the publisher states. */
+export function isWorthShowing(url: string, sizes: (string | undefined)[]): boolean {
+  const isTiny = sizes.some((size) => size && !size.endsWith('%') && parseInt(size) < MIN_PICTURE_PIXELS);
+  return !isTiny && !NOT_A_PICTURE.test(url);
 }

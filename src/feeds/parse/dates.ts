@@ -1,10 +1,12 @@
 import { fold } from '../../core/text.js';
+import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import { monthNumber, ZONE_HOURS } from './date-words.js';
 
 type Day = [year: number, month: number, day: number];
 
 const MAX_DATE_LENGTH = 100;
-const MINUTE_MS = 60_000;
+const STANDARD =
+  /^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), \d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 2\d{3} \d\d:\d\d:\d\d (?:GMT|[+-]\d{4})|2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d))$/;
 const TIME = /(?<![\d+])(\d{1,2})(?::|\s?[時时시]\s?|h)(\d{1,2})(?:(?::|[分분]\s?)(\d{1,2})(?:[.,](\d+))?)?/;
 const OFFSET = /([+-])\s?(\d{1,2}):?(\d{2})?(?![\d-])/;
 const AFTERNOON = /(?<![a-z])p\.?m\b|午後|下午|오후/;
@@ -21,6 +23,9 @@ const NAMED_MONTHS: [RegExp, number, number, number][] = [
 /** Milliseconds since 1970, or undefined for an unreadable or ambiguous date. A time without a zone is UTC. */
 export function readDate(written: string | undefined): number | undefined {
   if (!written) return undefined;
+  // Nearly every date is in one of the two standard forms with its zone, which the engine reads alike on every host.
+  const standard = STANDARD.test(written) ? Date.parse(written) : NaN;
+  if (!Number.isNaN(standard)) return standard;
   const trimmed = written.trim().replace(/\s\s+/g, ' ');
   if (trimmed.length > MAX_DATE_LENGTH) return undefined;
   if (/^1\d{9}(\d{3})?$/.test(trimmed)) return Number(trimmed.padEnd(13, '0'));
@@ -31,7 +36,7 @@ export function readDate(written: string | undefined): number | undefined {
   const start = midnight(readDay(before) ?? readDay(`${before} ${after.replace(OFFSET, '')}`));
   const [hours, minutes, seconds] = [clockHours(Number(time[1]), text), Number(time[2]), Number(time[3] ?? 0)];
   if (start === undefined || hours > 24 || minutes > 59 || seconds > 60) return undefined;
-  const milliseconds = seconds * 1000 + Number((time[4] ?? '').slice(0, 3).padEnd(3, '0'));
+  const milliseconds = seconds * SECOND_MS + Number((time[4] ?? '').slice(0, 3).padEnd(3, '0'));
   return start + (hours * 60 + minutes - offsetMinutes(after)) * MINUTE_MS + milliseconds;
 }
 

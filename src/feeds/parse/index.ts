@@ -27,6 +27,6 @@ export async function parseFeed({ body, contentType, url }: FeedSource): Promise
 
 /** Drops blank lines or a server's warning before the XML declaration, which names the encoding only at the start. */
 function withoutPreamble(body: Uint8Array): Uint8Array {
-  const start = String.fromCharCode(...body.subarray(0, MAX_PREAMBLE_BYTES));
+  const start = Buffer.from(body.subarray(0, MAX_PREAMBLE_BYTES)).toString('latin1');
   return body.subarray(/^[^{\x80-\xff]*?(?=<\?xml\s)/.exec(start)?.[0].length ?? 0);
 }

@@ -1,8 +1,8 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { oneLine } from '../../core/text.js';
 
-// eslint-disable-next-line no-control-regex -- these are the characters to remove
-const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]/g;
+// eslint-disable-next-line no-control-regex -- XML forbids these characters
+const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufffe\uffff]/g;
 const SURROGATE_REFERENCES = /&#(5[56]\d{3}|xd[89ab][\da-f]{2});&#(5[67]\d{3}|xd[c-f][\da-f]{2});/gi;
 const FORMATTING =
   'a|abbr|b|big|cite|code|del|div|em|font|h[1-6]|i|ins|mark|p|q|s|small|span|strike|strong|su[bp]|tt|u';

@@ -33,7 +33,7 @@ export function readChannel(channel: Element, items: Element[], format: FeedForm
   const image = readImage(channel, base);
   const surroundings = {
     base,
-    isBaseDeclared: attribute(channel, 'base') !== undefined,
+    isBaseDeclared: attribute(channel, 'xml:base') !== undefined,
     author: format.startsWith('atom') ? readAuthor(channel) : undefined,
   };
   return present({
@@ -41,7 +41,7 @@ export function readChannel(channel: Element, items: Element[], format: FeedForm
     title: field(...TITLES),
     link: pageLink(channel, base),
     description: line(htmlToText(first(channel, DESCRIPTIONS, html) ?? '')),
-    language: field('rss.language', 'dc.language') ?? attribute(channel, 'lang'),
+    language: field('rss.language', 'dc.language') ?? attribute(channel, 'xml:lang'),
     copyright: field('rss.copyright', 'atom.rights', 'atom.copyright', 'dc.rights'),
     managingEditor: field('rss.managingeditor'),
     webMaster: field('rss.webmaster', 'dc.publisher'),

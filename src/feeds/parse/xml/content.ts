@@ -17,7 +17,8 @@ const STRUCTURAL = /(?:^|:)(?:item|entry|channel|rss|rdf|feed)$/;
 
 export function findExtent(xml: string, opening: Tag, depthLeft: number): Extent {
   let unclosed: Map<string, number> | undefined;
-  let [depth, hasMarkup] = [0, false];
+  let depth = 0;
+  let hasMarkup = false;
   for (let tag = nextTag(xml, opening.end); tag; tag = nextTag(xml, tag.end)) {
     if (tag.kind === 'empty') hasMarkup = true;
     if (tag.kind !== 'open' && tag.kind !== 'close') continue;
@@ -40,7 +41,8 @@ export function findExtent(xml: string, opening: Tag, depthLeft: number): Extent
 export function readContent(source: string, isXhtml: boolean): string {
   const text = (start: number, end?: number): string =>
     isXhtml ? source.slice(start, end) : decodeEntities(source.slice(start, end));
-  let [content, position] = ['', 0];
+  let content = '';
+  let position = 0;
   for (let tag = nextTag(source, 0); tag; tag = nextTag(source, position)) {
     content += text(position, tag.start);
     if (tag.kind === 'cdata') content += isXhtml ? escapeText(tag.inside) : tag.inside;

@@ -4,22 +4,29 @@ import { readDate } from '../dates.js';
 import { escapeText, line, looksLikeHtml, looseLine, withoutControls } from '../text.js';
 import type { FieldName } from './names.js';
 
-/** An element as rss-parser hands it over: its attributes, its text and its children by name, or only its text. */
-export type Element = string | Parent;
-export type Parent = { $?: Partial<Record<string, string>>; _?: string } & Partial<Record<FieldName, Element[]>>;
+/** What an element holds apart from its children. */
+export interface Value {
+  text: string;
+  attributes: Map<string, string>;
+  /** Whether `text` has tags that stood unescaped in the feed. */
+  hasMarkup: boolean;
+}
+
+/** An element as rss-parser hands it over: its own value, and its children by name. */
+export type Element = { _: Value } & Partial<Record<FieldName, Element[]>>;
 
 const NONE: Element[] = [];
 
 export function children(parent: Element | undefined, name: FieldName): Element[] {
-  return (typeof parent === 'object' ? parent[name] : undefined) ?? NONE;
+  return parent?.[name] ?? NONE;
 }
 
 export function attribute(element: Element | undefined, name: string): string | undefined {
-  return typeof element === 'object' ? element.$?.[name] : undefined;
+  return element?._.attributes.get(name) || undefined;
 }
 
 export function text(element: Element | undefined): string | undefined {
-  return (typeof element === 'object' ? element._ : element)?.trim() || undefined;
+  return element?._.text.trim() || undefined;
 }
 
 /** The first value that `read` finds among the children with these names, which are in order of preference. */
@@ -43,14 +50,18 @@ export function date(element: Element): number | undefined {
 
 /** The base inside an element, after its `xml:base`. */
 export function baseOf(element: Element | undefined, outer: string | undefined): string | undefined {
-  return webUrl(attribute(element, 'base'), outer) ?? outer;
+  return webUrl(attribute(element, 'xml:base'), outer) ?? outer;
 }
 
 /** The address that an element gives, in whichever way its vocabulary does. */
 export function address(element: Element | undefined, base: string | undefined): string | undefined {
   const written = attribute(element, 'href') ?? attribute(element, 'url') ?? attribute(element, 'resource');
+  return resolve(written ?? text(element), baseOf(element, base));
+}
+
+export function resolve(written: string | undefined, base: string | undefined): string | undefined {
   // Many publishers escape an address twice, or once inside CDATA.
-  return webUrl((written ?? text(element))?.replace(/&(?:amp|#0*38);/g, '&'), baseOf(element, base));
+  return webUrl(written?.replace(/&(?:amp|#0*38);/g, '&'), base);
 }
 
 export function firstAddress(parent: Element | undefined, names: FieldName[], base?: string): string | undefined {
@@ -80,12 +91,12 @@ function content(element: Element): string | undefined {
   const type = attribute(element, 'type') ?? 'text';
   if (!/^text|html|xml|plain/i.test(type) && type.includes('/')) return undefined;
   if (attribute(element, 'mode') !== 'base64') return text(element);
-  return text(withoutControls(Buffer.from(text(element) ?? '', 'base64').toString()));
+  return withoutControls(Buffer.from(text(element) ?? '', 'base64').toString()).trim() || undefined;
 }
 
 function declaredKind(element: Element): 'html' | 'text' | undefined {
   const type = attribute(element, 'type');
-  if (attribute(element, 'markup') || (type && /html/i.test(type))) return 'html';
+  if (element._.hasMarkup || (type && /html/i.test(type))) return 'html';
   return type ? 'text' : undefined;
 }
 

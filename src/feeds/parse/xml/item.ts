@@ -15,6 +15,7 @@ import {
   pageLink,
   plain,
   related,
+  resolve,
   text,
   type Element,
 } from './element.js';
@@ -52,7 +53,7 @@ export function readItem(item: Element, surroundings: Surroundings): FeedItem {
   const link = pageLink(item, base) ?? (isPermalink ? permalink(id) : undefined);
   const [summary, content] = [first(item, SUMMARIES, body), first(item, CONTENTS, body)];
   const shown = summary ?? content ?? fromMedia(item, (holder) => first(holder, STAND_INS, body));
-  const isBaseDeclared = surroundings.isBaseDeclared || attribute(item, 'base') !== undefined;
+  const isBaseDeclared = surroundings.isBaseDeclared || attribute(item, 'xml:base') !== undefined;
   const { enclosure, image } = readMedia(item, base);
   return present({
     id,
@@ -106,7 +107,7 @@ function readSource(item: Element, base: string | undefined): FeedItem['source']
   return first(item, ['rss.source', 'atom.source'], (source, name) =>
     unlessEmpty(
       name === 'rss.source'
-        ? { title: plain(source, name), url: address(attribute(source, 'url'), base) }
+        ? { title: plain(source, name), url: resolve(attribute(source, 'url'), base) }
         : {
             title: first(source, TITLES, plain),
             url: pageLink(source, base) ?? address(related(source, 'self')[0], base),

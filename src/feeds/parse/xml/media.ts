@@ -1,8 +1,15 @@
 import type { Enclosure } from '../../../core/feed.js';
+import { isWorthShowing } from '../../html/images.js';
 import { present } from '../result.js';
 import { wholeNumber } from '../text.js';
 import { address, attribute, children, firstAddress, related, type Element } from './element.js';
+import type { FieldName } from './names.js';
 
+/** Most items have none of these, and are then spared the search. */
+const SOURCES: FieldName[] = [
+  ...(['rss.enclosure', 'atom.link', 'enc.enclosure', 'rss.image', 'itunes.image'] as const),
+  ...(['media.group', 'media.content', 'media.thumbnail'] as const),
+];
 const IMAGE_PATH = /\.(?:jpe?g|png|gif|webp|avif)(?:$|[?#])/i;
 
 /** The elements that may hold an item's Media RSS details: the item, its groups, and their `media:content`. */
@@ -12,6 +19,7 @@ export function mediaHolders(item: Element): Element[] {
 }
 
 export function readMedia(item: Element, base: string | undefined): { enclosure?: Enclosure; image?: string } {
+  if (!SOURCES.some((name) => name in item)) return {};
   const holders = mediaHolders(item);
   const contents = holders.flatMap((holder) => children(holder, 'media.content'));
   const enclosures = children(item, 'rss.enclosure').concat(
@@ -22,11 +30,10 @@ export function readMedia(item: Element, base: string | undefined): { enclosure?
   const isImage = (element: Element): boolean =>
     kindOf(element)?.startsWith('image') ?? IMAGE_PATH.test(address(element, base) ?? '');
   const isPlayable = (element: Element): boolean => /^(?:audio|video)/.test(kindOf(element) ?? '');
-  const isPicture = (element: Element): boolean => isImage(element) && !isAvatar(element);
   return {
     enclosure: firstEnclosure(enclosures.concat(contents.filter(isPlayable)), base),
     image:
-      widest(contents.filter(isPicture), base) ??
+      widest(contents.filter(isImage), base) ??
       widest(thumbnails, base) ??
       widest(enclosures.filter(isImage), base) ??
       firstAddress(item, ['itunes.image'], base) ??
@@ -42,17 +49,12 @@ function kindOf(element: Element): string | undefined {
   return (attribute(element, 'medium') ?? attribute(element, 'type'))?.toLowerCase();
 }
 
-/** WordPress lists the author's portrait as the first picture of every post. */
-function isAvatar(element: Element): boolean {
-  return attribute(element, 'url')?.includes('gravatar.com/avatar') ?? false;
-}
-
 function widest(pictures: Element[], base: string | undefined): string | undefined {
   const width = (picture: Element): number => wholeNumber(attribute(picture, 'width')) ?? 0;
   return pictures
     .toSorted((one, other) => width(other) - width(one))
-    .map((picture) => address(picture, base))
-    .find(Boolean);
+    .map((picture) => ({ url: address(picture, base), sizes: [attribute(picture, 'width')] }))
+    .find(({ url, sizes }) => url && isWorthShowing(url, sizes))?.url;
 }
 
 function firstEnclosure(elements: Element[], base: string | undefined): Enclosure | undefined {

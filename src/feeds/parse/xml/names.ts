@@ -28,7 +28,7 @@ type Vocabulary = keyof typeof VOCABULARIES;
 /** A dot in place of the colon keeps rss-parser's own field handling, which is slow and throws, away from these. */
 export type FieldName = { [V in Vocabulary]: `${V}.${(typeof VOCABULARIES)[V][number]}` }[Vocabulary];
 
-export const FIELD_NAMES = Object.entries(VOCABULARIES).flatMap(([vocabulary, names]) =>
+const FIELD_NAMES = Object.entries(VOCABULARIES).flatMap(([vocabulary, names]) =>
   names.map((name) => `${vocabulary}.${name}` as FieldName),
 );
 

@@ -14,14 +14,20 @@ export interface Tag {
 const TAG =
   /<(?:!\[CDATA\[|!--|(\/?)([A-Za-z_\xc0-\uffff][\w:.\xb7-\uffff-]*)(\s[^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*){0,256}|\s[^<>]*|\/?)>)/g;
 const ATTRIBUTE = /([^\s="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
+/** RDF's attributes, which have a prefix of the publisher's choice. */
+const ANY_PREFIX = /^enc:|:(?:about|resource)$/;
 const NO_ATTRIBUTES = new Map<string, string>();
 
 /** The first tag at or after `from`. A `<` that starts none is text. Undefined when the document ends first. */
 export function nextTag(xml: string, from: number): Tag | undefined {
-  TAG.lastIndex = from;
+  TAG.lastIndex = xml.indexOf('<', from);
+  if (TAG.lastIndex < 0) return undefined;
   const match = TAG.exec(xml);
   if (!match) return undefined;
-  const [start, end, name, inside = ''] = [match.index, TAG.lastIndex, match[2]?.toLowerCase(), match[3]];
+  const start = match.index;
+  const end = TAG.lastIndex;
+  const name = match[2]?.toLowerCase();
+  const inside = match[3] ?? '';
   if (name !== undefined) {
     if (inside.endsWith('/')) return { kind: 'empty', name, inside: inside.slice(0, -1), start, end };
     return { kind: match[1] ? 'close' : 'open', name, inside, start, end };
@@ -38,7 +44,11 @@ export function readAttributes({ inside }: Tag): Map<string, string> {
   const attributes = new Map<string, string>();
   ATTRIBUTE.lastIndex = 0;
   for (let match = ATTRIBUTE.exec(inside); match; match = ATTRIBUTE.exec(inside)) {
-    attributes.set((match[1] ?? '').toLowerCase(), decodeEntities(match[2] ?? match[3] ?? match[4] ?? '').trim());
+    const name = (match[1] ?? '').toLowerCase();
+    attributes.set(
+      ANY_PREFIX.test(name) ? localName(name) : name,
+      decodeEntities(match[2] ?? match[3] ?? match[4] ?? '').trim(),
+    );
   }
   return attributes;
 }

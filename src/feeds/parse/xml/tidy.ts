@@ -1,37 +1,48 @@
 import type { Failure } from '../../../core/feed.js';
 import { failure, MAX_DEPTH } from '../result.js';
-import { escapeText } from '../text.js';
 import { findExtent, readContent } from './content.js';
-import { Scope, type ElementName } from './names.js';
+import type { Value } from './element.js';
+import { Scope, type ElementName, type FieldName } from './names.js';
 import type { Root } from './root.js';
 import { localName, nextTag, readAttributes, type Tag } from './tags.js';
+
+/** A feed as one well-formed RSS channel, in a form that rss-parser reads several times faster than the original. */
+export interface Outline {
+  kind: 'outline';
+  /** A field's tag is `f` and its place in `names`. A dot stands for the text of an element that has children. */
+  xml: string;
+  names: FieldName[];
+  /** What the elements hold, in the order in which they end. */
+  values: Value[];
+}
 
 interface OpenElement {
   tagName: string;
   name: ElementName;
   scope: Scope;
+  value: Value;
 }
 
-const CONTAINERS = new Set<ElementName | 'other'>([
-  ...(['item', 'wrapper', 'rss.image', 'rss.textinput', 'rss.skiphours', 'rss.skipdays', 'rss.author'] as const),
+const GROUPS = new Set<FieldName>([
+  ...(['rss.image', 'rss.textinput', 'rss.skiphours', 'rss.skipdays', 'rss.author'] as const),
   ...(['atom.author', 'atom.source', 'media.group', 'media.content', 'itunes.category'] as const),
 ]);
-const KEPT_ATTRIBUTE =
-  /^(?:href|rel|type|mode|length|url|src|ispermalink|term|label|text|medium|width|filesize|domain|port|path|registerprocedure|protocol|enc:(?:url|type|length)|xml:(?:base|lang)|(?:\w+:)?(?:about|resource))$/;
 /** How many times over a document may be searched for end tags that turn out to be missing. */
 const MAX_SEARCHES = 8;
 
 /**
- * Rewrites a feed of any XML format, however damaged, as one well-formed RSS channel: elements have their
- * vocabulary's name whatever their prefix, markup inside a field is text, and what Feedhorn does not read is left out.
+ * Outlines a feed of any XML format, however damaged. Elements get their vocabulary's name whatever their prefix,
+ * markup inside a field is part of its text, and what Feedhorn does not read is left out.
  * Limits are checked here, before a tree takes any memory.
  */
-export function tidy(xml: string, root: Root): string | Failure {
+export function tidy(xml: string, root: Root): Outline | Failure {
   return new Tidier(xml, root).run();
 }
 
 class Tidier {
   private output = '';
+  private readonly names: FieldName[] = [];
+  private readonly values: Value[] = [];
   private position: number;
   private searchBudget: number;
   private sawChannel: boolean;
@@ -45,12 +56,12 @@ class Tidier {
   ) {
     this.position = root.tag.end;
     this.searchBudget = xml.length * MAX_SEARCHES;
-    this.sawChannel = localName(root.tag.name) !== 'rdf';
+    this.sawChannel = /^(?:rss|feed)$/.test(localName(root.tag.name));
     this.channelAttributes = new Map(root.attributes);
     this.rootScope = new Scope(root.format.startsWith('atom') ? 'atom' : 'rss').within(root.attributes);
   }
 
-  run(): string | Failure {
+  run(): Outline | Failure {
     while (this.root.tag.kind === 'open') {
       const tag = nextTag(this.xml, this.position);
       if (!tag) return failure('cut-off');
@@ -62,16 +73,18 @@ class Tidier {
       if (problem) return problem;
     }
     this.closeFrom(0);
-    // RDF also describes people, licences and much else that is no feed.
+    // RDF also describes people and licences, and a bare `channel` may be a television's.
     if (!this.sawChannel) return failure('not-a-feed');
-    return `<rss version="2.0"><channel${writeAttributes(this.channelAttributes)}>${this.output}</channel></rss>`;
+    this.values.push({ text: '', attributes: this.channelAttributes, hasMarkup: false });
+    const xml = `<rss><channel>${this.output}.</channel></rss>`;
+    return { kind: 'outline', xml, names: this.names, values: this.values };
   }
 
   /** An author or an image is either a group of elements or just text. */
   private copyText(tag: Tag): void {
-    const name = this.open.at(-1)?.name;
-    if (name !== 'rss.author' && name !== 'atom.author' && name !== 'rss.image') return;
-    this.output += cdata(readContent(this.xml.slice(this.position, tag.kind === 'cdata' ? tag.end : tag.start), false));
+    const parent = this.open.at(-1);
+    if (parent?.name !== 'rss.author' && parent?.name !== 'atom.author' && parent?.name !== 'rss.image') return;
+    parent.value.text += readContent(this.xml.slice(this.position, tag.kind === 'cdata' ? tag.end : tag.start), false);
   }
 
   private enter(tag: Tag): Failure | undefined {
@@ -80,20 +93,22 @@ class Tidier {
     const attributes = readAttributes(tag);
     const scope = (this.open.at(-1)?.scope ?? this.rootScope).within(attributes);
     const name = scope.resolve(tag.name);
-    if (name === 'other' || !CONTAINERS.has(name)) return this.copyField(tag, name, attributes, depthLeft);
+    if (name !== 'item' && name !== 'wrapper' && (name === 'other' || !GROUPS.has(name)))
+      return this.copyField(tag, name, attributes, depthLeft);
+    if (tag.kind === 'empty' && attributes.size === 0) return undefined;
     // An item that follows an unclosed one stands beside it.
     if (name === 'item') this.closeFrom(this.open.findIndex((element) => element.name !== 'wrapper'));
     if (name === 'wrapper') for (const [key, value] of attributes) this.channelAttributes.set(key, value);
-    else this.output += `<${name}${writeAttributes(attributes)}>`;
+    else this.output += `<${this.tagFor(name)}>`;
     this.sawChannel ||= name === 'wrapper' || name === 'item';
-    this.open.push({ tagName: tag.name, name, scope });
+    this.open.push({ tagName: tag.name, name, scope, value: { text: '', attributes, hasMarkup: false } });
     if (tag.kind === 'empty') this.closeFrom(this.open.length - 1);
     return undefined;
   }
 
   private copyField(
     tag: Tag,
-    name: ElementName | 'other',
+    name: FieldName | 'other',
     attributes: Map<string, string>,
     depthLeft: number,
   ): Failure | undefined {
@@ -106,20 +121,33 @@ class Tidier {
         // Without its end tag, a field ends at the next element instead of swallowing its neighbours.
         end = this.position = nextElementStart(this.xml, tag.end);
       } else {
-        [end, this.position, hasMarkup] = [extent.end, extent.next, extent.hasMarkup];
+        ({ end, hasMarkup } = extent);
+        this.position = extent.next;
       }
     }
     if (name === 'other') return undefined;
     const isXhtml = hasMarkup && (name === 'xhtml.body' || declaresXhtml(attributes));
-    const content = cdata(readContent(this.xml.slice(tag.end, end), isXhtml));
-    this.output += `<${name}${writeAttributes(attributes)}${hasMarkup ? ' markup="inline"' : ''}>${content}</${name}>`;
+    const text = readContent(this.xml.slice(tag.end, end), isXhtml);
+    if (attributes.size === 0 && text.trim() === '') return undefined;
+    this.output += `<${this.tagFor(name)}/>`;
+    this.values.push({ text, attributes, hasMarkup });
     return undefined;
   }
 
   /** Closes the open element at `index` and those inside it. */
   private closeFrom(index: number): void {
     if (index < 0) return;
-    for (const { name } of this.open.splice(index).reverse()) if (name !== 'wrapper') this.output += `</${name}>`;
+    for (const { name, value } of this.open.splice(index).reverse()) {
+      if (name === 'wrapper') continue;
+      this.output += `.</${this.tagFor(name)}>`;
+      this.values.push(value);
+    }
+  }
+
+  private tagFor(name: FieldName | 'item'): string {
+    if (name === 'item') return name;
+    const index = this.names.indexOf(name);
+    return `f${index < 0 ? this.names.push(name) - 1 : index}`;
   }
 }
 
@@ -131,18 +159,4 @@ function nextElementStart(xml: string, from: number): number {
   let tag = nextTag(xml, from);
   while (tag?.kind === 'cdata' || tag?.kind === 'comment') tag = nextTag(xml, tag.end);
   return tag?.start ?? xml.length;
-}
-
-function cdata(text: string): string {
-  return text === '' ? '' : `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
-}
-
-function writeAttributes(attributes: Map<string, string>): string {
-  let written = '';
-  for (const [key, value] of attributes) {
-    if (!value || !KEPT_ATTRIBUTE.test(key)) continue;
-    const start = ` ${localName(key)}="`;
-    if (!written.includes(start)) written += `${start}${escapeText(value).replaceAll('"', '&quot;')}"`;
-  }
-  return written;
 }
