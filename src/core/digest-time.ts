@@ -1,13 +1,15 @@
 import { Cron } from 'croner';
 import { closest, distance } from 'fastest-levenshtein';
 import { fold, oneLine } from './text.js';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from './time.js';
+import { HOUR_MS, MINUTE_MS } from './time.js';
 
 const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const DEFAULT_DAY = 'mon';
 const DEFAULT_TIME = '09:00';
 const SCHEDULE = /^(daily|weekdays?|weekly)(?: on)?(?: (?!at\b)([a-z]{2,})\.?)?(?: at)?(?: ?(\d.*))?$/;
 const TIME = /^(\d{1,2})(?:[:.h]?(\d\d))? ?(?:([ap])\.?m\.?|h|uhr|時|시)?$/;
+/** A time alone means daily. `2` and `2h` may be meant as durations. */
+const BARE_TIME = /^\d+(?:[:.]\d| ?[ap])/;
 
 function parseTime(text: string): string | undefined {
   const [, hours, minutes = '00', half] = TIME.exec(text) ?? [];
@@ -23,7 +25,7 @@ function parseTime(text: string): string | undefined {
 export function parseDigest(text: string): string | undefined {
   const typed = oneLine(fold(text).replaceAll(',', ' '));
   if (typed === 'hourly') return typed;
-  const [, period, day, clock = DEFAULT_TIME] = SCHEDULE.exec(/^\d/.test(typed) ? `daily ${typed}` : typed) ?? [];
+  const [, period, day, clock = DEFAULT_TIME] = SCHEDULE.exec(BARE_TIME.test(typed) ? `daily ${typed}` : typed) ?? [];
   const time = parseTime(clock);
   if (period === undefined || time === undefined) return undefined;
   if (period !== 'weekly') return day ? undefined : `${period === 'daily' ? period : 'weekdays'} ${time}`;
@@ -31,7 +33,7 @@ export function parseDigest(text: string): string | undefined {
   return weekday && `weekly ${weekday.slice(0, 3)} ${time}`;
 }
 
-/** croner passes over an hour that the clocks repeat, so this counts from the local minute instead. */
+/** Counts from the local minute, since croner waits 90 minutes where clocks change by half an hour. */
 function nextHourAt(timeZone: string, after: number): number {
   const minute = Number(new Intl.DateTimeFormat('en', { timeZone, minute: 'numeric' }).format(after));
   return after - (after % MINUTE_MS) - minute * MINUTE_MS + HOUR_MS;
@@ -45,14 +47,9 @@ function cronPattern(schedule: string): string {
 /** When a digest with this canonical schedule is next due, strictly after `after`. */
 export function nextDigestAt(schedule: string, timezone: string, after: number): number {
   if (schedule === 'hourly') return nextHourAt(timezone, after);
-  const cron = new Cron(cronPattern(schedule), { timezone });
-  // Asked from close to a clock change, croner's answer depends on the moment of asking. So ask from well before.
-  for (let from = after - DAY_MS; ;) {
-    const run = cron.nextRun(new Date(from))?.getTime();
-    if (run === undefined) throw new Error(`The schedule "${schedule}" is never due.`);
-    if (run > after) return run;
-    from = Math.max(from, run) + DAY_MS / 2;
-  }
+  const run = new Cron(cronPattern(schedule), { timezone }).nextRun(new Date(after));
+  if (!run) throw new Error(`The schedule "${schedule}" is never due.`);
+  return run.getTime();
 }
 
 /** Today's names of zones that Intl lists under their former ones. */

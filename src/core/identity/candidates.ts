@@ -1,4 +1,4 @@
-import { pathDigest, type Fingerprint } from './fingerprint.js';
+import { pathDigest, sameContent, type Fingerprint } from './fingerprint.js';
 import type { Entry, KnownItem } from './items.js';
 
 /**
@@ -26,39 +26,53 @@ interface Holders {
   shared: boolean;
 }
 
-/** Who else holds the values that the unmatched entries have under one key. */
+interface Items {
+  unmatched: Entry[];
+  entries: Entry[];
+  known: KnownItem[];
+}
+
+function findHolders(key: Key, { unmatched, entries, known }: Items): Map<string, Holders> {
+  const byValue = new Map<string, Holders>();
+  for (const { print } of unmatched) byValue.set(key(print), { entries: 0, known: undefined, shared: false });
+  byValue.delete('');
+  for (const { print } of entries) {
+    const holders = byValue.get(key(print));
+    if (holders && ++holders.entries > 1) holders.shared = true;
+  }
+  const note = (version: Fingerprint, item: KnownItem): void => {
+    const holders = byValue.get(key(version));
+    if (holders && (holders.known ??= item) !== item) holders.shared = true;
+  };
+  for (const item of known) {
+    note(item.print, item);
+    for (const version of item.earlier) note(version, item);
+  }
+  return byValue;
+}
+
+/** Who else holds the values that the unmatched entries have under one key. It is filled on first use. */
 class ValueIndex {
   readonly #key: Key;
-  readonly #holders = new Map<string, Holders>();
+  readonly #items: Items;
+  #holders: Map<string, Holders> | undefined;
 
-  constructor(key: Key, unmatched: Entry[], entries: Entry[], known: KnownItem[]) {
+  constructor(key: Key, items: Items) {
     this.#key = key;
-    for (const { print } of unmatched) this.#holders.set(key(print), { entries: 0, known: undefined, shared: false });
-    this.#holders.delete('');
-    for (const { print } of entries) {
-      const holders = this.#holders.get(key(print));
-      if (holders && ++holders.entries > 1) holders.shared = true;
-    }
-    for (const item of known) {
-      this.#note(item.print, item);
-      for (const version of item.earlier) this.#note(version, item);
-    }
+    this.#items = items;
   }
 
-  #note(version: Fingerprint, item: KnownItem): void {
-    const holders = this.#holders.get(this.#key(version));
-    if (!holders) return;
-    holders.known ??= item;
-    if (holders.known !== item) holders.shared = true;
+  #holdersOf(print: Fingerprint): Holders | undefined {
+    return (this.#holders ??= findHolders(this.#key, this.#items)).get(this.#key(print));
   }
 
   soleHolder(print: Fingerprint): KnownItem | undefined {
-    const holders = this.#holders.get(this.#key(print));
+    const holders = this.#holdersOf(print);
     return holders?.shared ? undefined : holders?.known;
   }
 
   isShared(print: Fingerprint): boolean {
-    return this.#holders.get(this.#key(print))?.shared ?? false;
+    return this.#holdersOf(print)?.shared ?? false;
   }
 
   compare(print: Fingerprint, version: Fingerprint): Agreement {
@@ -93,6 +107,8 @@ function compare(entry: Entry, known: KnownItem, version: Fingerprint, indexes: 
   const text = indexes.text.compare(print, version);
   const link = indexes.link.compare(print, version);
   const mayHaveMoved = link === 'differs' && (isEqual(title) || isEqual(text));
+  const hasOwn = link === 'own' || title === 'own' || text === 'own';
+  const unedited = sameContent(print, version);
   return {
     entry,
     known,
@@ -102,22 +118,40 @@ function compare(entry: Entry, known: KnownItem, version: Fingerprint, indexes: 
     title,
     text,
     date: indexes.date.compare(print, version),
-    ownContent: indexes.content.compare(print, version) === 'own',
-    ownDatedContent: indexes.datedContent.compare(print, version) === 'own',
+    ownContent: unedited && (hasOwn || !indexes.content.isShared(print)),
+    ownDatedContent: unedited && print.date === version.date && (hasOwn || !indexes.datedContent.isShared(print)),
   };
+}
+
+function soleHolders(print: Fingerprint, indexes: Indexes): (KnownItem | undefined)[] {
+  const holder = (index: ValueIndex): KnownItem | undefined => index.soleHolder(print);
+  const byContent = [holder(indexes.link) ?? holder(indexes.path), holder(indexes.title), holder(indexes.text)];
+  // Where one field singles an item out, no combination with it can single out another.
+  const byCombination = byContent.some(Boolean) ? [] : [holder(indexes.content), holder(indexes.datedContent)];
+  return [holder(indexes.id), holder(indexes.date), ...byContent, ...byCombination];
+}
+
+/** Spares the usual poll, in which some items arrive and others leave, the indexing of all that stay. */
+function haveAnyValueInCommon(unmatched: Entry[], free: Set<KnownItem>): boolean {
+  if (unmatched.length === 0 || free.size === 0) return false;
+  const versions = [...free].flatMap((item) => [item.print, ...item.earlier]);
+  return [KEYS.path, KEYS.id, KEYS.title, KEYS.text, KEYS.date].some((key) => {
+    const values = new Set(unmatched.map(({ print }) => key(print)));
+    values.delete('');
+    return versions.some((version) => values.has(key(version)));
+  });
 }
 
 /** Pairs each unmatched entry with the few `free` items that it might be: at most one for each key. */
 export function findCandidates(entries: Entry[], known: KnownItem[], free: Set<KnownItem>): Candidate[] {
   const unmatched = entries.filter((entry) => !entry.match);
-  if (unmatched.length === 0 || free.size === 0) return [];
+  if (!haveAnyValueInCommon(unmatched, free)) return [];
   const indexes = Object.fromEntries(
-    Object.entries(KEYS).map(([name, key]) => [name, new ValueIndex(key, unmatched, entries, known)]),
+    Object.entries(KEYS).map(([name, key]) => [name, new ValueIndex(key, { unmatched, entries, known })]),
   ) as Indexes;
-  const everyIndex = Object.values(indexes);
   const candidates: Candidate[] = [];
   for (const entry of unmatched) {
-    const holders = everyIndex.map((index) => index.soleHolder(entry.print));
+    const holders = soleHolders(entry.print, indexes);
     for (const [position, item] of holders.entries()) {
       if (!item || !free.has(item) || holders.indexOf(item) < position) continue;
       for (const version of [item.print, ...item.earlier]) candidates.push(compare(entry, item, version, indexes));

@@ -86,6 +86,10 @@ export function sameContent(one: Fingerprint, other: Fingerprint): boolean {
   return one.link === other.link && one.title === other.title && one.text === other.text;
 }
 
+export function samePrint(one: Fingerprint, other: Fingerprint): boolean {
+  return one.id === other.id && one.date === other.date && sameContent(one, other);
+}
+
 function wordsDigest(html = ''): string {
   const text = html.includes('<') ? html.replace(MARKUP, '') : html;
   return digest(text.includes('&') ? decodeHTML(text) : text);

@@ -11,6 +11,8 @@ export interface Habits {
   date: Habit;
   /** The document has one item, so nothing shows which of its values are boilerplate. */
   lone: boolean;
+  /** None of its three or more items is plainly a known one. */
+  rotated: boolean;
   /** The number of the oldest known item that is still in the document. */
   oldestKept: number;
 }
@@ -53,10 +55,17 @@ export function observeHabits(entries: Entry[], candidates: Candidate[]): Habits
       (entry.print[field] === known.print[field] ? kept : changed)[field]++;
     }
   }
-  if (kept.id === 0) changed.id = Math.max(changed.id, reusingIds.size);
+  if (kept.id === 0) changed.id += reusingIds.size;
   const habit = (field: (typeof fields)[number]): Habit => {
     if (changed[field] > kept[field] && changed[field] >= MIN_CHANGES[field]) return 'churning';
     return kept[field] > 0 ? 'steady' : 'untested';
   };
-  return { id: habit('id'), link: habit('link'), date: habit('date'), lone: entries.length === 1, oldestKept };
+  return {
+    id: habit('id'),
+    link: habit('link'),
+    date: habit('date'),
+    lone: entries.length === 1,
+    rotated: entries.length > 2 && oldestKept === Infinity,
+    oldestKept,
+  };
 }

@@ -1,65 +1,86 @@
 import { findCandidates } from './candidates.js';
-import { sameContent, type Fingerprint } from './fingerprint.js';
+import { sameContent, samePrint, type Fingerprint } from './fingerprint.js';
 import { observeHabits } from './habits.js';
 import type { Entry, KnownItem, SeenItem } from './items.js';
 import { sureness } from './verdict.js';
+
+function leadingKey({ id, link, title, text }: Fingerprint): string {
+  return id || link || title || text;
+}
 
 function wholeKey({ id, link, title, text, date }: Fingerprint): string {
   return [id, link, title, text, date].join();
 }
 
-/** The later of each two entries that alone have some value of `field`, where `alike` holds for them. */
+/** Entries by their whole print. Joining the fields is slow, so it is kept for those that share their leading one. */
+class EntriesByPrint {
+  readonly #firsts = new Map<string, Entry>();
+  readonly #others = new Map<string, Entry>();
+
+  get(print: Fingerprint): Entry | undefined {
+    const first = this.#firsts.get(leadingKey(print));
+    return !first || samePrint(first.print, print) ? first : this.#others.get(wholeKey(print));
+  }
+
+  add(entry: Entry): void {
+    const key = leadingKey(entry.print);
+    if (this.#firsts.has(key)) this.#others.set(wholeKey(entry.print), entry);
+    else this.#firsts.set(key, entry);
+  }
+}
+
+function sameDate(one: Fingerprint, other: Fingerprint): boolean {
+  return one.date !== '' && one.date === other.date;
+}
+
+/** An unmatched one of each two entries that are `alike` and alone have some value of `field`. */
 function secondListings(
   entries: Entry[],
+  unmatched: Entry[],
   field: 'id' | 'link',
   alike: (one: Fingerprint, other: Fingerprint) => boolean,
 ): Entry[] {
-  const firsts = new Map<string, Entry>();
-  const seconds = new Map<string, Entry | undefined>();
-  for (const entry of entries) {
-    const value = entry.print[field];
-    if (value === '') continue;
-    const first = firsts.get(value);
-    if (!first) firsts.set(value, entry);
-    else seconds.set(value, !seconds.has(value) && alike(first.print, entry.print) ? entry : undefined);
+  // In a document of two, a value that both have may be boilerplate.
+  if (entries.length <= 2 || unmatched.length === 0) return [];
+  const holders = new Map<string, Entry[]>();
+  for (const { print } of unmatched) if (print[field] !== '') holders.set(print[field], []);
+  for (const entry of entries) holders.get(entry.print[field])?.push(entry);
+  const repeats: Entry[] = [];
+  for (const [first, second, third] of holders.values()) {
+    if (first && second && !third && alike(first.print, second.print)) repeats.push(second.match ? first : second);
   }
-  // A value that the whole document has is boilerplate.
-  return firsts.size > 1 ? [...seconds.values()].filter((entry) => entry !== undefined) : [];
+  return repeats;
 }
 
-/** Drops what is listed again under another date or another id. */
+/** Drops what is listed again under another date or another id. Two known items stay two. */
 function withoutSecondListings(entries: Entry[]): Entry[] {
+  const unmatched = entries.filter((entry) => !entry.match);
   const repeats = new Set([
-    ...secondListings(entries, 'id', sameContent),
-    ...secondListings(
-      entries,
-      'link',
-      (one, other) => sameContent(one, other) && !!one.date && one.date === other.date,
-    ),
+    ...secondListings(entries, unmatched, 'id', sameContent),
+    ...secondListings(entries, unmatched, 'link', (one, other) => sameContent(one, other) && sameDate(one, other)),
   ]);
   return repeats.size === 0 ? entries : entries.filter((entry) => !repeats.has(entry));
 }
 
-/** Matches each distinct item of the document to at most one known item, surest first. `missing` is the rest of those. */
+/** Matches each distinct item of the document to at most one known item, surest first. `missing` is the other known. */
 export function matchItems(known: KnownItem[], seen: SeenItem[]): { entries: Entry[]; missing: Set<KnownItem> } {
-  const byPrint = new Map<string, Entry>();
+  const byPrint = new EntriesByPrint();
+  const distinct: Entry[] = [];
   for (const [index, { print, published }] of seen.entries()) {
-    const key = wholeKey(print);
-    if (!byPrint.has(key)) byPrint.set(key, { index, print, published, match: undefined });
-  }
-  const entries = withoutSecondListings([...byPrint.values()]);
-  if (entries.length < byPrint.size) {
-    byPrint.clear();
-    for (const entry of entries) byPrint.set(wholeKey(entry.print), entry);
+    if (byPrint.get(print)) continue;
+    const entry = { index, print, published, match: undefined };
+    byPrint.add(entry);
+    distinct.push(entry);
   }
 
   const missing = new Set<KnownItem>();
   for (const item of known) {
-    const entry = byPrint.get(wholeKey(item.print));
+    const entry = byPrint.get(item.print);
     if (entry && !entry.match) entry.match = item;
     else missing.add(item);
   }
 
+  const entries = withoutSecondListings(distinct);
   const candidates = findCandidates(entries, known, missing);
   if (candidates.length === 0) return { entries, missing };
   const habits = observeHabits(entries, candidates);

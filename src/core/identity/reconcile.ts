@@ -1,5 +1,5 @@
 import { DAY_MS } from '../time.js';
-import { sameContent, type Fingerprint } from './fingerprint.js';
+import { sameContent, samePrint, type Fingerprint } from './fingerprint.js';
 import type { Entry, KnownItem, SeenItem } from './items.js';
 import { matchItems } from './match.js';
 import { byDate, findResurfaced, fromOldEnd } from './order.js';
@@ -28,12 +28,12 @@ function isNewVersion(item: KnownItem, print: Fingerprint): boolean {
 
 /** The item's state now that the document shows it as `print`, unless that is its state already. */
 function revise(item: KnownItem, print: Fingerprint): KnownItem | undefined {
-  if (!sameContent(item.print, print)) {
-    const earlier = [...item.earlier.filter((version) => !sameContent(version, print)), item.print];
-    return { number: item.number, print, earlier: earlier.slice(-MAX_EARLIER_VERSIONS) };
+  if (samePrint(item.print, print)) {
+    return item.absentSince === undefined ? undefined : { number: item.number, print, earlier: item.earlier };
   }
-  const unchanged = item.print.id === print.id && item.print.date === print.date && item.absentSince === undefined;
-  return unchanged ? undefined : { number: item.number, print, earlier: item.earlier };
+  // One previous id and date are kept as well, since two back ends may each have their own.
+  const earlier = [...item.earlier.filter((version) => !sameContent(version, print)), item.print];
+  return { number: item.number, print, earlier: earlier.slice(-MAX_EARLIER_VERSIONS) };
 }
 
 function findSharedLinks(entries: Entry[], missing: Set<KnownItem>): Set<number> {

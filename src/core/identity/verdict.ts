@@ -15,7 +15,7 @@ interface Evidence extends Pick<Candidate, 'id' | 'link' | 'text' | 'date' | 'ow
   present: boolean;
   /** It also left while older items stayed, so it did not just slide out of the window. */
   replaced: boolean;
-  /** It was in the previous document, with nearly the same date. */
+  /** Its date moved only a little. In a feed of one item, nothing came in between either. */
   justRedated: boolean;
 }
 
@@ -23,7 +23,9 @@ interface Evidence extends Pick<Candidate, 'id' | 'link' | 'text' | 'date' | 'ow
 function discountChurn(pair: Candidate, habits: Habits): Candidate {
   const discount = (field: 'link' | 'date'): Agreement =>
     habits[field] === 'churning' && pair[field] === 'differs' ? 'unknown' : pair[field];
-  const idCounts = habits.id !== 'churning' || (pair.id === 'own' && pair.link === 'own');
+  const isFormerId = pair.id === 'own' && pair.version.id !== pair.known.print.id;
+  const idCounts =
+    (pair.id === 'own' && pair.link === 'own') || (habits.id !== 'churning' && (!isFormerId || pair.ownContent));
   const sameWords = pair.title === 'own' && pair.text === 'own';
   return {
     ...pair,
@@ -48,7 +50,9 @@ function weigh(pair: Candidate, habits: Habits): Evidence {
     differing: countContent(pair, 'differs'),
     present,
     replaced: present && known.number > habits.oldestKept,
-    justRedated: present && Math.abs(printedDate(pair.entry.print) - printedDate(pair.version)) < CORRECTION_WINDOW_MS,
+    justRedated:
+      (present || !habits.lone) &&
+      Math.abs(printedDate(pair.entry.print) - printedDate(pair.version)) < CORRECTION_WINDOW_MS,
   };
 }
 
@@ -58,7 +62,7 @@ function isSameUnderId(evidence: Evidence, habits: Habits): boolean {
   if (link === 'own' || differing === 0) return true;
   if (own > 0) return differing === 1 || date === 'own' || (present && !habits.lone);
   if (date === 'own') return differing === 1 || link === 'common' || habits.id === 'steady';
-  if (common === 0) return false;
+  if (common === 0 || (habits.rotated && differing > 1)) return false;
   return link === 'differs' ? replaced && date !== 'differs' : present;
 }
 
@@ -67,9 +71,12 @@ function isSameUnedited(evidence: Evidence, habits: Habits): boolean {
   const { id, link, date, present, replaced, justRedated } = evidence;
   if (isEqual(date) && (date === 'own' || evidence.ownDatedContent)) return true;
   if (evidence.own === 0 && !evidence.ownContent) return false;
-  if (date !== 'differs') return id !== 'differs' || link === 'own' || present;
-  if (id === 'differs') return habits.id !== 'steady' && present && (link === 'own' || justRedated);
-  return link === 'own' || replaced || (justRedated && habits.date !== 'steady');
+  if (id !== 'differs') {
+    return date !== 'differs' || link === 'own' || replaced || (justRedated && habits.date !== 'steady');
+  }
+  const idsMayChange = habits.id !== 'steady' && (present || !habits.lone);
+  if (date === 'differs') return idsMayChange && (link === 'own' || justRedated);
+  return idsMayChange || link === 'own' || present;
 }
 
 /** An edit where no id vouches for it. */
@@ -82,7 +89,10 @@ function isSameEdited(evidence: Evidence, habits: Habits): boolean {
   }
   if (date === 'differs') return link === 'own' && id !== 'differs' && (replaced || (justRedated && differing === 1));
   if (link === 'differs') return own === 2 && amongOthers;
-  if (id === 'differs') return link === 'own' && differing === 1 && (replaced || (amongOthers && text === 'own'));
+  if (id === 'differs') {
+    const idsMayChange = habits.id === 'untested' && habits.oldestKept < Infinity;
+    return link === 'own' && differing === 1 && (replaced || (amongOthers && (text === 'own' || idsMayChange)));
+  }
   if (link === 'own') return own === 2 || amongOthers;
   return own > 0 && replaced;
 }

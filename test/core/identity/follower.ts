@@ -1,0 +1,42 @@
+import type { FeedItem } from '../../../src/core/feed.js';
+import { fingerprint } from '../../../src/core/identity/fingerprint.js';
+import { reconcile, type KnownItem } from '../../../src/core/identity/reconcile.js';
+import { HOUR_MS } from '../../../src/core/time.js';
+
+export const NOW = Date.UTC(2026, 5, 1);
+export const ago = (hours: number) => NOW - hours * HOUR_MS;
+
+/** An item with a name by which a test tells it apart, whatever the feed does to its fields. */
+export type Story = FeedItem & { name: string };
+
+/** Story number `serial` of an ordinary feed that publishes once a day. */
+export function story(serial: number, changes: Partial<FeedItem> = {}): Story {
+  return {
+    name: String(serial),
+    id: `tag:news.test,${serial}`,
+    link: `https://news.test/stories/${serial}`,
+    title: `Headline ${serial}`,
+    summaryHtml: `<p>Report ${serial}</p>`,
+    published: ago((25 - serial) * 24),
+    categories: [],
+    ...changes,
+  };
+}
+
+/** Keeps a feed's known items from poll to poll, as the store does. */
+export class Follower {
+  readonly known = new Map<number, KnownItem>();
+  #count = 0;
+
+  poll(document: Story[], now = NOW) {
+    const seen = document.map((item) => ({ print: fingerprint(item), published: item.published }));
+    const result = reconcile([...this.known.values()], seen, now);
+    for (const item of result.changed) this.known.set(item.number, item);
+    for (const number of result.forgotten) this.known.delete(number);
+    for (const { index } of result.added) {
+      this.known.set(++this.#count, { number: this.#count, print: seen[index]!.print, earlier: [] });
+    }
+    const name = ({ index }: { index: number }) => document[index]!.name;
+    return { ...result, posted: result.added.filter(({ old }) => !old).map(name), edited: result.updated.map(name) };
+  }
+}

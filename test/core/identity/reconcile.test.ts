@@ -1,0 +1,263 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import type { FeedItem } from '../../../src/core/feed.js';
+import { DAY_MS } from '../../../src/core/time.js';
+import { ago, Follower, NOW, story, type Story } from './follower.js';
+
+type Change = Partial<FeedItem>;
+const stories = (serials: number[], change: (serial: number, place: number) => Change = () => ({})) =>
+  serials.map((serial, place) => story(serial, change(serial, place)));
+const countdown = (from: number, length: number) => Array.from({ length }, (_, step) => from - step);
+
+const HOME = { link: 'https://news.test/' };
+const NO_ID = { id: undefined };
+const UNDATED = { published: undefined };
+const BOILERPLATE = { title: 'Status report', summaryHtml: 'See the site.' };
+const OUTAGE = { title: 'Outage', link: 'https://news.test/outage' };
+const moved = (serial: number) => ({
+  id: `https://new.test/stories/${serial}`,
+  link: `https://new.test/stories/${serial}`,
+});
+
+/** What each document after the first posts, with `~` before an edit. */
+function outcome(...[first, ...later]: Story[][]): string {
+  const follower = new Follower();
+  follower.poll(first!);
+  const results = later.map((document) => follower.poll(document));
+  return results.map(({ posted, edited }) => [...posted, ...edited.map((name) => `~${name}`)].join(' ')).join('|');
+}
+
+describe('posts only the new item when', () => {
+  test.each<[string, (serial: number, place: number) => Change, (serial: number, place: number) => Change]>([
+    ['ids vanish', () => ({}), () => NO_ID],
+    ['ids appear and dates are regenerated', () => NO_ID, () => ({ published: NOW })],
+    [
+      'ids count positions and all link home',
+      (_, at) => ({ ...HOME, id: `${at}` }),
+      (_, at) => ({ ...HOME, id: `${at}` }),
+    ],
+    [
+      'only dates tell items apart',
+      () => ({ ...BOILERPLATE, ...HOME, ...NO_ID }),
+      () => ({ ...BOILERPLATE, ...HOME, ...NO_ID }),
+    ],
+    [
+      'only ids tell items apart',
+      () => ({ ...BOILERPLATE, ...HOME, ...UNDATED }),
+      () => ({ ...BOILERPLATE, ...HOME, ...UNDATED }),
+    ],
+    ['a site moves and regenerates its dates', () => ({}), (serial) => ({ ...moved(serial), published: NOW })],
+    [
+      'a site of undated boilerplate moves',
+      () => ({ ...BOILERPLATE, ...UNDATED }),
+      (serial) => ({ ...BOILERPLATE, ...UNDATED, ...moved(serial) }),
+    ],
+    [
+      'a new system changes ids, paths and dates',
+      () => ({}),
+      (serial) => ({ id: `p${serial}`, link: `https://new.test/?p=${serial}`, published: NOW }),
+    ],
+  ])('%s', (_, before, after) => {
+    const follower = new Follower();
+    follower.poll(stories([4, 3, 2, 1], before));
+    expect(follower.poll(stories([5, 4, 3, 2], after)).posted).toEqual(['5']);
+  });
+});
+
+describe.each([
+  ['with ids', {}],
+  ['without ids', NO_ID],
+  ['without ids or dates', { ...NO_ID, ...UNDATED }],
+])('an edit %s is an update', (_, habit) => {
+  test.each([
+    { title: 'Better' },
+    { summaryHtml: 'More' },
+    { link: 'https://news.test/slug' },
+    { title: 'A', summaryHtml: 'B' },
+  ])('for %j', (edit) => {
+    const rest = stories([2, 1], () => habit);
+    expect(outcome([story(3, habit), ...rest], [story(3, { ...habit, ...edit }), ...rest])).toBe('~3');
+  });
+
+  test('in a feed of one item', () => {
+    expect(outcome([story(1, habit)], [story(1, { ...habit, summaryHtml: 'More' })])).toBe('~1');
+  });
+});
+
+test('an incident on a page that all items link to is updated under its id', () => {
+  const resolved = story(2, { ...HOME, title: 'Resolved', summaryHtml: 'Fixed', published: NOW });
+  expect(
+    outcome(
+      stories([2, 1], () => HOME),
+      [resolved, story(1, HOME)],
+    ),
+  ).toBe('~2');
+});
+
+test('a flip back, a new date and a new id are no updates', () => {
+  const edited = story(1, { title: 'Better' });
+  const documents = [
+    story(1),
+    edited,
+    story(1),
+    edited,
+    { ...edited, published: NOW },
+    { ...edited, published: NOW, id: 'x' },
+  ];
+  expect(outcome(...documents.map((item) => [item]))).toBe('~1||||');
+});
+
+test('a notice that recurs is posted each time', () => {
+  const notice = { ...OUTAGE, summaryHtml: 'Down' };
+  expect(outcome([story(2), story(1, notice)], [story(3, notice), story(2)])).toBe('3');
+  expect(outcome([story(1, { ...OUTAGE, ...NO_ID })], [story(2, { ...OUTAGE, ...NO_ID })])).toBe('2');
+  expect(outcome([story(1, { ...OUTAGE, ...UNDATED })], [story(2, { ...OUTAGE, ...UNDATED })])).toBe('2');
+  expect(outcome([story(1, notice)], [story(2, { ...OUTAGE, title: 'Up' })], [story(3, notice)])).toBe('2|3');
+});
+
+test.each<Change>([
+  { id: 'same' },
+  { id: 'same', title: 'Daily' },
+  { ...HOME, ...NO_ID },
+  BOILERPLATE,
+  { ...BOILERPLATE, ...UNDATED },
+])('a feed of one item that keeps %j posts each successor', (kept) =>
+  expect(outcome([story(1, kept)], [story(2, kept)], [story(3, kept)])).toBe('2|3'),
+);
+
+test('an id that is reused for another story hides nothing', () => {
+  expect(outcome(stories([2, 1]), [story(3, { id: story(1).id }), story(2)])).toBe('3');
+});
+
+test('an item listed twice is added once, also under another id or date', () => {
+  for (const copy of [{}, { id: 'other' }, { published: NOW }]) {
+    const document = [story(2), story(2, copy), story(1)];
+    expect(outcome([story(1)], document, document, document.slice(1))).toBe('2||');
+  }
+});
+
+describe('old items', () => {
+  const archive = stories(countdown(-100, 30));
+
+  test('stay unposted at the old end, whichever end that is', () => {
+    const document = [...stories([3, 2, 1]), ...archive];
+    expect(outcome(stories([2, 1]), document)).toBe('3');
+    expect(outcome(stories([1, 2]), document.toReversed())).toBe('3');
+  });
+
+  test('stay unposted when an archive appears above a pinned item, or alone', () => {
+    expect(outcome(stories([1, -500]), [...stories([2, 1]), ...archive, story(-500)])).toBe('2');
+    expect(outcome(stories([2, 1]), archive)).toBe('');
+  });
+
+  test('are posted at the new end, where the date is wrong', () => {
+    expect(outcome([story(1)], [story(2, { published: ago(9000) }), story(1)])).toBe('2');
+    expect(outcome(stories([1, 2]), [...stories([1, 2]), story(3, { published: ago(9000) })])).toBe('3');
+    expect(outcome(stories([-400, -401]), stories([-397, -398, -399]))).toBe('-399 -398 -397');
+  });
+});
+
+describe('posting order', () => {
+  test('follows the dates', () => expect(outcome([story(1)], stories([3, 1, 4, 2]))).toBe('2 3 4'));
+
+  test.each([undefined, ago(5), NOW + 400 * DAY_MS, 0])('follows the document where all dates are %s', (published) => {
+    const dated = (serials: number[]) => stories(serials, () => ({ published }));
+    expect(outcome(dated([2, 1]), dated([4, 3, 2, 1]))).toBe('3 4');
+    expect(outcome(dated([1, 2]), dated([1, 2, 3, 4]))).toBe('3 4');
+  });
+
+  test('leaves an item with a future date in its place', () => {
+    expect(outcome([story(1)], [story(4), story(3, { published: NOW + 9 * DAY_MS }), story(2), story(1)])).toBe(
+      '2 3 4',
+    );
+  });
+});
+
+test('forgets an item 90 days after it left, and never for an empty document', () => {
+  const follower = new Follower();
+  follower.poll(stories([2, 1]));
+  expect(follower.poll([story(2)]).changed).toMatchObject([{ number: 1, absentSince: NOW }]);
+  expect(follower.poll([story(2)], NOW + 89 * DAY_MS)).toMatchObject({ changed: [], forgotten: [] });
+  expect(follower.poll([], NOW + 90 * DAY_MS)).toMatchObject({ changed: [], forgotten: [] });
+  expect(follower.poll([story(2)], NOW + 90 * DAY_MS).forgotten).toEqual([1]);
+});
+
+test('keeps 20 earlier versions', () => {
+  const follower = new Follower();
+  for (let version = 0; version < 30; version++) follower.poll([story(1, { title: `Version ${version}` })]);
+  expect(follower.known.get(1)?.earlier).toHaveLength(20);
+});
+
+test('names the links that other items share, now or earlier', () => {
+  const follower = new Follower();
+  expect(follower.poll([story(3), story(3), story(2, HOME), story(1, HOME)]).sharedLinks).toEqual(new Set([2, 3]));
+  expect(follower.poll([story(4, HOME), story(3)]).sharedLinks).toEqual(new Set([0]));
+});
+
+test('every new item is posted exactly once, whatever the feed does', () => {
+  const poll = fc.record({
+    fresh: fc.integer({ min: 0, max: 7 }),
+    ids: fc.constantFrom('kept', 'none', 'same', 'position', 'rebuilt', 'link'),
+    mishap: fc.constantFrom('none', 'none', 'empty', 'stale', 'twice', 'edit', 'move', 'archive', 'tracking'),
+  });
+  const history = fc.record({
+    size: fc.integer({ min: 3, max: 6 }),
+    oldestFirst: fc.boolean(),
+    dates: fc.constantFrom('right', 'none', 'equal', 'rebuilt', 'future'),
+    shared: fc.constantFrom<Change>(
+      {},
+      HOME,
+      { title: 'Status report' },
+      BOILERPLATE,
+      { link: undefined },
+      { summaryHtml: undefined },
+    ),
+    polls: fc.array(poll, { minLength: 2, maxLength: 8 }),
+  });
+  fc.assert(
+    fc.property(history, ({ size, oldestFirst, dates, shared, polls }) => {
+      const follower = new Follower();
+      const met = new Set<string>();
+      const edits = new Map<number, Change>();
+      let [newest, host] = [size, 'news.test'];
+      let [previous, current]: Story[][] = [[], []];
+      for (const [round, { fresh, ids, mishap }] of polls.entries()) {
+        const follows = current!.length > 0 && fresh < size - 2;
+        newest += fresh;
+        if (mishap === 'move') host = `site${round}.test`;
+        // An edit can be told from a new item only while the item has a link of its own and its neighbours stay.
+        if (mishap === 'edit' && follows && !('link' in shared))
+          edits.set(newest - fresh, { summaryHtml: `Edit ${round}` });
+        const built = stories(countdown(newest, size), (serial, place) => {
+          const link = `https://${host}/${serial}${mishap === 'tracking' ? `?utm_id=${round}` : ''}`;
+          const id = {
+            kept: `k${serial}`,
+            none: undefined,
+            same: 'x',
+            position: `${place}`,
+            rebuilt: `${round}/${place}`,
+            link,
+          };
+          const date = {
+            right: ago(99 - serial),
+            none: undefined,
+            equal: ago(1),
+            rebuilt: ago(9 - round),
+            future: ago(-999 - serial),
+          };
+          return { link, id: id[ids], published: date[dates], ...shared, ...edits.get(serial) };
+        });
+        let document = mishap === 'empty' ? [] : mishap === 'stale' ? previous! : built;
+        [previous, current] = [current!, document === built ? built : []];
+        const expected = document.map(({ name }) => name).filter((name) => !met.has(name));
+        if (mishap === 'twice') document = [document[0]!, ...document];
+        if (mishap === 'archive' && follows && dates === 'right') document = [...document, ...stories([-100, -101])];
+        const { posted } = follower.poll(oldestFirst ? document.toReversed() : document);
+        expect(posted.toSorted()).toEqual(expected.toSorted());
+        if (dates === 'right') expect(posted).toEqual(expected.toReversed());
+        for (const name of expected) met.add(name);
+      }
+    }),
+    { seed: 4, numRuns: 2000 },
+  );
+});
