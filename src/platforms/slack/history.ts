@@ -1,0 +1,93 @@
+import type { WebAPICallResult } from '@slack/web-api';
+import type { FindOutcome, Sending } from '../../core/platform.js';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
+import type { Answer, Api } from './api.js';
+import { isRefusal, readOutcome } from './outcome.js';
+
+export const POST_EVENT_TYPE = 'feedhorn_post';
+const PAGE_SIZE = 200;
+/** Covers the difference between the clocks of two workers. */
+const CLOCK_MARGIN_MS = 10 * MINUTE_MS;
+const UNKNOWN_CLOCK_MARGIN_MS = DAY_MS;
+
+interface Page extends WebAPICallResult {
+  messages?: { ts?: string; metadata?: { event_type?: string; event_payload?: object } }[];
+}
+
+/** The next page to read. */
+interface Position {
+  thread?: string;
+  oldest?: string;
+  cursor?: string;
+  /** Whether `oldest` already takes the time of the first attempt into account. */
+  isNarrowed?: boolean;
+}
+
+function findKey({ messages = [] }: Page, key: string): string | undefined {
+  return messages.find(({ metadata: { event_type: type, event_payload: payload } = {} }) => {
+    return type === POST_EVENT_TYPE && payload && 'key' in payload && payload.key === key;
+  })?.ts;
+}
+
+/**
+ * The first page trusts no clock, and is usually the only one. In a busier channel the search narrows to the time
+ * since the first attempt, by Slack's clock as that page's answer gave it.
+ */
+function advance(position: Position, page: Page, startedAt: number, clockAheadMs?: number): Position | undefined {
+  const cursor = page.response_metadata?.next_cursor;
+  if (!cursor) return undefined;
+  if (position.isNarrowed) return { ...position, cursor };
+  const marginMs = clockAheadMs === undefined ? UNKNOWN_CLOCK_MARGIN_MS : CLOCK_MARGIN_MS - clockAheadMs;
+  const earliestSeconds = (startedAt - marginMs) / SECOND_MS;
+  if (Number(position.oldest) >= earliestSeconds) return { ...position, cursor, isNarrowed: true };
+  // Only a channel's page without `oldest` is sure to hold the newest messages.
+  const isNewest = position.oldest === undefined && position.thread === undefined;
+  if (isNewest && page.messages?.some(({ ts }) => Number(ts) < earliestSeconds)) return undefined;
+  return { thread: position.thread, oldest: earliestSeconds.toFixed(6), isNarrowed: true };
+}
+
+/** Finds a post by the key in its metadata. */
+export class History {
+  /** Some apps may read one page a minute, so a search that a rate limit stopped goes on where it was. */
+  private readonly interrupted = new Map<string, { position: Position; expiresAt: number }>();
+
+  constructor(private readonly api: Api) {}
+
+  async find({ channelId, key, replyTo, afterMessageId, startedAt }: Sending): Promise<FindOutcome> {
+    let position: Position | undefined = this.resume(key) ?? { thread: replyTo, oldest: afterMessageId };
+    while (position) {
+      const answer = await this.read(channelId, position);
+      if (answer.kind === 'ok') {
+        const messageId = findKey(answer.data, key);
+        if (messageId) return { kind: 'found', messageId };
+        position = advance(position, answer.data, startedAt, answer.clockAheadMs);
+      } else if (position.thread && isRefusal(answer, 'thread_not_found')) {
+        // Slack puts an answer to a deleted message into the channel.
+        position = { oldest: afterMessageId };
+      } else if (position.cursor && isRefusal(answer, 'invalid_cursor')) {
+        return { kind: 'retry', reason: answer.reason };
+      } else {
+        if (answer.kind === 'retry' && answer.afterMs !== undefined) {
+          this.interrupted.set(key, { position, expiresAt: Date.now() + answer.afterMs + MINUTE_MS });
+        }
+        return readOutcome(answer) ?? { kind: 'unreadable' };
+      }
+    }
+    return { kind: 'absent' };
+  }
+
+  /** A position expires, because another worker may have finished the search and posted again since. */
+  private resume(key: string): Position | undefined {
+    for (const [other, { expiresAt }] of this.interrupted) if (expiresAt < Date.now()) this.interrupted.delete(other);
+    const position = this.interrupted.get(key)?.position;
+    this.interrupted.delete(key);
+    return position;
+  }
+
+  private read(channel: string, { thread, oldest, cursor }: Position): Promise<Answer<Page>> {
+    const query = { channel, oldest, cursor, limit: PAGE_SIZE, include_all_metadata: true };
+    return this.api.call<Page>(({ conversations }) =>
+      thread ? conversations.replies({ ...query, ts: thread }) : conversations.history(query),
+    );
+  }
+}

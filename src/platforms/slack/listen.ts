@@ -1,0 +1,87 @@
+import { App, SocketModeReceiver, type BlockButtonAction } from '@slack/bolt';
+import type { ChatHost } from '../../core/chat.js';
+import type { Connection } from './connection.js';
+import { createConversation, type Interaction, type Workspace } from './conversation.js';
+import { unescapeCommand } from './escape.js';
+import { EVENT_READERS, type SlackEvent } from './events.js';
+import { sdkLogger } from './sdk-log.js';
+
+const ANY = /^/;
+
+function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void {
+  const converse = (interaction: Interaction): Promise<void> =>
+    host.converse(createConversation(workspace, interaction));
+
+  app.command(ANY, async ({ ack, command }) => {
+    await ack();
+    const { text = '' }: { text?: string } = command;
+    await converse({
+      input: { kind: 'line', text: `${command.command} ${unescapeCommand(text)}`.trim() },
+      channelId: command.channel_id,
+      channelName: command.channel_name,
+      teamId: command.team_id,
+      userId: command.user_id,
+      responseUrl: command.response_url,
+      triggerId: command.trigger_id,
+    });
+  });
+
+  app.action<BlockButtonAction>(ANY, async ({ ack, action, body }) => {
+    await ack();
+    await converse({
+      input: { kind: 'button', action: action.value ?? action.action_id },
+      channelId: body.channel?.id ?? String(body.container.channel_id),
+      channelName: body.channel?.name,
+      teamId: body.team?.id,
+      userId: body.user.id,
+      responseUrl: body.response_url,
+      triggerId: body.trigger_id,
+    });
+  });
+
+  for (const type of ['view_submission', 'view_closed'] as const) {
+    app.view({ type }, async ({ ack, view }) => {
+      await ack();
+      workspace.forms.settle(view.callback_id, type === 'view_submission' ? view.state.values : undefined);
+    });
+  }
+}
+
+function routeEvents(app: App, { membership }: Workspace, connection: Connection, host: ChatHost): void {
+  for (const [type, read] of Object.entries(EVENT_READERS)) {
+    app.event(type, async ({ event }) => {
+      const received = event as SlackEvent;
+      if (received.channel && type.endsWith('_left')) membership.noteInside(received.channel);
+      if (received.channel && type.endsWith('archive')) membership.noteArchived(received.channel);
+      const change = read(received, connection.botUserId);
+      if (change) await host.notify('slack', change);
+    });
+  }
+}
+
+/** Takes commands, buttons and events over Socket Mode. Only this file loads Bolt. */
+export function listen(workspace: Workspace, connection: Connection, host: ChatHost): Promise<void> {
+  const { api } = workspace;
+  const logger = sdkLogger(api.log);
+  const receiver = new SocketModeReceiver({
+    appToken: api.settings.appToken,
+    logger,
+    autoReconnectEnabled: false,
+    // Only with its own dispatcher can the SDK destroy a dead socket, so it keeps that unless there is a proxy.
+    dispatcher: (process.env.https_proxy ?? process.env.HTTPS_PROXY) ? api.dispatcher : undefined,
+    installerOptions: { clientOptions: api.clientOptions() },
+  });
+  // Bolt gets no bot token: every call goes through `api`, and nothing delays an acknowledgement.
+  const app = new App({
+    receiver,
+    logger,
+    authorize: () => Promise.resolve({}),
+    clientOptions: api.clientOptions(),
+    convoStore: false,
+    ignoreSelf: false,
+  });
+  app.error((error) => Promise.resolve(api.log.error({ err: error }, 'Could not handle a request from Slack')));
+  routeInteractions(app, workspace, host);
+  routeEvents(app, workspace, connection, host);
+  return connection.open(receiver.client);
+}

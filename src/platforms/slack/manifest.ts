@@ -1,0 +1,65 @@
+import type { CommandSet, CommandSpec } from '../../core/chat.js';
+import { EVENT_READERS } from './events.js';
+
+/** Each scope, and what fails without it. */
+export const BOT_SCOPES = {
+  commands: { isEssential: true, purpose: 'take slash commands' },
+  'chat:write': { isEssential: true, purpose: 'post and edit items' },
+  'channels:join': { isEssential: false, purpose: 'join a public channel by itself' },
+  'channels:read': { isEssential: false, purpose: 'follow the state of public channels' },
+  'groups:read': { isEssential: false, purpose: 'follow the state of private channels' },
+  'channels:history': { isEssential: true, purpose: 'rule out a repeat in a public channel after a crash' },
+  'groups:history': { isEssential: true, purpose: 'rule out a repeat in a private channel after a crash' },
+  'usergroups:read': { isEssential: false, purpose: 'find a user group by its handle' },
+  'users:read': { isEssential: false, purpose: 'keep guests from mentioning groups' },
+  'files:read': { isEssential: false, purpose: 'read an uploaded OPML file' },
+  'files:write': { isEssential: false, purpose: 'send an export as a file' },
+  'im:write': { isEssential: false, purpose: 'send an export in a direct message' },
+};
+
+function argumentHint({ options }: CommandSpec): string {
+  const offered = options.filter(({ only }) => only === undefined || only === 'slack');
+  const required = offered.filter((option) => option.required).map(({ name }) => `<${name}>`);
+  return [...required, ...(offered.length > required.length ? ['[option=value …]'] : [])].join(' ');
+}
+
+function slashCommands({ commands, groups }: CommandSet): object[] {
+  return [...new Set(commands.map(({ name }) => name.replace(/ .*/, '')))].map((word) => {
+    const own = commands.find(({ name }) => name === word);
+    const subcommands = commands.flatMap(({ name }) =>
+      name.startsWith(`${word} `) ? name.slice(word.length + 1) : [],
+    );
+    return {
+      command: `/${word}`,
+      description: (own?.description ?? groups[word])?.en ?? word,
+      usage_hint: (own ? argumentHint(own) : subcommands.join(' | ')) || undefined,
+      should_escape: true,
+    };
+  });
+}
+
+export function slackManifest(commands: CommandSet): object {
+  return {
+    display_information: { name: 'Feedhorn', description: 'Relays RSS, Atom and JSON feeds to your channels.' },
+    features: {
+      // Exports arrive in the app's Messages tab.
+      app_home: { home_tab_enabled: false, messages_tab_enabled: true, messages_tab_read_only_enabled: true },
+      bot_user: { display_name: 'Feedhorn', always_online: true },
+      slash_commands: slashCommands(commands),
+    },
+    oauth_config: { scopes: { bot: Object.keys(BOT_SCOPES) } },
+    settings: {
+      event_subscriptions: { bot_events: Object.keys(EVENT_READERS) },
+      interactivity: { is_enabled: true },
+      org_deploy_enabled: false,
+      socket_mode_enabled: true,
+      token_rotation_enabled: false,
+    },
+  };
+}
+
+/** Opens Slack's dialogue for creating an app, filled in with the manifest. */
+export function manifestLink(commands: CommandSet): string {
+  const manifest = encodeURIComponent(JSON.stringify(slackManifest(commands)));
+  return `https://api.slack.com/apps?new_app=1&manifest_json=${manifest}`;
+}

@@ -1,0 +1,74 @@
+import type { MentionResult } from '../../core/chat.js';
+import type { Mention } from '../../core/message.js';
+import { fold } from '../../core/text.js';
+import type { Api } from './api.js';
+
+const WORD = /<[^<>]*>|[^\s,、，<]+/g;
+const BROADCAST = /^(?:<!|@)?(here|channel|everyone)(?:\|[^>]*)?>?$/;
+const USER = /^<@([UW]\w+)(?:\|@?([^>]*))?>$/;
+const GROUP = /^<!subteam\^(\w+)(?:\|@?([^>]*))?>$/;
+
+type Groups = { id?: string; handle?: string }[] | undefined;
+
+async function listGroups(api: Api): Promise<Groups> {
+  const answer = await api.call((client) => client.usergroups.list({}));
+  return answer.kind === 'ok' ? answer.data.usergroups : undefined;
+}
+
+function mention(kind: Mention['kind'], id: string, label: string | undefined): Mention {
+  return label ? { kind, id, label } : { kind, id };
+}
+
+async function readMention(word: string, groups: () => Promise<Groups>): Promise<Mention | undefined> {
+  const [, range] = BROADCAST.exec(fold(word)) ?? [];
+  if (range) return mention('everyone', range, range);
+  const [, userId, userName] = USER.exec(word) ?? [];
+  if (userId) return mention('user', userId, userName);
+  const [, groupId, handle] = GROUP.exec(word) ?? [];
+  // Slack adds the handle when it has recognised the group itself. A bare id comes from an export.
+  if (groupId && handle) return mention('role', groupId, handle);
+  const known = await groups();
+  if (!known) return groupId ? mention('role', groupId, undefined) : undefined;
+  const typed = fold(word).replace(/^@/, '');
+  const group = known.find((entry) => (groupId ? entry.id === groupId : fold(entry.handle ?? '') === typed));
+  return group?.id ? mention('role', group.id, group.handle) : undefined;
+}
+
+/** The first mention that the user could not make, as far as Slack tells an app. */
+async function firstForbidden(
+  api: Api,
+  mentions: Mention[],
+  channel: string,
+  user: string,
+): Promise<Mention | undefined> {
+  const crowd = mentions.find(({ kind }) => kind !== 'user');
+  if (!crowd) return undefined;
+  const person = await api.call((client) => client.users.info({ user }));
+  const profile = person.kind === 'ok' ? person.data.user : undefined;
+  if (profile?.is_restricted === true || profile?.is_ultra_restricted === true) return crowd;
+
+  const everyone = mentions.find(({ kind, id }) => kind === 'everyone' && id === 'everyone');
+  if (!everyone) return undefined;
+  const info = await api.call((client) => client.conversations.info({ channel }));
+  return info.kind === 'ok' && info.data.channel?.is_general === false ? everyone : undefined;
+}
+
+export async function resolveMentions(
+  api: Api,
+  text: string,
+  channelId: string,
+  userId: string,
+): Promise<MentionResult> {
+  let groups: Promise<Groups> | undefined;
+  const found = new Map<string, Mention>();
+  for (const word of text.match(WORD) ?? []) {
+    const read = await readMention(word, () => (groups ??= listGroups(api)));
+    if (!read) return { kind: 'unknown', name: word };
+    found.set(read.id, read);
+  }
+  const mentions = [...found.values()];
+  const forbidden = await firstForbidden(api, mentions, channelId, userId);
+  return forbidden
+    ? { kind: 'forbidden', name: `@${forbidden.label ?? forbidden.id}` }
+    : { kind: 'mentions', mentions };
+}

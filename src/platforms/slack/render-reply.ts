@@ -1,0 +1,88 @@
+import type { KnownBlock } from '@slack/web-api';
+import type { Button, Reply } from '../../core/chat.js';
+import type { Block, Span } from '../../core/message.js';
+import { blockText } from '../../core/text.js';
+import { escapeWithin } from './escape.js';
+import { MAX_TEXT_LENGTH, paragraph, plainText, richText, withinLimits } from './rich-text.js';
+
+const MAX_BUTTON_LENGTH = 75;
+/** Room for the id that numbers a part. */
+const BLOCK_ID_BYTES = 50;
+
+export interface ReplyPart {
+  text: string;
+  blocks?: KnownBlock[];
+}
+
+function halveList<Entry>(entries: Entry[]): Entry[][] {
+  const middle = entries.length >> 1;
+  return [entries.slice(0, middle), entries.slice(middle)];
+}
+
+/** Divides at a line break where there is one, else at a space, else between graphemes. */
+function halveText(text: string): string[] {
+  const middle = text.length >> 1;
+  const [gap] = ['\n', ' ']
+    .flatMap((separator) => [text.lastIndexOf(separator, middle), text.indexOf(separator, middle)])
+    .filter((index) => index > text.length / 8 && index < text.length * (7 / 8));
+  if (gap !== undefined) return [text.slice(0, gap), text.slice(gap + 1)];
+  const boundary = new Intl.Segmenter().segment(text).containing(middle)?.index ?? 0;
+  const end = boundary > 0 ? boundary : middle;
+  return [text.slice(0, end), text.slice(end)];
+}
+
+function halveSpans(spans: Span[]): Span[][] {
+  const [only] = spans;
+  return only && spans.length === 1 ? halveText(only.text).map((text) => [{ ...only, text }]) : halveList(spans);
+}
+
+function halve(block: Block): Block[] {
+  if (block.kind === 'code') return halveText(block.text).map((text) => ({ ...block, text }));
+  if (block.kind !== 'list') return halveSpans(block.spans).map((spans) => ({ ...block, spans }));
+  if (block.items.length > 1) return halveList(block.items).map((items) => ({ ...block, items }));
+  return halveSpans(block.items.flat()).map((item) => ({ ...block, items: [item] }));
+}
+
+function actions(buttons: Button[]): KnownBlock[] {
+  const elements = buttons.map(({ label, action, danger }) => ({
+    type: 'button' as const,
+    text: plainText(label, MAX_BUTTON_LENGTH),
+    action_id: action,
+    value: action,
+    ...(danger && { style: 'danger' as const }),
+  }));
+  return elements.length > 0 ? [{ type: 'actions', elements }] : [];
+}
+
+/** Pieces that each fit in a message. The buttons stay with the end of their text. */
+function pieces(block: Block, buttons: Button[] = []): Required<ReplyPart>[] {
+  const blocks = [...richText([block]), ...actions(buttons)];
+  if (withinLimits(blocks, BLOCK_ID_BYTES)) return blocks.length > 0 ? [{ text: blockText(block), blocks }] : [];
+  return halve(block).flatMap((half, index) => pieces(half, index === 0 ? [] : buttons));
+}
+
+export function textPart(text: string): ReplyPart {
+  return { text: escapeWithin(text, MAX_TEXT_LENGTH).trim() || '…' };
+}
+
+/** The messages that together hold all of a reply but its file. */
+export function renderReply({ blocks, rows = [], footer = [], buttons }: Reply): ReplyPart[] {
+  const parts: Required<ReplyPart>[] = [];
+  for (const piece of [
+    ...blocks.flatMap((block) => pieces(block)),
+    ...rows.flatMap((row) => pieces(paragraph(row.spans), row.buttons)),
+    ...pieces(paragraph(footer), buttons),
+  ]) {
+    const last = parts.at(-1);
+    if (last && withinLimits([...last.blocks, ...piece.blocks], BLOCK_ID_BYTES)) {
+      last.blocks.push(...piece.blocks);
+      last.text += `\n${piece.text}`;
+    } else parts.push(piece);
+  }
+  return parts.map((part, index) => ({
+    ...textPart(part.text),
+    blocks: part.blocks.map((block, position) =>
+      position === 0 ? { ...block, block_id: `part-${index + 1}-of-${parts.length}` } : block,
+    ),
+  }));
+}

@@ -1,0 +1,78 @@
+import type {
+  KnownBlock,
+  PlainTextElement,
+  RichTextBlock,
+  RichTextBlockElement,
+  RichTextElement,
+  RichTextSection,
+} from '@slack/web-api';
+import type { Block, Span } from '../../core/message.js';
+import { cut, oneLine, printable, spansText } from '../../core/text.js';
+import { linkUrl } from './escape.js';
+
+const MAX_BLOCKS = 50;
+/** Slack documents no total, but has been seen to refuse blocks of about 13,000 characters. */
+const MAX_BLOCKS_BYTES = 12_000;
+/** Slack's limit for the top-level text of an edit. */
+export const MAX_TEXT_LENGTH = 4000;
+const STYLES = ['bold', 'italic', 'strike', 'code'] as const;
+
+export function withinLimits(blocks: KnownBlock[], spareBytes = 0): boolean {
+  return blocks.length <= MAX_BLOCKS && Buffer.byteLength(JSON.stringify(blocks)) + spareBytes <= MAX_BLOCKS_BYTES;
+}
+
+/** One line that Slack does not parse. It refuses an empty one. */
+export function plainText(text: string, maxLength: number): PlainTextElement {
+  return { type: 'plain_text', text: cut(oneLine(printable(text)), maxLength) || '…', emoji: false };
+}
+
+function inline(spans: Span[]): RichTextElement[] {
+  if (!printable(spansText(spans)).trim()) return [];
+  return spans.flatMap((span): RichTextElement[] => {
+    const text = printable(span.text);
+    if (!text) return [];
+    const styles = STYLES.filter((name) => span[name]);
+    const style = styles.length > 0 ? { style: Object.fromEntries(styles.map((name) => [name, true])) } : {};
+    const url = linkUrl(span.url);
+    return [url ? { type: 'link', url, text, ...style } : { type: 'text', text, ...style }];
+  });
+}
+
+export function section(elements: RichTextElement[]): RichTextSection {
+  return { type: 'rich_text_section', elements };
+}
+
+function element(block: Block): RichTextBlockElement {
+  switch (block.kind) {
+    case 'paragraph':
+      return section(inline(block.spans));
+    case 'quote':
+      return { type: 'rich_text_quote', elements: inline(block.spans) };
+    case 'code': {
+      const text = printable(block.text);
+      return { type: 'rich_text_preformatted', elements: text.trim() ? [{ type: 'text', text }] : [] };
+    }
+    case 'list': {
+      const items = block.items.map(inline).filter((item) => item.length > 0);
+      return { type: 'rich_text_list', style: block.ordered ? 'ordered' : 'bullet', elements: items.map(section) };
+    }
+  }
+}
+
+/** One rich text block, or none where there is nothing to show. Slack parses none of the text in it. */
+export function richText(blocks: Block[]): RichTextBlock[] {
+  const elements: RichTextBlockElement[] = [];
+  for (const next of blocks.map(element)) {
+    if (next.elements.length === 0) continue;
+    const last = elements.at(-1);
+    if (last?.type === 'rich_text_section' && next.type === 'rich_text_section') {
+      // Slack leaves no gap between sections.
+      last.elements = [...last.elements, { type: 'text', text: '\n\n' }, ...next.elements];
+    } else elements.push(next);
+  }
+  return elements.length > 0 ? [{ type: 'rich_text', elements }] : [];
+}
+
+export function paragraph(spans: Span[]): Block {
+  return { kind: 'paragraph', spans };
+}

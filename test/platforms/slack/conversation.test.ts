@@ -1,0 +1,208 @@
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { once } from 'node:events';
+import { describe, expect, jest, test } from '@jest/globals';
+import { MAX_UPLOAD_BYTES, mentionText, type Conversation } from '../../../src/core/chat.js';
+import { unescapeCommand } from '../../../src/platforms/slack/escape.js';
+import { GUEST_ID, MEMBER_ID } from '../../support/slack/index.js';
+import type { Typing } from '../../support/slack/interactions.js';
+import { until } from '../../support/wait.js';
+import { listeningSlackBot, say, stopAfterTest } from './harness.js';
+
+/** A bot, and a way to learn what a conversation tells a command. */
+async function inquiring() {
+  const parts = await listeningSlackBot();
+  async function ask(question: (conversation: Conversation) => Promise<unknown>, typing?: Typing, at = parts.channel) {
+    parts.host.answer = async (conversation) =>
+      say(JSON.stringify((await question(conversation).catch((error) => error.name)) ?? null));
+    return JSON.parse((await parts.slack.type(at, '/feeds test', typing)).text);
+  }
+  return { ...parts, ask };
+}
+
+describe('command text', () => {
+  test.each([
+    '/subscribe https://example.org/feed?a=1&b=2 filter=node.js OR "a <b>" &amp; c',
+    '/subscribe github.com/nodejs/node every=2m',
+    '/feeds',
+  ])('arrives as it was typed: %s', async (line) => {
+    const { slack, host, channel } = await listeningSlackBot();
+    await slack.type(channel, line);
+    expect(host.conversations[0]!.input).toEqual({ kind: 'line', text: line });
+  });
+
+  test.each([
+    ['<https://example.org/a?b=1&amp;c=2|Our blog>', 'https://example.org/a?b=1&c=2'],
+    ['<https://example.org/feed|example.org/feed>', 'https://example.org/feed'],
+    ['<http://example.org/feed|http://example.org/feed>', 'http://example.org/feed'],
+    ['<http://127.0.0.1:8080/feed|127.0.0.1:8080/feed>', 'http://127.0.0.1:8080/feed'],
+    ['<feed://example.org/rss>', 'feed://example.org/rss'],
+    ['<http://Node.js|Node.js> <http://xn--mnchen-3ya.de|münchen.de>', 'Node.js münchen.de'],
+    ['author:<mailto:a@example.org|a@example.org> <#C1|release>', 'author:a@example.org #release'],
+    ['mention=<!subteam^S1|@oncall> <@U1|ada> <!here>', 'mention=<!subteam^S1|@oncall> <@U1|ada> <!here>'],
+  ])('%s is read as %s', (sent, typed) => expect(unescapeCommand(sent)).toBe(typed));
+});
+
+describe('access', () => {
+  const access = (conversation: Conversation) => conversation.access();
+
+  test('joins a public channel, even one that it was removed from', async () => {
+    const { slack, ask, host, channel } = await inquiring();
+    slack.close(channel, 'remove');
+    await until(() => host.events.length);
+    expect(await ask(access)).toEqual({ kind: 'open' });
+    expect(slack.channel(channel).isMember).toBe(true);
+  });
+
+  test('needs an invitation to a private channel, and has no place in a direct message', async () => {
+    const { slack, ask } = await inquiring();
+    const channel = slack.addChannel({ isPrivate: true, isMember: false });
+    expect((await ask(access, {}, channel)).obstacle).toEqual({ code: 'not-invited' });
+    expect((await ask(access, {}, 'D0PAIR')).obstacle).toEqual({ code: 'wrong-type' });
+    slack.reopen(channel);
+    slack.scopes.delete('groups:history');
+    expect(await ask(access, {}, channel)).toEqual({ kind: 'open', missingForHistory: 'groups:history' });
+  });
+
+  test('does without conversations.info and the header that lists scopes', async () => {
+    const { slack, ask } = await inquiring();
+    const channel = slack.addChannel({ isMember: false });
+    slack.errors.set('conversations.info', 'unknown_method');
+    slack.sendsScopeHeader = false;
+    slack.scopes.delete('channels:history');
+    expect(await ask(access, {}, channel)).toEqual({ kind: 'open', missingForHistory: 'channels:history' });
+    expect(slack.channel(channel).isMember).toBe(true);
+  });
+});
+
+describe('mentions', () => {
+  const resolve = (text: string) => (conversation: Conversation) => conversation.resolveMentions(text);
+
+  test('are read from tokens, handles and exports', async () => {
+    const { slack, ask } = await inquiring();
+    const { id, typed } = slack.addRole('oncall');
+    const { mentions } = await ask(resolve(`${typed}, ＠OnCall <@U1|ada lovelace><!here> @channel`));
+    expect(mentions).toEqual([
+      { kind: 'role', id, label: 'oncall' },
+      { kind: 'user', id: 'U1', label: 'ada lovelace' },
+      { kind: 'everyone', id: 'here', label: 'here' },
+      { kind: 'everyone', id: 'channel', label: 'channel' },
+    ]);
+    const restored = await ask(resolve(mentionText('slack', mentions)));
+    expect(restored.mentions).toEqual(mentions.with(1, { kind: 'user', id: 'U1' }));
+    expect(await ask(resolve('@nobody'))).toEqual({ kind: 'unknown', name: '@nobody' });
+    expect((await ask(resolve('<!subteam^S404>'))).kind).toBe('unknown');
+  });
+
+  test('of a crowd are refused to a guest, and @everyone outside the general channel', async () => {
+    const { slack, ask } = await inquiring();
+    const { typed } = slack.addRole('oncall');
+    expect(await ask(resolve(typed), { userId: GUEST_ID })).toEqual({ kind: 'forbidden', name: '@oncall' });
+    expect((await ask(resolve('<@U1>'), { userId: GUEST_ID })).kind).toBe('mentions');
+    expect(await ask(resolve('@everyone'))).toEqual({ kind: 'forbidden', name: '@everyone' });
+    expect((await ask(resolve('@everyone'), {}, slack.addChannel({ isGeneral: true }))).kind).toBe('mentions');
+  });
+
+  test('need no look-up when Slack has resolved them', async () => {
+    const { slack, ask } = await inquiring();
+    slack.errors.set('usergroups.list', 'unknown_method').set('users.info', 'unknown_method');
+    expect((await ask(resolve('<!subteam^S1>'))).mentions).toEqual([{ kind: 'role', id: 'S1' }]);
+  });
+});
+
+describe('replies', () => {
+  const lines = Array.from({ length: 1500 }, (_, index) => `<outline text="障害 ${index}" xmlUrl="https://a.org/&"/>`);
+
+  test('go on past the five uses of a response URL, whole and in order', async () => {
+    const { slack, host, channel } = await listeningSlackBot();
+    host.answer = async ({ progress }) => {
+      for (let done = 0; done < 20; done++) await progress(`${done} of 20`);
+      return { blocks: [{ kind: 'list', ordered: false, items: lines.map((text) => [{ text }]) }] };
+    };
+    const reply = await slack.command(channel, 'feeds list');
+    expect(reply.text.split('\n')).toEqual(lines);
+    expect(reply.progress[0]).toBe('0 of 20');
+    expect(slack.calls['chat.postEphemeral']).toBeGreaterThan(0);
+    expect(slack.violations).toEqual([]);
+  });
+
+  test('arrive after the response URL has expired, and neither ping nor unfurl', async () => {
+    const { slack, host, channel } = await listeningSlackBot();
+    const spans = [{ text: '<!channel> @here *now* ' }, { text: 'post', url: 'https://example.org/' }];
+    host.answer = async () => ({ blocks: [{ kind: 'paragraph', spans }] });
+    const reply = await slack.type(channel, '/feeds list', { expired: true });
+    expect(reply).toMatchObject({ text: '<!channel> @here *now* post', pings: [], previews: false });
+    expect(slack.violations).toEqual([]);
+  });
+
+  test('to a button replace its message', async () => {
+    const { slack, host, channel } = await listeningSlackBot();
+    host.answer = async () => ({ ...say('Page'), buttons: [{ label: 'Next', action: 'page:2' }] });
+    const first = await slack.command(channel, 'feeds list');
+    const second = await first.buttons[0]!.press();
+    expect([first, second].map(({ parts }) => parts[0].replace_original)).toEqual([false, true]);
+  });
+
+  test('send a file as a direct message, or else as private text', async () => {
+    const { slack, host, channel } = await listeningSlackBot();
+    const file = { name: 'feeds.opml', text: lines.join('\n') };
+    host.answer = async () => ({ ...say('Here'), file });
+    expect((await slack.command(channel, 'feeds export')).text).toBe('Here\nfeeds.opml');
+    expect(slack.directFiles).toEqual([{ userId: MEMBER_ID, ...file }]);
+    slack.scopes.delete('files:write');
+    expect(await slack.command(channel, 'feeds export')).toMatchObject({ text: `Here\n${file.text}`, isPrivate: true });
+    expect([slack.messages(channel), slack.violations]).toEqual([[], []]);
+  });
+});
+
+describe('the upload form', () => {
+  const prompt = { title: 'Feeds in diesen Kanal importieren', textLabel: 'Text', fileLabel: 'File', submit: 'Go' };
+  const upload = async (conversation: Conversation) => {
+    const bytes = await conversation.askForUpload!(prompt);
+    return bytes && Buffer.from(bytes).toString();
+  };
+
+  test('gives the pasted text or the file', async () => {
+    const { slack, ask } = await inquiring();
+    expect(await ask(upload, { modal: { text: 'a.org\nb.org' } })).toBe('a.org\nb.org');
+    expect(await ask(upload, { modal: { file: '<opml>ü</opml>' } })).toBe('<opml>ü</opml>');
+    expect(slack.violations).toEqual([]);
+  });
+
+  test('gives nothing when it is closed, left empty or cannot be opened', async () => {
+    const { slack, ask } = await inquiring();
+    expect(await ask(upload)).toBeNull();
+    expect(await ask(upload, { modal: {} })).toBeNull();
+    slack.errors.set('views.open', 'unknown_method');
+    expect(await ask(upload, { modal: { text: 'a.org' } })).toBeNull();
+  });
+
+  test('gives up after 15 minutes', async () => {
+    const { slack, ask } = await inquiring();
+    const timers = jest.spyOn(globalThis, 'setTimeout');
+    const answer = ask(upload, { modal: 'ignore' });
+    await until(() => slack.calls['views.open']);
+    const [expire] = timers.mock.calls.find(([, delayMs]) => delayMs === 15 * 60_000)!;
+    timers.mockRestore();
+    (expire as () => void)();
+    expect(await answer).toBeNull();
+  });
+
+  test('refuses a file past the limit, whatever size Slack lists', async () => {
+    const { ask } = await inquiring();
+    const file = Buffer.alloc(MAX_UPLOAD_BYTES + 1);
+    expect(await ask(upload, { modal: { file } })).toBe('RangeError');
+    expect(await ask(upload, { modal: { file, listing: { size: undefined } } })).toBe('RangeError');
+  });
+
+  test('does not take the token to another host', async () => {
+    const { ask } = await inquiring();
+    let requests = 0;
+    const other = createServer((_request, response) => response.end(String(++requests))).listen(0, '127.0.0.1');
+    stopAfterTest({ stop: async () => void other.close() });
+    await once(other, 'listening');
+    const listing = { url_private_download: `http://127.0.0.1:${(other.address() as AddressInfo).port}/feeds.opml` };
+    expect(await ask(upload, { modal: { file: 'a.org', listing } })).toBeNull();
+    expect(requests).toBe(0);
+  });
+});

@@ -1,0 +1,140 @@
+import { describe, expect, test } from '@jest/globals';
+import type { Message } from '../../../src/core/message.js';
+import { createSlack } from '../../../src/platforms/slack/index.js';
+import { until } from '../../support/wait.js';
+import { card, listeningSlackBot, recordingLog, sending, slackBot } from './harness.js';
+
+const NOT_INVITED = { kind: 'unreachable', obstacle: { code: 'not-invited' } };
+
+describe('posting', () => {
+  test('asks for a second of rest in the channel, and passes on the wait of a 429', async () => {
+    const { slack, bot, channel } = await slackBot();
+    Object.assign(slack.limits, { channelIntervalMs: 30_000, channelBurst: 1 });
+    expect(await bot.post(sending(channel), card())).toMatchObject({ kind: 'posted', waitMs: 1000 });
+    const refused: any = await bot.post(sending(channel), card());
+    expect(refused.kind).toBe('retry');
+    expect(refused.afterMs).toBeGreaterThan(10_000);
+    expect((await bot.post(sending(slack.addChannel()), card())).kind).toBe('posted');
+  });
+
+  test.each([
+    ['internal_error', { kind: 'unknown' }],
+    ['fatal_error', { kind: 'unknown' }],
+    ['<html>Gateway</html>', { kind: 'unknown' }],
+    ['message_limit_exceeded', { kind: 'retry' }],
+    ['service_unavailable', { kind: 'retry' }],
+    ['msg_blocks_too_long', { kind: 'rejected' }],
+    ['restricted_action_thread_locked', { kind: 'rejected' }],
+    ['restricted_action_read_only_channel', { obstacle: { code: 'permission' } }],
+    ['is_archived', { obstacle: { code: 'archived' } }],
+    ['token_revoked', { obstacle: { code: 'token' } }],
+  ])('reads %s as %j', async (error, outcome) => {
+    const { slack, bot, channel } = await slackBot();
+    slack.errors.set('chat.postMessage', error);
+    expect(await bot.post(sending(channel), card())).toMatchObject(outcome);
+    expect(slack.calls['chat.postMessage']).toBe(1);
+  });
+
+  test('names a missing scope', async () => {
+    const { slack, bot, channel } = await slackBot();
+    slack.scopes.delete('chat:write');
+    const outcome = { kind: 'unreachable', obstacle: { code: 'permission', missing: ['chat:write'] } };
+    expect([await bot.post(sending(channel), card()), await bot.probe(channel)]).toEqual([outcome, outcome]);
+  });
+
+  test('is rejected over an image that Slack cannot download', async () => {
+    const { slack, bot, channel } = await slackBot();
+    const image = 'https://example.org/photo.webp';
+    slack.brokenImages.add(image);
+    const reason = expect.stringContaining('downloading image failed');
+    expect(await bot.post(sending(channel), card({ image }))).toEqual({ kind: 'rejected', reason });
+  });
+
+  test('an edit to a plain message removes the blocks', async () => {
+    const { slack, bot, channel } = await slackBot();
+    const { messageId }: any = await bot.post(sending(channel), card());
+    const plain: Message = { content: { kind: 'plain', lines: [{ text: '*New*' }], preview: false }, summary: 'New' };
+    await bot.edit(channel, messageId, plain);
+    expect(slack.messages(channel)).toMatchObject([{ text: '*New*', raw: { blocks: [] } }]);
+    expect(slack.violations).toEqual([]);
+  });
+});
+
+describe('a public channel that the bot is not in', () => {
+  test('is joined by a post or a probe', async () => {
+    const { slack, bot } = await slackBot();
+    const [posted, probed] = [slack.addChannel({ isMember: false }), slack.addChannel({ isMember: false })];
+    expect((await bot.post(sending(posted), card())).kind).toBe('posted');
+    expect(await bot.probe(probed)).toEqual({ kind: 'open' });
+    expect([slack.messages(posted).length, slack.channel(probed).isMember]).toEqual([1, true]);
+  });
+
+  test('is left alone once someone has removed the bot, also by a post after a restart', async () => {
+    const { slack, bot, channel } = await slackBot();
+    const { messageId }: any = await bot.post(sending(channel), card());
+    slack.close(channel, 'remove', true);
+    for (const worker of [bot, createSlack(slack.settings, recordingLog())]) {
+      expect(await worker.post(sending(channel, { afterMessageId: messageId }), card())).toEqual(NOT_INVITED);
+      expect(await worker.probe(channel)).toEqual(NOT_INVITED);
+    }
+    expect(slack.calls['conversations.join']).toBeUndefined();
+  });
+
+  test('is joined again after it was archived', async () => {
+    const { slack, bot, host, channel } = await listeningSlackBot();
+    const { messageId }: any = await bot.post(sending(channel), card());
+    slack.close(channel, 'archive');
+    slack.unarchive(channel);
+    await until(() => host.events.length === 2);
+    expect((await bot.post(sending(channel, { afterMessageId: messageId }), card())).kind).toBe('posted');
+  });
+});
+
+describe('searching the history', () => {
+  test.each([0, 3_600_000, -3_600_000])('pages past chatter with a clock that is %i ms off', async (clockAheadMs) => {
+    const { slack, bot, channel } = await slackBot();
+    slack.clockAheadMs = clockAheadMs;
+    const attempt = sending(channel);
+    const { messageId }: any = await bot.post(attempt, card());
+    slack.chatter(channel, 700);
+    expect(await bot.find(attempt, card())).toEqual({ kind: 'found', messageId });
+    expect(await bot.find(sending(channel), card())).toEqual({ kind: 'absent' });
+  });
+
+  test('does not read what was said long before the attempt', async () => {
+    const { slack, bot, channel } = await slackBot();
+    slack.clockAheadMs = -86_400_000;
+    const { messageId }: any = await bot.post(sending(channel), card());
+    slack.chatter(channel, 5000);
+    slack.clockAheadMs = 0;
+    expect(await bot.find(sending(channel), card())).toEqual({ kind: 'absent' });
+    expect(await bot.find(sending(channel, { afterMessageId: messageId }), card())).toEqual({ kind: 'absent' });
+    expect(slack.calls['conversations.history']).toBe(3);
+  });
+
+  test('gets to the end when each minute allows one page of 15', async () => {
+    const { slack, bot, channel } = await slackBot();
+    const attempt = sending(channel);
+    const { messageId }: any = await bot.post(attempt, card());
+    slack.chatter(channel, 40);
+    slack.limits.historyPageSize = 15;
+    const outcomes = [];
+    for (let minute = 1; minute <= 4; minute++) {
+      slack.limits.readsPerMinute = minute;
+      outcomes.push(await bot.find(attempt, card()));
+    }
+    expect(outcomes).toMatchObject([...Array(3).fill({ kind: 'retry' }), { kind: 'found', messageId }]);
+  });
+
+  test('looks in the thread for a reply, and in the channel once the thread is gone', async () => {
+    const { slack, bot, channel } = await slackBot();
+    const { messageId: replyTo }: any = await bot.post(sending(channel), card());
+    slack.chatter(channel, 450, replyTo);
+    for (const deleteFirst of [false, true]) {
+      if (deleteFirst) slack.deleteMessage(channel, replyTo);
+      const attempt = sending(channel, { replyTo });
+      const { messageId }: any = await bot.post(attempt, card());
+      expect(await bot.find(attempt, card())).toEqual({ kind: 'found', messageId });
+    }
+  });
+});

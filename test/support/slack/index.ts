@@ -1,0 +1,165 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Simulator, StoredMessage } from '../simulator.js';
+import { Interactions, type Typing } from './interactions.js';
+import { channelMethods } from './methods.js';
+import { requestHandler } from './server.js';
+import { SocketMode } from './socket.js';
+import { APP_TOKEN, BOT_TOKEN, BOT_USER_ID, Workspace, type Channel, type Limits } from './workspace.js';
+
+export { GUEST_ID, MEMBER_ID } from './workspace.js';
+
+/** For `startSlack`, where pace is not what a test is about. */
+export const UNLIMITED: Partial<Limits> = {
+  channelIntervalMs: 0,
+  postsPerMinute: Infinity,
+  editsPerMinute: Infinity,
+  readsPerMinute: Infinity,
+};
+
+/** Options that are typed as a bare value, before the `name=value` ones. */
+const POSITIONAL = ['url', 'feed'];
+
+/** A Slack workspace on loopback: the Web API and Socket Mode, with Slack's limits. */
+export class SlackSimulator extends Workspace implements Simulator {
+  readonly platform = 'slack';
+  readonly settings: { botToken: string; appToken: string; apiUrl: string };
+  readonly env: Record<string, string>;
+  readonly socket: SocketMode;
+  private readonly interactions: Interactions;
+
+  constructor(
+    private readonly server: Server,
+    limits: Partial<Limits>,
+  ) {
+    super(limits);
+    const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+    this.settings = { botToken: BOT_TOKEN, appToken: APP_TOKEN, apiUrl: `http://${host}/api/` };
+    this.env = { SLACK_BOT_TOKEN: BOT_TOKEN, SLACK_APP_TOKEN: APP_TOKEN, SLACK_API_URL: this.settings.apiUrl };
+    this.socket = new SocketMode(this, server);
+    this.interactions = new Interactions(this, this.socket, `http://${host}`);
+    const methods = {
+      'apps.connections.open': () => ({ url: `ws://${host}/link/?ticket=simulated` }),
+      ...channelMethods(this, (event) => this.socket.emit(event)),
+      ...this.interactions.methods(),
+    };
+    server.on('request', requestHandler(this, this.interactions, methods));
+  }
+
+  isReady() {
+    return this.socket.newest() !== undefined;
+  }
+
+  /** By default a public channel that the bot is in. */
+  addChannel(traits: Partial<Pick<Channel, 'isPrivate' | 'isMember' | 'isGeneral' | 'isRestricted'>> = {}) {
+    const id = this.newId('C');
+    this.channels.set(id, {
+      ...{ id, isPrivate: false, isMember: true, isGeneral: false, isRestricted: false, ...traits },
+      ...{ isArchived: false, isDeleted: false, isBarred: false, isReadable: true },
+      ...{ entries: [], byTs: new Map(), restedAt: 0 },
+    });
+    return id;
+  }
+
+  addRole(name: string) {
+    const id = this.newId('S');
+    this.groups.set(name, id);
+    return { id, typed: `<!subteam^${id}|@${name}>` };
+  }
+
+  /** A `file` goes into the modal that the command opens. */
+  command(channelId: string, name: string, options: Record<string, string> = {}, file?: string) {
+    const isBare = ([option]: string[]) => POSITIONAL.includes(option!) || /^feeds (why|import)$/.test(name);
+    const entries = Object.entries(options);
+    const bare = entries.filter(isBare).map(([, value]) => value);
+    const named = entries.filter((entry) => !isBare(entry)).map((entry) => entry.join('='));
+    return this.type(
+      channelId,
+      [`/${name}`, ...bare, ...named].join(' '),
+      file === undefined ? {} : { modal: { file } },
+    );
+  }
+
+  /** Types a whole line such as `/feeds list`. A channel id that starts with `D` is a direct message. */
+  type(channelId: string, line: string, typing?: Typing) {
+    return this.interactions.type(channelId, line, typing);
+  }
+
+  messages(channelId: string): StoredMessage[] {
+    return this.channel(channelId).entries.filter(({ byBot, deleted }) => byBot && !deleted);
+  }
+
+  /** People talk in the channel, or in one of its threads. */
+  chatter(channelId: string, count: number, replyTo?: string) {
+    for (let index = 0; index < count; index++) {
+      this.store(this.channel(channelId), {
+        ...{ id: this.newTs(), channelId, replyTo, byBot: false, text: 'Hello', raw: { text: 'Hello' } },
+        ...{ links: [], pings: [], images: [], previews: false, edits: 0, deleted: false, storedAt: Date.now() },
+      });
+    }
+  }
+
+  deleteMessage(channelId: string, messageId: string) {
+    this.channel(channelId).byTs.get(messageId)!.deleted = true;
+  }
+
+  /** `remove` takes the bot out of the channel, and `forbid` also keeps it from joining again. */
+  close(channelId: string, how: 'forbid' | 'delete' | 'remove' | 'archive', silently = false) {
+    const channel = Object.assign(this.channel(channelId), {
+      isMember: false,
+      isBarred: how === 'forbid',
+      isDeleted: how === 'delete',
+      isArchived: how === 'archive',
+    });
+    const change = { forbid: 'left', remove: 'left', delete: 'deleted', archive: 'archive' }[how];
+    if (!silently) this.announce(channel, change);
+  }
+
+  /** Someone invites the bot. */
+  reopen(channelId: string, silently = false) {
+    Object.assign(this.channel(channelId), { isMember: true, isBarred: false, isDeleted: false, isArchived: false });
+    if (!silently) this.socket.emit({ type: 'member_joined_channel', channel: channelId, user: BOT_USER_ID });
+  }
+
+  /** The bot stays outside until it joins again. */
+  unarchive(channelId: string) {
+    this.announce(Object.assign(this.channel(channelId), { isArchived: false }), 'unarchive');
+  }
+
+  /** Gives the channel a new id, as sharing it through Slack Connect does. */
+  changeId(channelId: string) {
+    const channel = Object.assign(this.channel(channelId), { id: this.newId('C') });
+    this.channels.delete(channelId);
+    this.channels.set(channel.id, channel);
+    this.socket.emit({ type: 'channel_id_changed', old_channel_id: channelId, new_channel_id: channel.id });
+    return channel.id;
+  }
+
+  setHistoryReadable(channelId: string, readable: boolean) {
+    this.channel(channelId).isReadable = readable;
+  }
+
+  setTokenValid(valid: boolean) {
+    this.isTokenValid = valid;
+  }
+
+  /** Slack recognises no repeat, so there is nothing to forget. */
+  forgetNonces() {}
+
+  async stop() {
+    this.socket.stop();
+    this.server.closeAllConnections();
+    await new Promise((resolve) => this.server.close(resolve));
+  }
+
+  private announce({ id, isPrivate }: Channel, change: string) {
+    this.socket.emit({ type: `${isPrivate ? 'group' : 'channel'}_${change}`, channel: id });
+  }
+}
+
+export async function startSlack(limits: Partial<Limits> = {}) {
+  const server = createServer({ keepAliveTimeout: 60_000 }).listen({ port: 0, host: '127.0.0.1', backlog: 2048 });
+  await once(server, 'listening');
+  return new SlackSimulator(server, limits);
+}

@@ -1,0 +1,120 @@
+import { slackManifest } from '../../../src/platforms/slack/manifest.js';
+import type { Fault, StoredMessage } from '../simulator.js';
+
+export const BOT_TOKEN = 'xoxb-simulated-bot';
+export const APP_TOKEN = 'xapp-simulated-app';
+export const TEAM_ID = 'T0SIMULATED';
+export const BOT_USER_ID = 'U0FEEDHORN';
+export const BOT_ID = 'B0FEEDHORN';
+export const MEMBER_ID = 'U0MEMBER';
+export const GUEST_ID = 'U0GUEST';
+export const MANIFEST: any = slackManifest({ commands: [], groups: {} });
+
+/** `Infinity` turns a limit off, and so does a `channelIntervalMs` of 0. */
+export interface Limits {
+  channelIntervalMs: number;
+  /** How many messages a channel takes at once after a pause. */
+  channelBurst: number;
+  postsPerMinute: number;
+  editsPerMinute: number;
+  readsPerMinute: number;
+  historyPageSize: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  channelIntervalMs: 1000,
+  channelBurst: 3,
+  postsPerMinute: 300,
+  editsPerMinute: 50,
+  readsPerMinute: 50,
+  historyPageSize: 999,
+};
+
+export interface Entry extends StoredMessage {
+  byBot: boolean;
+}
+
+export interface Channel {
+  id: string;
+  isPrivate: boolean;
+  isMember: boolean;
+  isGeneral: boolean;
+  isArchived: boolean;
+  isDeleted: boolean;
+  /** The bot may not join by itself. */
+  isBarred: boolean;
+  /** Only administrators may post. */
+  isRestricted: boolean;
+  isReadable: boolean;
+  entries: Entry[];
+  byTs: Map<string, Entry>;
+  /** When the channel's allowance of posts is whole again. */
+  restedAt: number;
+}
+
+/** The state of one simulated workspace, and the switches that a test may set. */
+export class Workspace {
+  readonly violations: string[] = [];
+  /** How often each Web API method was called. */
+  readonly calls: Record<string, number> = {};
+  readonly scopes = new Set<string>(MANIFEST.oauth_config.scopes.bot);
+  /** The error that a method answers with, such as `unknown_method`. */
+  readonly errors = new Map<string, string>();
+  readonly brokenImages = new Set<string>();
+  /** The files that the bot sent as direct messages. */
+  readonly directFiles: { userId: string; name: string; text: string }[] = [];
+  readonly channels = new Map<string, Channel>();
+  /** User group ids by handle. */
+  readonly groups = new Map<string, string>();
+  readonly limits: Limits;
+  fault?: (message: StoredMessage) => Fault | undefined;
+  onStored?: (message: StoredMessage) => void;
+  outage = false;
+  isTokenValid = true;
+  sendsScopeHeader = true;
+  /** How far Slack's clock is ahead of this machine's. */
+  clockAheadMs = 0;
+  private lastMicroseconds = 0;
+  private lastId = 0;
+  private readonly windows = new Map<string, number[]>();
+
+  constructor(limits: Partial<Limits>) {
+    this.limits = { ...DEFAULT_LIMITS, ...limits };
+  }
+
+  newId(prefix: string) {
+    return prefix + String(++this.lastId).padStart(9, '0');
+  }
+
+  newTs() {
+    this.lastMicroseconds = Math.max(this.lastMicroseconds + 1, (Date.now() + this.clockAheadMs) * 1000);
+    return String(this.lastMicroseconds).replace(/\d{6}$/, '.$&');
+  }
+
+  channel(id: string) {
+    const channel = this.channels.get(id);
+    if (!channel) throw new Error(`The Slack simulator has no channel ${id}`);
+    return channel;
+  }
+
+  store(channel: Channel, entry: Entry) {
+    channel.entries.push(entry);
+    channel.byTs.set(entry.id, entry);
+  }
+
+  /** Counts a call, or gives the wait if the minute's allowance is used up. A second is spared for time in transit. */
+  waitForMinute(limit: 'postsPerMinute' | 'editsPerMinute' | 'readsPerMinute') {
+    if (this.limits[limit] === Infinity) return 0;
+    const times = this.windows.get(limit) ?? [];
+    this.windows.set(limit, times);
+    const start = Date.now() - 59_000;
+    while (times.length > 0 && times[0]! <= start) times.shift();
+    if (times.length >= this.limits[limit]) return (times[0] ?? Date.now()) - start;
+    times.push(Date.now());
+    return 0;
+  }
+
+  waitForChannel(channel: Channel) {
+    return Math.max(0, channel.restedAt - Date.now() - (this.limits.channelBurst - 1) * this.limits.channelIntervalMs);
+  }
+}
