@@ -1,4 +1,4 @@
-import { DiscordAPIError, RateLimitError, REST, type RequestMethod, type RESTOptions } from '@discordjs/rest';
+import { DiscordAPIError, RateLimitError, RequestMethod, REST, type RESTOptions } from '@discordjs/rest';
 import type { Retry } from '../../core/platform.js';
 import { oneLine } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
@@ -55,15 +55,15 @@ export class Api {
   }
 
   get<Body>(route: `/${string}`, query?: Record<string, string>): Promise<Answer<Body>> {
-    return this.call('GET', route, { query });
+    return this.call('Get', route, { query });
   }
 
-  async call<Body>(method: `${RequestMethod}`, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
+  async call<Body>(method: keyof typeof RequestMethod, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
     const attempt = { written: false };
     try {
       // The SDK forgets its token after a 401.
       const response = await this.#rest.setToken(this.token).queueRequest({
-        method: method as RequestMethod,
+        method: RequestMethod[method],
         fullRoute: route,
         body: call.body,
         query: new URLSearchParams(call.query),
@@ -90,7 +90,7 @@ export class Api {
 
 function failureOf(error: unknown, written: boolean): Failure {
   if (error instanceof RateLimitError) {
-    const waitMs = Math.max(error.retryAfter, error.timeToReset);
+    const waitMs = error.retryAfter || error.timeToReset;
     const named = waitMs > 0 && { afterMs: Math.ceil(waitMs) };
     return { kind: 'retry', reason: 'Rate limited', ...named, ...(error.global && { global: true }) };
   }

@@ -1,6 +1,6 @@
 import type { APIEmbed } from 'discord-api-types/v10';
 import type { Block, Card, Span } from '../../core/message.js';
-import { cut, fitBlocks, oneLine, printable } from '../../core/text.js';
+import { cut, cutBlocks, fitBlocks, oneLine, printable } from '../../core/text.js';
 import { escapeTitle } from './escape.js';
 import { writeBlocks } from './markdown.js';
 import { fieldUrl, webUrl } from './urls.js';
@@ -44,7 +44,10 @@ export function renderCard(card: Card, summary: string): { embed: APIEmbed; isWh
   const isLinked = url !== undefined || card.links.some((link) => link.url === card.url);
   const links = linksLine(card.url && !isLinked ? [{ text: '', url: card.url }, ...card.links] : card.links);
   const describe = (body: Block[]): string => writeBlocks([...body, ...links.blocks]);
-  const body = fitBlocks(card.body, (blocks) => describe(blocks).length <= MAX_DESCRIPTION_LENGTH);
+  const body = fitBlocks(
+    cutBlocks(card.body, MAX_DESCRIPTION_LENGTH),
+    (blocks) => describe(blocks).length <= MAX_DESCRIPTION_LENGTH,
+  );
   const description = describe(body);
 
   const { time, feed } = card;

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Events, GatewayIntentBits, Options, SimpleShardingStrategy } from 'discord.js';
-import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
+import { SECOND_MS } from '../../core/time.js';
 import type { Api } from './api.js';
 
-const MAX_BACK_OFF_MS = MINUTE_MS;
+/** Stays under the 1000 logins in a day at which Discord resets a bot's token. */
+export const MAX_BACK_OFF_MS = 90 * SECOND_MS;
 const UNUSED_CACHES = [
   'ApplicationCommandManager',
   'EntitlementManager',
@@ -42,8 +43,18 @@ export function createClient(api: Api, signal: AbortSignal): Client {
       UserManager: onlyBot,
     }),
     ws: {
-      // The SDK reconnects twice a second for ever, even after `destroy`. It awaits this hook before each attempt.
       buildStrategy(manager) {
+        // A listener that throws on an unexpected packet would otherwise end the process.
+        const emit = manager.emit.bind(manager);
+        manager.emit = (...parts) => {
+          try {
+            return emit(...parts);
+          } catch (error) {
+            return client.emit(Events.Error, error as Error);
+          }
+        };
+        // The SDK reconnects twice a second for ever, even after `destroy`. It awaits this hook before each attempt.
+
         const retrieve = manager.options.retrieveSessionInfo.bind(manager.options);
         manager.options.retrieveSessionInfo = async (shardId) => {
           if (reconnecting.delete(shardId)) await backOff((failures.get(shardId) ?? 1) - 1, signal);

@@ -9,10 +9,10 @@ import type { ChannelTraits, CommandInput } from '../../core/chat.js';
 import type { Access } from '../../core/platform.js';
 import { accessWith, probe } from './access.js';
 import { visibleLine } from './card.js';
-import { requiresTag, type ChannelFacts } from './directory.js';
+import { requiresTag } from './directory.js';
 import { isInGuild, type GivenOption, type GuildInteraction, type Interaction, type Session } from './interaction.js';
 import { resolveMentions } from './mentions.js';
-import { isForum } from './permissions.js';
+import { allows, isForum } from './permissions.js';
 import { readButtonId } from './reply.js';
 import { Responder } from './responder.js';
 import { targetOf, userLacks, type Target } from './target.js';
@@ -80,10 +80,12 @@ async function accessTo({ directory }: Session, { channel, bot, isForeign }: Tar
   return isOutside ? { kind: 'unreachable', obstacle: { code: 'not-invited' } } : access;
 }
 
-function traitsOf(channel: ChannelFacts): ChannelTraits {
+function traitsOf({ channel, user, bot = 0n }: Target): ChannelTraits {
   if (channel.type === ChannelType.GuildAnnouncement) return { announcement: true };
   if (!isForum(channel)) return {};
-  return { forum: { tags: channel.available_tags?.map(({ name }) => name) ?? [], tagRequired: requiresTag(channel) } };
+  const mayModerate = allows(user, 'Manage Threads') && allows(bot, 'Manage Threads');
+  const tags = channel.available_tags?.filter(({ moderated }) => mayModerate || !moderated) ?? [];
+  return { forum: { tags: tags.map(({ name }) => name), tagRequired: requiresTag(channel) } };
 }
 
 async function converse(
@@ -102,7 +104,7 @@ async function converse(
     userId,
     userLacks: await userLacks(session, target, userId),
     access: () => accessTo(session, target),
-    traits: () => Promise.resolve(target.isForeign ? {} : traitsOf(target.channel)),
+    traits: () => Promise.resolve(target.isForeign ? {} : traitsOf(target)),
     resolveMentions: (text) => resolveMentions(session, interaction.guild_id, target, text),
     progress: (text) => responder.progress(text),
     reply: (reply) => responder.reply(reply, target.channel.id),

@@ -20,7 +20,7 @@ export interface ChannelFacts {
   flags?: number;
   permission_overwrites?: Overwrite[];
   thread_metadata?: { locked?: boolean };
-  available_tags?: { id: string; name: string }[];
+  available_tags?: { id: string; name: string; moderated?: boolean }[];
 }
 
 export interface Role {

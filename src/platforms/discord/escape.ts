@@ -12,8 +12,11 @@ export function defuse(text: string): string {
   return printable(text).replace(/@(?=everyone|here|[!&]?\d{5})|(?<=<)@/g, `@${ZERO_WIDTH_SPACE}`);
 }
 
+/** A scheme with no address is parted, or Discord would take the escapes after it for one. */
 function escapeInline(text: string): string {
-  return defuse(text).replace(INLINE_MARKS, '\\$&');
+  return defuse(text)
+    .replace(INLINE_MARKS, '\\$&')
+    .replace(/https?:(?=\/\/)/g, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 function aroundUrls(text: string, writeText: (text: string) => string, writeUrl: (url: string) => string): string {

@@ -3,18 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DiscordjsErrorCodes, Events, Status, type Client } from 'discord.js';
 import { GatewayCloseCodes, GatewayDispatchEvents, Routes, type GatewayDispatchPayload } from 'discord-api-types/v10';
 import type { PlatformEvent } from '../../core/chat.js';
-import { MINUTE_MS } from '../../core/time.js';
+import { SECOND_MS } from '../../core/time.js';
 import { reasonOf } from './api.js';
-import { backOff, createClient } from './client.js';
+import { backOff, createClient, MAX_BACK_OFF_MS } from './client.js';
 import { registration } from './commands.js';
 import { handleInteraction } from './conversation.js';
 import { BAD_TOKEN } from './diagnose.js';
 import { eventsOf } from './events.js';
 import type { Interaction, Services } from './interaction.js';
 
-/** Discord resets the token of a bot that logs in 1000 times in a day. */
-const LOGIN_PAUSE_MS = 2 * MINUTE_MS;
-const QUICK_LOGINS = 8;
+/** A gateway that has stopped answering never confirms the close. */
+const CLOSE_TIMEOUT_MS = 2 * SECOND_MS;
 
 type Ending = { reason: string; isBadToken: boolean };
 
@@ -53,9 +52,8 @@ export class Listener {
       if (ending.isBadToken && !state.wasReady) throw new Error(BAD_TOKEN);
       if (ending.isBadToken) this.#notify({ kind: 'closed', obstacle: { code: 'token' } });
       this.#services.log.warn({ reason: ending.reason }, 'Not connected to Discord; trying again');
-      state.failures = Date.now() - startedAt > LOGIN_PAUSE_MS ? 1 : state.failures + 1;
-      if (state.failures <= QUICK_LOGINS) await backOff(state.failures, this.#stopping);
-      else await sleep(LOGIN_PAUSE_MS, undefined, { signal: this.#stopping }).catch(() => undefined);
+      state.failures = Date.now() - startedAt > MAX_BACK_OFF_MS ? 1 : state.failures + 1;
+      await backOff(state.failures, this.#stopping);
     }
   }
 
@@ -92,7 +90,7 @@ export class Listener {
       });
     } finally {
       over.abort();
-      await client.destroy().catch(warn);
+      await Promise.race([client.destroy().catch(warn), sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
     }
   }
 
@@ -114,7 +112,7 @@ export class Listener {
   /** Resolves after the first attempt, and goes on trying if that failed. */
   async #register(applicationId: string, failures = 0): Promise<void> {
     const { api, host, log } = this.#services;
-    const answer = await api.call('PUT', Routes.applicationCommands(applicationId), { body: registration(host) });
+    const answer = await api.call('Put', Routes.applicationCommands(applicationId), { body: registration(host) });
     if (answer.kind === 'ok' || this.#stopping.aborted) return;
     log.warn({ reason: answer.reason }, 'Could not register the Discord commands; trying again');
     void backOff(failures + 1, this.#stopping).then(() =>

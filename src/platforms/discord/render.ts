@@ -1,7 +1,7 @@
 import { AllowedMentionsTypes, MessageFlags, type APIAllowedMentions, type APIEmbed } from 'discord-api-types/v10';
 import { mentionText } from '../../core/chat.js';
 import type { Block, Mention, Message, Plain, Span } from '../../core/message.js';
-import { cut, fitBlocks, oneLine } from '../../core/text.js';
+import { blocksText, cut, fitBlocks, oneLine } from '../../core/text.js';
 import { ACCENT_COLOR, MAX_DESCRIPTION_LENGTH, renderCard, visibleLine } from './card.js';
 import { escapeText } from './escape.js';
 import { paginate, writeBlocks, writePieces } from './markdown.js';
@@ -12,7 +12,7 @@ const MAX_EMBEDS_LENGTH = 6000;
 const MAX_THREAD_NAME_LENGTH = 100;
 /** Leaves more than half of the content for the message itself. */
 const MAX_MENTIONS = 40;
-const EMOJI_IN_LABEL = /\[[^\n]*?\p{Extended_Pictographic}[^\n]*?\]\(http/u;
+const PLAIN_TEXT_LENGTHS = [MAX_CONTENT_LENGTH, 1500, 1000, 500, 250, 100, 50];
 
 export const NO_PINGS: APIAllowedMentions = { parse: [] };
 
@@ -32,13 +32,20 @@ export function textBody(content: string): Body {
   return { content, embeds: [], flags: MessageFlags.SuppressEmbeds };
 }
 
+function hasEmojiInLabel(block: Block): boolean {
+  if (block.kind === 'code') return false;
+  const spans = block.kind === 'list' ? block.items.flat() : block.spans;
+  return spans.some(({ text, url }) => url && /[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3]/u.test(text));
+}
+
 /** Undefined when `blocks` are too long for one message. */
 export function proseBody(blocks: Block[], write: (text: string) => string = (text) => text): Body | undefined {
+  if (blocksText(blocks).length > MAX_EMBEDS_LENGTH) return undefined;
   const pages = paginate(writePieces(blocks, MAX_DESCRIPTION_LENGTH), MAX_DESCRIPTION_LENGTH);
   if (pages.join('').length > MAX_EMBEDS_LENGTH) return undefined;
   const content = write(pages.join('\n'));
   // Outside an embed, an emoji in a label breaks the link.
-  if (content.length <= MAX_CONTENT_LENGTH && !EMOJI_IN_LABEL.test(content)) return textBody(content);
+  if (content.length <= MAX_CONTENT_LENGTH && !blocks.some(hasEmojiInLabel)) return textBody(content);
   const embeds = pages.filter(visibleLine).map((description) => ({ description, color: ACCENT_COLOR }));
   return { content: write(''), embeds, flags: 0 };
 }
@@ -57,33 +64,24 @@ function renderProse(blocks: Block[], write: (text: string) => string): Renderin
   return { body: proseBody(kept, write) ?? textBody(write('')), isWhole: false };
 }
 
-/** Text gives way before a link does, and a link is never cut. */
-function renderPlain({ lines, preview }: Plain, write: (text: string) => string): Rendering {
-  const attempt = (count: number, maxTextLength: number): string => {
-    const written = lines.slice(0, count).map(({ text, url }) => {
-      const address = webUrl(url);
-      const words = text === url ? '' : oneLine(text);
-      const label = escapeText(cut(address ? words : oneLine(`${words} ${url ?? ''}`), maxTextLength));
-      return [label, address].filter(Boolean).join(' ');
-    });
-    return write(written.filter(Boolean).join('\n'));
-  };
-  const fits = (count: number, maxTextLength: number): boolean =>
-    attempt(count, maxTextLength).length <= MAX_CONTENT_LENGTH;
-  const isWhole = fits(lines.length, Infinity);
-  const count = isWhole ? lines.length : largest(lines.length, (candidate) => fits(candidate, 0));
-  const maxTextLength = isWhole ? Infinity : largest(MAX_CONTENT_LENGTH, (candidate) => fits(count, candidate));
-  return { body: { ...textBody(attempt(count, maxTextLength)), ...(preview && { flags: 0 }) }, isWhole };
+function writePlainLine({ text, url }: Plain['lines'][number], maxTextLength: number): string {
+  // Discord ends a bare address before the punctuation at its end.
+  const address = webUrl(url)?.replace(/[.,:;'\]]$/, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  const words = [text === url ? '' : text, address ? '' : url].join(' ');
+  return [escapeText(cut(oneLine(words), maxTextLength)), address].filter(Boolean).join(' ');
 }
 
-function largest(limit: number, holds: (candidate: number) => boolean): number {
-  let [low, high] = [0, limit + 1];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (holds(middle)) low = middle;
-    else high = middle;
+/** Text gives way before a link does. Links that no content could hold go in an embed. */
+function renderPlain({ lines, preview }: Plain, write: (text: string) => string): Rendering {
+  for (const maxTextLength of PLAIN_TEXT_LENGTHS) {
+    const written = lines.map((line) => writePlainLine(line, maxTextLength));
+    const content = write(written.filter(Boolean).join('\n'));
+    if (content.length > MAX_CONTENT_LENGTH) continue;
+    const isWhole = lines.every(({ text }) => text.length <= maxTextLength);
+    return { body: { ...textBody(content), ...(preview && { flags: 0 }) }, isWhole };
   }
-  return low;
+  const items = lines.map(({ text, url }) => [{ text: visibleLine(text) || (url ?? ''), url }]);
+  return renderProse([{ kind: 'list', ordered: false, items }], write);
 }
 
 function mentionsOf(message: Message): Mention[] {

@@ -1,5 +1,5 @@
 import { DiscordAPIError, type RawFile } from 'discord.js';
-import { MessageFlags, Routes, type InteractionResponseType } from 'discord-api-types/v10';
+import { MessageFlags, RESTJSONErrorCodes as Code, Routes, type InteractionResponseType } from 'discord-api-types/v10';
 import type { Reply } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
 import { reasonOf } from './api.js';
@@ -23,7 +23,15 @@ export class Responder {
 
   async acknowledge(type: InteractionResponseType, data?: object): Promise<void> {
     const { id, token } = this.#interaction;
-    await this.#session.client.rest.post(Routes.interactionCallback(id, token), { body: { type, data }, auth: false });
+    try {
+      await this.#session.client.rest.post(Routes.interactionCallback(id, token), {
+        body: { type, data },
+        auth: false,
+      });
+    } catch (error) {
+      // The SDK sent it again, and the first one had arrived.
+      if (!(error instanceof DiscordAPIError) || error.code !== Code.InteractionHasAlreadyBeenAcknowledged) throw error;
+    }
   }
 
   async progress(text: string): Promise<void> {

@@ -6,7 +6,7 @@ import { probe } from './access.js';
 import type { Answer, Api, Failure, Success } from './api.js';
 import type { ChannelFacts, Directory } from './directory.js';
 import { readPlace, writePlace, type Place } from './ids.js';
-import { hasCode, readFailure, writeFailure } from './outcome.js';
+import { hasCode, isUnsupported, readFailure, writeFailure } from './outcome.js';
 import { isForum } from './permissions.js';
 import { allowedMentions, NO_PINGS, render, threadName } from './render.js';
 
@@ -22,6 +22,10 @@ interface Created {
 
 function posted({ waitMs }: Success<unknown>, place: Place): SendOutcome {
   return { kind: 'posted', messageId: writePlace(place), ...(waitMs && { waitMs }) };
+}
+
+function isWrongType(outcome: SendOutcome): boolean {
+  return outcome.kind === 'unreachable' && outcome.obstacle.code === 'wrong-type';
 }
 
 function tagIds(forum: ChannelFacts, names: string[] = []): string[] {
@@ -58,29 +62,28 @@ export class Sender {
     if (hasCode(answer, Code.UnknownMessage)) return { kind: 'posted' };
     if (threadId) return this.#replyFailure(channelId, answer);
     const outcome = await this.#explain(channelId, answer);
-    const mayBeForum = outcome.kind === 'unreachable' && outcome.obstacle.code === 'wrong-type';
-    return mayBeForum ? this.#postInForum(sending, message) : outcome;
+    // Only a forum refuses a plain message in this way, so other channels are never looked up.
+    return isWrongType(outcome) ? this.#postInForum(sending, message) : outcome;
   }
 
   edit(channelId: string, id: string, message: Message): Promise<ChangeOutcome> {
     const body = { ...render(message).body, allowed_mentions: NO_PINGS };
-    return this.#change(channelId, id, (route) => this.#api.call('PATCH', route, { body }));
+    return this.#change(channelId, id, (route) => this.#api.call('Patch', route, { body }));
   }
 
   remove(channelId: string, id: string): Promise<ChangeOutcome> {
-    return this.#change(channelId, id, (route) => this.#api.call('DELETE', route));
+    return this.#change(channelId, id, (route) => this.#api.call('Delete', route));
   }
 
   async publish(channelId: string, id: string): Promise<ChangeOutcome> {
-    const answer = await this.#api.call('POST', Routes.channelMessageCrosspost(channelId, readPlace(id).messageId));
+    const answer = await this.#api.call('Post', Routes.channelMessageCrosspost(channelId, readPlace(id).messageId));
     // Crossposts have an allowance of their own, so its pause is not the channel's.
     if (answer.kind === 'ok' || hasCode(answer, Code.ThisMessageWasAlreadyCrossposted)) {
       return { kind: 'posted', messageId: id };
     }
     if (hasCode(answer, Code.UnknownMessage)) return { kind: 'missing' };
     const outcome = writeFailure(answer);
-    const isOrdinaryChannel = outcome.kind === 'unreachable' && outcome.obstacle.code === 'wrong-type';
-    return isOrdinaryChannel ? { kind: 'rejected', reason: answer.reason } : outcome;
+    return isWrongType(outcome) || isUnsupported(answer) ? { kind: 'rejected', reason: answer.reason } : outcome;
   }
 
   #create(channelId: string, sending: Sending, message: Message, replyTo?: string): Promise<Answer<Created>> {
@@ -91,7 +94,7 @@ export class Sender {
       enforce_nonce: true,
       ...(replyTo && { message_reference: { message_id: replyTo, fail_if_not_exists: false } }),
     };
-    return this.#api.call('POST', Routes.channelMessages(channelId), { body, isCurrent: () => sending.isCurrent() });
+    return this.#api.call('Post', Routes.channelMessages(channelId), { body, isCurrent: () => sending.isCurrent() });
   }
 
   async #postInForum(sending: Sending, message: Message, mayUseRecent = true): Promise<SendOutcome> {
@@ -106,7 +109,7 @@ export class Sender {
       message: { ...render(message).body, allowed_mentions: allowedMentions(message) },
     };
     const isCurrent = (): boolean => sending.isCurrent();
-    const answer = await this.#api.call<Created>('POST', Routes.threads(channelId), { body, isCurrent });
+    const answer = await this.#api.call<Created>('Post', Routes.threads(channelId), { body, isCurrent });
     if (answer.kind === 'ok') {
       return posted(answer, { threadId: answer.body.id, messageId: answer.body.message?.id ?? answer.body.id });
     }
@@ -132,7 +135,7 @@ export class Sender {
     let answer = await request(route);
     if (hasCode(answer, Code.InvalidActionOnArchivedThread)) {
       // Unlike a new message, a change does not reopen an archived thread.
-      answer = await this.#api.call('PATCH', Routes.channel(holderId), { body: { archived: false } });
+      answer = await this.#api.call('Patch', Routes.channel(holderId), { body: { archived: false } });
       if (answer.kind === 'refused' && answer.status !== 401) return { kind: 'missing' };
       if (answer.kind === 'ok') answer = await request(route);
     }

@@ -24,7 +24,10 @@ export class Transport {
       dispatcher: (init.dispatcher as Dispatcher | undefined) ?? this.#agent,
     });
     const body = await answer.body.text();
-    const headers = Object.entries(answer.headers).map(([name, value]) => [name, String(value)]);
+    const headers = new Headers(Object.entries(answer.headers).map(([name, value]) => [name, String(value)]));
+    // The SDK reads only the header, which is rounded up to whole seconds.
+    const exactWait = answer.statusCode === 429 && /"retry_after":\s*([\d.]+)/.exec(body)?.[1];
+    if (exactWait) headers.set('retry-after', exactWait);
     return new Response(body || null, { status: answer.statusCode, headers });
   };
 

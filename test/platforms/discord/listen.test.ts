@@ -1,0 +1,134 @@
+import { expect, jest, test } from '@jest/globals';
+import { until } from '../../support/wait.js';
+import { listening, localized, setUp } from './harness.js';
+
+const GONE = { code: 'gone' };
+
+test('registers localised commands for channel managers, with the Guilds intent alone', async () => {
+  const { discord } = await listening();
+  expect(discord.gateway.identifies).toMatchObject([{ intents: 1 }]);
+  expect(discord.commands).toMatchObject([
+    {
+      name: 'subscribe',
+      default_member_permissions: '16',
+      contexts: [0],
+      description_localizations: { de: 'de subscribe', ja: 'ja subscribe', ko: 'ko subscribe' },
+      options: [{ name: 'url', required: true }, { choices: [{ value: 'card' }, { value: 'link' }] }, { type: 7 }],
+    },
+    {
+      name: 'feeds',
+      options: [{ name: 'list' }, { options: [{ autocomplete: true }, {}] }, { options: [{ type: 11 }] }],
+    },
+  ]);
+});
+
+test('shortens descriptions until a command is within 8000 characters', async () => {
+  const { discord, platform, host } = await setUp();
+  const description = localized('x'.repeat(150));
+  const options = Array.from({ length: 20 }, (_, index) => ({ name: `o${index}`, type: 'text' as const, description }));
+  host.commands = ['a', 'b', 'c', 'd', 'e'].map((name) => ({ name: `feeds ${name}`, description, options }));
+  await platform.listen(host);
+  expect(discord.commands[0].options).toHaveLength(5);
+});
+
+test('rejects a bad token', async () => {
+  const { discord, platform, host } = await setUp();
+  discord.setTokenValid(false);
+  await expect(platform.listen(host)).rejects.toThrow('DISCORD_TOKEN');
+});
+
+test('keeps trying through an outage at the start and a failed registration', async () => {
+  const { discord, platform, host, logged } = await setUp();
+  discord.outage = true;
+  const ready = platform.listen(host);
+  await until(() => logged.length > 0);
+  discord.outage = false;
+  discord.onRequest = (line) => (line.startsWith('PUT') ? 500 : undefined);
+  await ready;
+  expect(discord.commands).toEqual([]);
+  discord.onRequest = undefined;
+  await until(() => discord.isReady());
+});
+
+test('connects again after an outage, and asks for closed channels to be tried', async () => {
+  const { discord, platform, channel, events, logged } = await listening();
+  events.length = 0;
+  discord.outage = true;
+  discord.gateway.disconnect();
+  await until(() => logged.length > 0);
+  expect(platform.isConnected()).toBe(false);
+  discord.outage = false;
+  await until(() => platform.isConnected());
+  expect(events).toContainEqual({ kind: 'reopened' });
+  expect((await discord.command(channel, 'feeds list')).text).toBe('Done');
+});
+
+test('stops while it is waiting to connect', async () => {
+  const { discord, platform, host, logged } = await setUp();
+  discord.outage = true;
+  const ready = platform.listen(host);
+  await until(() => logged.length > 0);
+  await platform.stop();
+  await expect(ready).resolves.toBeUndefined();
+});
+
+test('reports a revoked token, and comes back when it is accepted', async () => {
+  const { discord, platform, events } = await listening();
+  discord.setTokenValid(false);
+  discord.gateway.disconnect(4004);
+  await until(() => events.some(({ kind }) => kind === 'closed'));
+  expect(events.at(-1)).toEqual({ kind: 'closed', obstacle: { code: 'token' } });
+  discord.setTokenValid(true);
+  await until(() => platform.isConnected());
+  expect(events.at(-1)).toEqual({ kind: 'reopened' });
+});
+
+test('takes a deletion or a removal as gone, but not an outage', async () => {
+  const { discord, channel, events } = await listening();
+  const [spaceId, thread] = [discord.guildId, discord.addThread(channel)];
+  events.length = 0;
+  discord.setGuildState('outage');
+  discord.setGuildState('present');
+  discord.reopen(channel);
+  discord.setThread(thread, { locked: false });
+  discord.close(channel, 'delete');
+  discord.setGuildState('removed');
+  await until(() => events.length >= 7);
+  expect(events).toEqual([
+    { kind: 'reopened', channelId: thread },
+    { kind: 'reopened', spaceId },
+    { kind: 'reopened', channelId: channel },
+    { kind: 'reopened', spaceId },
+    { kind: 'reopened', channelId: thread },
+    { kind: 'closed', channelId: channel, obstacle: GONE },
+    { kind: 'closed', spaceId, obstacle: GONE },
+  ]);
+});
+
+test('opens as many shards as Discord asks for', async () => {
+  const { discord, platform, host, channel } = await setUp({ shards: 2 });
+  const others = [1, 2, 3].map(() => discord.addChannel('text', discord.addGuild()));
+  await platform.listen(host);
+  expect(discord.gateway.identifies.map(({ shard }) => shard).sort()).toEqual([
+    [0, 2],
+    [1, 2],
+  ]);
+  for (const id of [channel, ...others]) expect((await discord.command(id, 'feeds list')).text).toBe('Done');
+});
+
+test('answers an interaction that lacks optional fields, and outlives a packet that it cannot read', async () => {
+  const { discord, channel, conversations } = await listening();
+  const dispatch = discord.gateway.dispatch.bind(discord.gateway);
+  dispatch(discord.world.channel(channel).guild, 'GUILD_MEMBER_UPDATE', { guild_id: discord.guildId });
+  const lacks = {
+    entitlements: undefined,
+    authorizing_integration_owners: undefined,
+    channel: undefined,
+    app_permissions: undefined,
+  };
+  jest
+    .spyOn(discord.gateway, 'dispatch')
+    .mockImplementation((guild, name, data) => dispatch(guild, name, { ...data, ...lacks }));
+  expect((await discord.command(channel, 'feeds list')).text).toBe('Done');
+  expect(await conversations[0]!.access()).toEqual({ kind: 'open' });
+});
