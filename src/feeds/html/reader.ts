@@ -46,8 +46,14 @@ export class HtmlReader implements HtmlListener {
   }
 
   open(name: string, attributes: Attributes): void {
-    if (name === 'img') return this.openImage(attributes);
-    if (this.preformatted !== undefined) return this.text(name === 'br' ? '\n' : '');
+    if (name === 'img') {
+      this.openImage(attributes);
+      return;
+    }
+    if (this.preformatted !== undefined) {
+      this.text(name === 'br' ? '\n' : '');
+      return;
+    }
     if (name === 'br') this.builder.breakLine();
     else if (name === 'a') this.url = this.post && webUrl(attributes.get('href'), this.post.baseUrl);
     else if (name === 'span' && this.url) this.openLinkPart(attributes.get('class'));
@@ -60,7 +66,10 @@ export class HtmlReader implements HtmlListener {
 
   close(name: string): void {
     if (this.preformatted !== undefined) {
-      if (name !== 'pre') return this.text(name === 'div' || name === 'p' ? '\n' : '');
+      if (name !== 'pre') {
+        this.text(name === 'div' || name === 'p' ? '\n' : '');
+        return;
+      }
       this.builder.addCode(this.preformatted);
       this.preformatted = undefined;
     } else if (name === 'a') this.url = this.linkPart = undefined;

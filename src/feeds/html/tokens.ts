@@ -42,7 +42,8 @@ export function walkHtml(html: string, listener: HtmlListener): void {
   };
   const open = (end: number, isEmpty: boolean): void => {
     if (!isEmpty && !isHtmlElement(name) && ![...attributes.values()].some(Boolean) && !hasEndTag(name)) {
-      return text(tagStart, end + 1);
+      text(tagStart, end + 1);
+      return;
     }
     if (hiddenBy === undefined && !HIDDEN.has(name)) {
       listener.open(name, attributes);

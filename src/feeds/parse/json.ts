@@ -32,8 +32,13 @@ function nesting(text: string): { deepest: number; unclosed: boolean } {
 function parseObject(text: string): JsonObject | undefined {
   // Templates leave raw line breaks inside strings, and a 64-bit id would lose digits as a number.
   const mended = text.replace(/[\n\t]/g, ' ').replace(/("id" *: *)(\d{16,})(?= *[,}])/g, '$1"$2"');
+  // They also leave a comma after the last entry. Text may hold `,]` too, so a valid document is not touched.
+  return tryJson(mended) ?? tryJson(mended.replace(/,(?= *[}\]])/g, ''));
+}
+
+function tryJson(text: string): JsonObject | undefined {
   try {
-    return JSON.parse(mended) as JsonObject;
+    return JSON.parse(text) as JsonObject;
   } catch {
     return undefined;
   }

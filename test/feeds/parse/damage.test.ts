@@ -37,6 +37,10 @@ test.each([
   expect((await feedOf(body, undefined, `text/xml; charset="${charset}"`)).title).toBe(title);
 });
 
+test('reads a JSON Feed with a trailing comma as the clean one', async () => {
+  expect(await feedOf(JSON_FEED.replace('null]', '\n]'))).toEqual(await feedOf(JSON_FEED));
+});
+
 test('keeps unescaped HTML whole, however many tags it leaves open', async () => {
   const html = `<script>if (a<b) go()</script>${'<p>line<br>'.repeat(300)}`;
   expect(await itemOf(`<description>${html}</description><title>After</title>`)).toMatchObject({

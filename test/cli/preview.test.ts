@@ -1,0 +1,101 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, jest, test } from '@jest/globals';
+import { preview } from '../../src/cli/preview.js';
+import { createFetcher } from '../../src/feeds/fetcher.js';
+import { parseAllowList } from '../../src/feeds/guard.js';
+import { MAX_BODY_BYTES } from '../../src/feeds/limits.js';
+import { parseFeed } from '../../src/feeds/parse/index.js';
+import { RSS, rss } from '../feeds/parse/samples.js';
+import { startSite } from '../support/site.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'feedhorn-preview-'));
+const site = await startSite();
+const fetcher = createFetcher({
+  allowList: parseAllowList('127.0.0.1'),
+  gate: { run: (_host, request) => request(), restingUntil: async () => undefined, rest: async () => {} },
+  parse: parseFeed,
+});
+
+afterAll(async () => {
+  await fetcher.close();
+  await site.stop();
+  rmSync(folder, { recursive: true });
+});
+
+function file(name: string, content: string | Uint8Array) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+async function run(sources: string[], json: boolean) {
+  const written = { stdout: '', stderr: '' };
+  const spies = (['stdout', 'stderr'] as const).map((name) =>
+    jest.spyOn(process[name], 'write').mockImplementation((text: any, done: any) => {
+      written[name] += text;
+      done();
+      return true;
+    }),
+  );
+  const exitCode = await preview(sources, { json }, fetcher).finally(() => spies.forEach((spy) => spy.mockRestore()));
+  const lines = json ? written.stdout.trimEnd().split('\n') : [];
+  return { ...written, exitCode, results: lines.map((line) => JSON.parse(line)) };
+}
+
+test('prints a line of JSON for each source, also after one fails', async () => {
+  site.serve('/feed', rss('<item><link>/1</link><description>Only &lt;b>text&lt;/b></description></item>'));
+  const sources = [site.url('/missing'), ` ${site.url('/feed').replace('http://', '')}`];
+  const { results, exitCode } = await run(sources, true);
+  expect(results).toEqual([
+    { source: sources[0], error: expect.any(String) },
+    {
+      source: sources[1],
+      format: 'rss-2.0',
+      title: 'T',
+      url: site.url('/feed'),
+      items: [{ link: site.url('/1'), summary: 'Only text' }],
+    },
+  ]);
+  expect(exitCode).toBe(1);
+});
+
+test('shows every value of an RSS 2.0 file in both forms', async () => {
+  const path = file('full.xml', RSS);
+  const { results, exitCode } = await run([path], true);
+  expect(exitCode).toBe(0);
+  expect(results[0]).toMatchObject({
+    ttl: 60,
+    skipHours: [0, 3],
+    skipDays: ['Sunday', 'Saturday'],
+    updated: '2025-06-10T06:00:00.000Z',
+    cloud: { path: '/ping' },
+    items: [
+      { id: 'post-1', summary: 'First line', published: '2025-06-10T04:00:00.000Z', source: { title: 'Other News' } },
+    ],
+  });
+  const leaves = (value: any): string[] =>
+    typeof value === 'object' ? Object.values(value).flatMap(leaves) : [String(value)];
+  const { stdout } = await run([path], false);
+  for (const leaf of leaves(results[0])) expect(stdout).toContain(leaf);
+});
+
+test.each([true, false])('sends no control character to the terminal (json: %s)', async (json) => {
+  const path = file('controls.xml', rss('<item><title>a\x1b[31m\x9b2J\u202eb</title><guid>\x9d0;x</guid></item>'));
+  expect((await run([path], json)).stdout).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+});
+
+test('names what is wrong with a file', async () => {
+  const large = file('large.xml', Buffer.alloc(MAX_BODY_BYTES + 1));
+  const { results } = await run([folder, join(folder, 'absent'), 'feeds/absent.xml', large], true);
+  expect(results.map(({ error }) => error)).toEqual(
+    [/folder/, /no such file/, /no such file/, /25/].map((pattern) => expect.stringMatching(pattern)),
+  );
+});
+
+test('reports a failure on standard error, without the address’s secrets', async () => {
+  const { stdout, stderr } = await run([site.url('/missing?token=hunter2').replace('//', '//user:hunter2@')], false);
+  expect(stdout).toBe('');
+  expect(stderr).toContain('/missing');
+  expect(stderr).not.toContain('hunter2');
+});
