@@ -128,3 +128,17 @@ export function mentionText(platform: PlatformName, mentions: Mention[]): string
   };
   return mentions.map(write).join(' ');
 }
+
+/** Reads what `mentionText` writes, without asking the platform. */
+export function readMentionText(platform: PlatformName, text: string): MentionResult {
+  const mentions: Mention[] = [];
+  for (const word of text.split(/[\s,]+/).filter(Boolean)) {
+    const id = /[\p{L}\p{N}_.-]+(?=>?$)/u.exec(word)?.[0] ?? '';
+    const isBroadcast = ['here', 'channel', 'everyone'].includes(id);
+    const kinds = isBroadcast ? (['everyone'] as const) : (['user', 'role'] as const);
+    const mention = kinds.map((kind) => ({ kind, id })).find((one) => mentionText(platform, [one]) === word);
+    if (!mention || id === '') return { kind: 'unknown', name: word };
+    mentions.push(mention);
+  }
+  return { kind: 'mentions', mentions };
+}

@@ -96,7 +96,9 @@ export type FeedProblem =
   | { code: 'bad-compression' }
   | { code: 'empty' }
   | { code: 'cut-off' }
-  | { code: 'not-a-feed' };
+  | { code: 'not-a-feed' }
+  /** The feed was read, but what it held could not be stored. */
+  | { code: 'storage' };
 
 export interface Failure {
   kind: 'failed';

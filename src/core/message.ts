@@ -55,6 +55,8 @@ export interface Message {
   content: Card | Prose | Plain;
   /** One line, never empty, for a notification or the name of a forum post. */
   summary: string;
+  /** The item's link, which stands beside the summary if the message must be sent as plain text. */
+  url?: string;
   /** The only ones that the message may ping. */
   mentions?: Mention[];
   /** Names of Discord forum tags. */

@@ -1,0 +1,200 @@
+import type { ChannelRef } from './chat.js';
+import type { FeedItem, FeedProblem, PollHints, RssCloud, Validators } from './feed.js';
+import type { Language } from './language.js';
+import type { Block, Mention, Message } from './message.js';
+import type { Obstacle } from './platform.js';
+
+/** What the last document said about the feed as a whole. */
+export interface FeedInfo {
+  title?: string;
+  link?: string;
+  icon?: string;
+  hub?: string;
+  self?: string;
+  cloud?: RssCloud;
+}
+
+export interface FeedFailure {
+  problem: FeedProblem;
+  /** How often the wait has doubled. */
+  count: number;
+  since: number;
+  lastAt: number;
+  /** Whether the feed's channels were told. */
+  announced: boolean;
+}
+
+export interface PollState extends PollHints {
+  validators: Validators;
+  freshForMs?: number;
+  failure?: FeedFailure;
+}
+
+/** How often a feed's subscribers want it polled. */
+export interface Demand {
+  /** The shortest `every` among them. */
+  everyMs: number | null;
+  /** Whether one of them has no `every`. */
+  byDefault: boolean;
+}
+
+export interface Feed {
+  id: number;
+  url: string;
+  /** Rises with every change, so that a poll which began before the change cannot commit. */
+  version: number;
+  info: FeedInfo;
+  state: PollState;
+  demand: Demand;
+  /** The last successful check. */
+  readAt: number;
+  /** Null once the publisher has said that the feed is gone. */
+  nextPollAt: number | null;
+}
+
+export const STYLES = ['card', 'compact', 'link'] as const;
+export const UPDATE_MODES = ['edit', 'reply', 'ignore'] as const;
+
+export interface Options {
+  filter?: string;
+  everyMs?: number;
+  digest?: string;
+  urgent?: string;
+  mention?: Mention[];
+  style?: (typeof STYLES)[number];
+  template?: string;
+  updates?: (typeof UPDATE_MODES)[number];
+  name?: string;
+  tags?: string[];
+  publish?: boolean;
+}
+
+export interface Subscription {
+  /** Also the short id that users see. */
+  id: number;
+  channelId: number;
+  feedId: number;
+  typedUrl: string;
+  options: Options;
+  paused: boolean;
+  /** Items passed over since the pause began. */
+  skipped: number;
+  digestAt: number | null;
+}
+
+export interface Followed {
+  subscription: Subscription;
+  feed: Feed;
+}
+
+export interface ChannelSettings {
+  language: Language;
+  /** Null until someone sets it; times are then in UTC, or in each reader's zone where the platform can. */
+  timezone: string | null;
+}
+
+export interface Channel extends ChannelSettings {
+  id: number;
+  ref: ChannelRef;
+  /** Why delivery is suspended. */
+  obstacle: Obstacle | null;
+  goneSince: number | null;
+  /** Attempts that failed in a row. */
+  failures: number;
+  lastMessageId: string | null;
+}
+
+/** An item as it will be shown: its HTML converted, and everything cut to a sensible length. */
+export interface Story extends Pick<
+  FeedItem,
+  'title' | 'link' | 'author' | 'published' | 'categories' | 'image' | 'enclosure' | 'comments' | 'source'
+> {
+  body: Block[];
+  /** More of the text than the body holds, kept for `updates=reply` to say what changed. */
+  text?: string;
+}
+
+export type EntryState =
+  /** In the outbox, and still free to change. */
+  | 'waiting'
+  /** Held for the next digest. */
+  | 'held'
+  /** Part of a message that is composed and may be on its way. */
+  | 'sending'
+  | 'posted'
+  | 'filtered'
+  | 'duplicate'
+  /** Arrived while the subscription was paused. */
+  | 'skipped'
+  | 'failed';
+
+/** `burst`: mentions unless an item waiting beside it did. `urgent`: always mentions. */
+export type Alert = 'burst' | 'urgent';
+
+/** What became of one item for one subscription. */
+export interface Entry {
+  id: number;
+  channelId: number;
+  /** Null after unsubscribing; the entry then only keeps another feed from repeating its link. */
+  subscriptionId: number | null;
+  feedId: number;
+  itemNumber: number;
+  /** Null when the item has no link of its own. */
+  linkDigest: string | null;
+  state: EntryState;
+  /** The query terms that decided where it went. */
+  rule: string | null;
+  /** For a duplicate the feed that came first, and for a failure the platform's reason. */
+  detail: string | null;
+  story: Story | null;
+  alert: Alert | null;
+  listId: number | null;
+  messageId: string | null;
+  edits: number;
+  stateAt: number;
+}
+
+export interface ListLine {
+  /** Absent from a line that stands for no item, such as one that names a failing feed. */
+  entryId?: number;
+  /** The heading that the line stands under. */
+  group?: string;
+  text: string;
+  url?: string;
+}
+
+/** One message of a burst or a digest. */
+export interface Listing {
+  heading: string;
+  lines: ListLine[];
+  mentions?: Mention[];
+  tags?: string[];
+  /** Whether to crosspost it. */
+  publish?: boolean;
+  plain?: boolean;
+}
+
+export type Task =
+  /** `single` is an item that may not join a list, because its list was refused. */
+  | { kind: 'item' | 'single' | 'edit'; entryId: number; subscriptionId: number }
+  | { kind: 'reply'; entryId: number; subscriptionId: number; message: Message }
+  | { kind: 'list'; listId: number }
+  | { kind: 'note'; message: Message };
+
+/** A task's place in its channel's outbox, and how far it has come. */
+export interface OutboxRow {
+  id: number;
+  /** Lower goes first. What replaces the first row goes before it, and so before all the others. */
+  priority: number;
+  key: string;
+  task: Task;
+  /** As composed for the first attempt, so that a later search looks for what was really sent. */
+  message: Message | null;
+  /** How many steps plainer than `message` the next attempt is. */
+  plainness: number;
+  startedAt: number | null;
+  /** Set from just before an attempt until its outcome is certain. */
+  doubtAt: number | null;
+  /** Attempts whose outcome was unknown and that turned out to have posted nothing. */
+  misses: number;
+}

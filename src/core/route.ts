@@ -1,0 +1,23 @@
+import type { Entry, Options } from './model.js';
+import { judge, parseQuery, type Subject } from './query/index.js';
+
+export type Route = Pick<Entry, 'rule' | 'alert'> & { state: 'waiting' | 'held' | 'filtered' };
+
+/** Returns a function that says where an item goes under `options`. The subject is built only if a query needs it. */
+export function router(options: Options): (subject: () => Subject) => Route {
+  const [filter, urgent] = [options.filter, options.urgent].map((text) => {
+    const parsed = text === undefined ? undefined : parseQuery(text);
+    return parsed?.kind === 'query' ? parsed.query : undefined;
+  });
+  return (subject) => {
+    const passed = filter && judge(filter, subject());
+    if (passed?.matches === false) return { state: 'filtered', rule: `filter: ${passed.rule}`, alert: null };
+    const pressing = urgent && judge(urgent, subject());
+    if (pressing?.matches) return { state: 'waiting', rule: `urgent: ${pressing.rule}`, alert: 'urgent' };
+    return {
+      state: options.digest === undefined ? 'waiting' : 'held',
+      rule: passed ? `filter: ${passed.rule}` : null,
+      alert: urgent ? null : 'burst',
+    };
+  };
+}

@@ -1,0 +1,84 @@
+import { Fault, reasonOf } from '../core/fault.js';
+import type { Log } from '../core/log.js';
+import type { Connection } from './connection.js';
+import { checkedVersion, FORMAT_VERSION, migrate } from './migrations/index.js';
+import { ChannelQueries } from './queries/channels.js';
+import { CrosspostQueries } from './queries/crossposts.js';
+import { EntryQueries } from './queries/entries.js';
+import { FeedQueries } from './queries/feeds.js';
+import { HostQueries } from './queries/hosts.js';
+import { ItemQueries } from './queries/items.js';
+import { ListQueries } from './queries/lists.js';
+import { OutboxQueries } from './queries/outbox.js';
+import { SubscriptionQueries } from './queries/subscriptions.js';
+import type { Database } from './schema.js';
+
+/**
+ * The queries, by noun. A transaction locks its feeds first and then its channels, each in order of id. A channel's
+ * entries and outbox change only under its lock, which is what keeps the outbox in order on PostgreSQL.
+ */
+export interface Queries {
+  feeds: FeedQueries;
+  items: ItemQueries;
+  hosts: HostQueries;
+  channels: ChannelQueries;
+  subscriptions: SubscriptionQueries;
+  entries: EntryQueries;
+  lists: ListQueries;
+  outbox: OutboxQueries;
+  crossposts: CrosspostQueries;
+}
+
+export interface Store extends Queries {
+  connection: Connection;
+  /** See `Connection.transact`. Inside `work`, use only the queries that it is given. */
+  transaction<T>(work: (queries: Queries) => Promise<T>): Promise<T>;
+}
+
+export interface StoreSettings {
+  dataDir: string;
+  databaseUrl?: string;
+}
+
+function queries(db: Database): Queries {
+  return {
+    feeds: new FeedQueries(db),
+    items: new ItemQueries(db),
+    hosts: new HostQueries(db),
+    channels: new ChannelQueries(db),
+    subscriptions: new SubscriptionQueries(db),
+    entries: new EntryQueries(db),
+    lists: new ListQueries(db),
+    outbox: new OutboxQueries(db),
+    crossposts: new CrosspostQueries(db),
+  };
+}
+
+async function connect({ dataDir, databaseUrl }: StoreSettings, log: Log): Promise<Connection> {
+  if (databaseUrl !== undefined) return (await import('./postgres.js')).connectPostgres(databaseUrl, log);
+  const { connectSqlite, sqlitePath } = await import('./sqlite.js');
+  return connectSqlite(sqlitePath(dataDir));
+}
+
+export async function openStore(settings: StoreSettings, log: Log): Promise<Store> {
+  let opened: Connection | undefined;
+  try {
+    const connection = (opened = await connect(settings, log));
+    const version = await checkedVersion(connection.db, connection.kind);
+    await connection.prepare();
+    if (version < FORMAT_VERSION) await migrate(connection.db, connection.kind);
+    return {
+      ...queries(connection.db),
+      connection,
+      transaction: (work) => connection.transact((transaction) => work(queries(transaction))),
+    };
+  } catch (error) {
+    await opened?.close();
+    if (error instanceof Fault) throw error;
+    const place =
+      settings.databaseUrl === undefined
+        ? `the SQLite database in DATA_DIR (${settings.dataDir})`
+        : 'the PostgreSQL database of DATABASE_URL';
+    throw new Fault(`Cannot open ${place}: ${reasonOf(error)}`, { cause: error });
+  }
+}

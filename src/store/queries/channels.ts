@@ -1,0 +1,166 @@
+import { PostgresAdapter, sql, type Selectable } from 'kysely';
+import { inBatches } from '../../core/batches.js';
+import type { ChannelRef } from '../../core/chat.js';
+import type { Channel } from '../../core/model.js';
+import type { Obstacle, PlatformName } from '../../core/platform.js';
+import type { ChannelsTable, Database } from '../schema.js';
+import { fromJson, toJson } from './json.js';
+
+export type ChannelChanges = Partial<Omit<Channel, 'id' | 'ref'> & { readyAt: number; externalId: string }>;
+
+/** Some of a platform's channels: one, those of a server or workspace, or all. */
+export interface ChannelScope {
+  platform: PlatformName;
+  channelId?: string;
+  spaceId?: string;
+}
+
+const hasWork = sql<number>`
+  case when obstacle is not null or exists (select 1 from outbox where channel_id = channels.id) then 1 else 0 end`;
+
+function toChannel(row: Selectable<ChannelsTable>): Channel {
+  return {
+    id: row.id,
+    ref: { platform: row.platform, id: row.external_id },
+    language: row.language,
+    timezone: row.timezone,
+    obstacle: fromJson(row.obstacle) as Obstacle | null,
+    goneSince: row.gone_since,
+    failures: row.failures,
+    lastMessageId: row.last_message_id,
+  };
+}
+
+export class ChannelQueries {
+  constructor(private readonly db: Database) {}
+
+  async byId(id: number): Promise<Channel | undefined> {
+    const row = await this.db.selectFrom('channels').selectAll().where('id', '=', id).executeTakeFirst();
+    return row && toChannel(row);
+  }
+
+  async find({ platform, id }: ChannelRef): Promise<Channel | undefined> {
+    return (await this.within({ platform, channelId: id }))[0];
+  }
+
+  async within({ platform, channelId, spaceId }: ChannelScope): Promise<Channel[]> {
+    let query = this.db.selectFrom('channels').selectAll().where('platform', '=', platform).orderBy('id');
+    if (channelId !== undefined) query = query.where('external_id', '=', channelId);
+    else if (spaceId !== undefined) query = query.where('space_id', '=', spaceId);
+    return (await query.execute()).map(toChannel);
+  }
+
+  async addOrLock({ platform, id }: ChannelRef, spaceId?: string): Promise<Channel> {
+    const row = await this.db
+      .insertInto('channels')
+      .values({ platform, external_id: id, space_id: spaceId })
+      .onConflict((conflict) =>
+        conflict.columns(['platform', 'external_id']).doUpdateSet({ platform, space_id: spaceId }),
+      )
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    return toChannel(row);
+  }
+
+  async lock(ids: number[]): Promise<Channel[]> {
+    const sorted = [...new Set(ids)].sort((a, b) => a - b);
+    // An SQLite transaction has the whole database to itself already.
+    const hasRowLocks = this.db.getExecutor().adapter instanceof PostgresAdapter;
+    const rows = await inBatches(sorted, (batch) =>
+      this.db
+        .selectFrom('channels')
+        .selectAll()
+        .where('id', 'in', batch)
+        .orderBy('id')
+        .$if(hasRowLocks, (query) => query.forNoKeyUpdate())
+        .execute(),
+    );
+    return rows.flat().map(toChannel);
+  }
+
+  async change(id: number, changes: ChannelChanges): Promise<void> {
+    await this.db
+      .updateTable('channels')
+      .set({
+        external_id: changes.externalId,
+        language: changes.language,
+        timezone: changes.timezone,
+        obstacle: toJson(changes.obstacle),
+        gone_since: changes.goneSince,
+        failures: changes.failures,
+        last_message_id: changes.lastMessageId,
+        ready_at: changes.readyAt,
+        pending: changes.obstacle ? 1 : undefined,
+      })
+      .where('id', '=', id)
+      .execute();
+  }
+
+  /** Channels with work that may start by `time`, and that no sender holds by then. */
+  async due(time: number): Promise<Channel[]> {
+    const rows = await this.db
+      .selectFrom('channels')
+      .selectAll()
+      .where('pending', '=', 1)
+      .where('ready_at', '<=', time)
+      .where('held_until', '<=', time)
+      .orderBy('ready_at')
+      .execute();
+    return rows.map(toChannel);
+  }
+
+  /** Makes `holder` the channel's one sender, if the channel is due and free. */
+  async hold(id: number, holder: string, now: number, until: number): Promise<Channel | undefined> {
+    const row = await this.db
+      .updateTable('channels')
+      .set({ holder, held_until: until })
+      .where('id', '=', id)
+      .where('pending', '=', 1)
+      .where('ready_at', '<=', now)
+      .where('held_until', '<=', now)
+      .returningAll()
+      .executeTakeFirst();
+    return row && toChannel(row);
+  }
+
+  /** Extends the hold and locks the channel. Undefined when another sender has taken over. */
+  async keepHold(id: number, holder: string, until: number): Promise<Channel | undefined> {
+    const row = await this.db
+      .updateTable('channels')
+      .set({ held_until: until })
+      .where('id', '=', id)
+      .where('holder', '=', holder)
+      .returningAll()
+      .executeTakeFirst();
+    return row && toChannel(row);
+  }
+
+  /** Ends the hold. Returns when the channel next has work, if it has any. */
+  async release(id: number): Promise<number | undefined> {
+    const row = await this.db
+      .updateTable('channels')
+      .set({ holder: null, held_until: 0, pending: hasWork })
+      .where('id', '=', id)
+      .returning(['pending', 'ready_at'])
+      .executeTakeFirst();
+    return row?.pending === 1 ? row.ready_at : undefined;
+  }
+
+  async goneBefore(time: number): Promise<number[]> {
+    const rows = await this.db.selectFrom('channels').select('id').where('gone_since', '<=', time).execute();
+    return rows.map((row) => row.id);
+  }
+
+  /** Gives everything of one channel to another, and removes the first. */
+  async absorb(fromId: number, intoId: number): Promise<void> {
+    for (const table of ['subscriptions', 'entries', 'lists', 'outbox', 'crossposts'] as const) {
+      await this.db.updateTable(table).set({ channel_id: intoId }).where('channel_id', '=', fromId).execute();
+    }
+    await this.db.updateTable('channels').set({ pending: hasWork }).where('id', '=', intoId).execute();
+    await this.remove(fromId);
+  }
+
+  async remove(id: number): Promise<void> {
+    await this.db.deleteFrom('channels').where('id', '=', id).execute();
+  }
+}

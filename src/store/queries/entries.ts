@@ -1,0 +1,200 @@
+import { sql, type Selectable } from 'kysely';
+import { inBatches } from '../../core/batches.js';
+import type { Entry, EntryState, Story } from '../../core/model.js';
+import { DAY_MS } from '../../core/time.js';
+import type { Database, EntriesTable } from '../schema.js';
+import { fromJson, toJson } from './json.js';
+
+export type NewEntry = Omit<Entry, 'id' | 'detail' | 'listId' | 'messageId' | 'edits'>;
+export type EntryChanges = Partial<Omit<Entry, 'id' | 'channelId' | 'subscriptionId' | 'feedId' | 'itemNumber'>>;
+export interface EntryCounts {
+  waiting: number;
+  held: number;
+  failed: number;
+}
+
+/** How long a posted link keeps other feeds from posting it in the same channel. */
+export const SAME_STORY_MS = 7 * DAY_MS;
+const UNFINISHED: EntryState[] = ['waiting', 'held', 'sending'];
+
+function toEntry(row: Selectable<EntriesTable>): Entry {
+  return {
+    id: row.id,
+    channelId: row.channel_id,
+    subscriptionId: row.subscription_id,
+    feedId: row.feed_id,
+    itemNumber: row.item_number,
+    linkDigest: row.link_digest,
+    state: row.state,
+    rule: row.rule,
+    detail: row.detail,
+    story: fromJson(row.story) as Story | null,
+    alert: row.alert,
+    listId: row.list_id,
+    messageId: row.message_id,
+    edits: row.edits,
+    stateAt: row.state_at,
+  };
+}
+
+export class EntryQueries {
+  constructor(private readonly db: Database) {}
+
+  async byId(id: number): Promise<Entry | undefined> {
+    const row = await this.db.selectFrom('entries').selectAll().where('id', '=', id).executeTakeFirst();
+    return row && toEntry(row);
+  }
+
+  async byIds(ids: number[]): Promise<Entry[]> {
+    const rows = await inBatches(ids, (batch) =>
+      this.db.selectFrom('entries').selectAll().where('id', 'in', batch).execute(),
+    );
+    const entries = new Map(rows.flat().map((row) => [row.id, toEntry(row)]));
+    return ids.flatMap((id) => entries.get(id) ?? []);
+  }
+
+  async ofItems(feedId: number, numbers: number[], channelId?: number): Promise<Entry[]> {
+    const rows = await inBatches(numbers, (batch) => {
+      const query = this.db.selectFrom('entries').selectAll().where('feed_id', '=', feedId);
+      return (channelId === undefined ? query : query.where('channel_id', '=', channelId))
+        .where('item_number', 'in', batch)
+        .execute();
+    });
+    return rows.flat().map(toEntry);
+  }
+
+  async inState(subscriptionId: number, state: EntryState): Promise<Entry[]> {
+    const rows = await this.db
+      .selectFrom('entries')
+      .selectAll()
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', '=', state)
+      .orderBy('id')
+      .execute();
+    return rows.map(toEntry);
+  }
+
+  async counts(subscriptionId: number): Promise<EntryCounts> {
+    const rows = await this.db
+      .selectFrom('entries')
+      .select(['state', sql<number>`count(*)`.as('count')])
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', 'in', [...UNFINISHED, 'failed'])
+      .groupBy('state')
+      .execute();
+    const count = (state: EntryState): number => rows.find((row) => row.state === state)?.count ?? 0;
+    return { waiting: count('waiting') + count('sending'), held: count('held'), failed: count('failed') };
+  }
+
+  /** The entry that already told this one's story in its channel: the same item, or another feed's with its link. */
+  async twin(entry: Entry, now: number): Promise<Pick<Entry, 'subscriptionId'> | undefined> {
+    const told = this.db
+      .selectFrom('entries')
+      .select('subscription_id as subscriptionId')
+      .where('channel_id', '=', entry.channelId)
+      .where('id', '!=', entry.id)
+      .where('state', 'in', ['posted', 'sending']);
+    const sameItem = told.where('feed_id', '=', entry.feedId).where('item_number', '=', entry.itemNumber);
+    const sameLink = told
+      .where('link_digest', '=', entry.linkDigest)
+      .where('feed_id', '!=', entry.feedId)
+      .where('state_at', '>', now - SAME_STORY_MS);
+    return sameItem.unionAll(sameLink).executeTakeFirst();
+  }
+
+  /** Returns the new ids, in the order of `entries`. */
+  async add(entries: NewEntry[]): Promise<number[]> {
+    const ids = await inBatches(entries, async (batch) => {
+      const rows = batch.map((entry) => ({
+        channel_id: entry.channelId,
+        subscription_id: entry.subscriptionId,
+        feed_id: entry.feedId,
+        item_number: entry.itemNumber,
+        link_digest: entry.linkDigest,
+        state: entry.state,
+        rule: entry.rule,
+        story: toJson(entry.story),
+        alert: entry.alert,
+        state_at: entry.stateAt,
+      }));
+      const added = await this.db.insertInto('entries').values(rows).returning('id').execute();
+      // Ids rise in the order of the rows, but SQLite may return them in any order.
+      return added.map((row) => row.id).sort((a, b) => a - b);
+    });
+    return ids.flat();
+  }
+
+  async change(ids: number[], changes: EntryChanges): Promise<void> {
+    const row = {
+      link_digest: changes.linkDigest,
+      state: changes.state,
+      rule: changes.rule,
+      detail: changes.detail,
+      story: toJson(changes.story),
+      alert: changes.alert,
+      list_id: changes.listId,
+      message_id: changes.messageId,
+      edits: changes.edits,
+      state_at: changes.stateAt,
+    };
+    await inBatches(ids, (batch) => this.db.updateTable('entries').set(row).where('id', 'in', batch).execute());
+  }
+
+  /** A mention has gone out for the subscription, so the items that wait beside it make none. */
+  async quietBurst(subscriptionId: number): Promise<void> {
+    await this.db
+      .updateTable('entries')
+      .set({ alert: null })
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', '=', 'waiting')
+      .where('alert', '=', 'burst')
+      .execute();
+  }
+
+  async moveItem(from: Pick<Entry, 'feedId' | 'itemNumber'>, to: Pick<Entry, 'feedId' | 'itemNumber'>): Promise<void> {
+    await this.db
+      .updateTable('entries')
+      .set({ feed_id: to.feedId, item_number: to.itemNumber })
+      .where('feed_id', '=', from.feedId)
+      .where('item_number', '=', from.itemNumber)
+      .execute();
+  }
+
+  /** Cuts the entries loose from items that are forgotten, whose numbers may come again. */
+  async expireItems(feedId: number, numbers: number[], now: number): Promise<void> {
+    await inBatches(numbers, (batch) =>
+      this.db
+        .updateTable('entries')
+        .set({ item_number: sql`-id`, expires_at: now + SAME_STORY_MS })
+        .where('feed_id', '=', feedId)
+        .where('item_number', 'in', batch)
+        .execute(),
+    );
+  }
+
+  /** Keeps of an ended subscription only what has reached the channel, and that only to recognise its links. */
+  async expireSubscription(subscriptionId: number, now: number): Promise<void> {
+    await this.db
+      .deleteFrom('entries')
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', 'not in', ['posted', 'sending'])
+      .execute();
+    await this.db
+      .updateTable('entries')
+      .set({ subscription_id: null, story: null, expires_at: now + SAME_STORY_MS })
+      .where('subscription_id', '=', subscriptionId)
+      .execute();
+  }
+
+  async prune(now: number): Promise<void> {
+    const expired = await this.db
+      .selectFrom('entries')
+      .select('id')
+      .where('expires_at', '<=', now)
+      .where('state', 'not in', UNFINISHED)
+      .where('state_at', '<=', now - SAME_STORY_MS)
+      .execute();
+    const ids = expired.map((row) => row.id);
+    await inBatches(ids, (batch) => this.db.deleteFrom('entries').where('id', 'in', batch).execute());
+  }
+}

@@ -1,0 +1,36 @@
+import { sql } from 'kysely';
+import type { Listing } from '../../core/model.js';
+import type { Database } from '../schema.js';
+
+export class ListQueries {
+  constructor(private readonly db: Database) {}
+
+  async byId(id: number): Promise<Listing> {
+    const row = await this.db.selectFrom('lists').select('listing').where('id', '=', id).executeTakeFirstOrThrow();
+    return JSON.parse(row.listing) as Listing;
+  }
+
+  async add(channelId: number, listing: Listing): Promise<number> {
+    const query = this.db.insertInto('lists').values({ channel_id: channelId, listing: JSON.stringify(listing) });
+    return (await query.returning('id').executeTakeFirstOrThrow()).id;
+  }
+
+  async save(id: number, listing: Listing): Promise<void> {
+    await this.db
+      .updateTable('lists')
+      .set({ listing: JSON.stringify(listing) })
+      .where('id', '=', id)
+      .execute();
+  }
+
+  /** A list is kept while it waits to be sent, and while one of its items may still be edited. */
+  async prune(): Promise<void> {
+    await this.db
+      .deleteFrom('lists')
+      .where(({ not, exists, selectFrom }) =>
+        not(exists(selectFrom('entries').select('entries.id').whereRef('entries.list_id', '=', 'lists.id'))),
+      )
+      .where('id', 'not in', sql<number>`(select list_id from outbox where list_id is not null)`)
+      .execute();
+  }
+}

@@ -1,0 +1,124 @@
+import { sql, type Selectable } from 'kysely';
+import { inBatches } from '../../core/batches.js';
+import type { Demand, Followed, Options, Subscription } from '../../core/model.js';
+import type { Database, SubscriptionsTable } from '../schema.js';
+import { toFeed } from './feeds.js';
+
+function toSubscription(row: Selectable<SubscriptionsTable>): Subscription {
+  return {
+    id: row.id,
+    channelId: row.channel_id,
+    feedId: row.feed_id,
+    typedUrl: row.typed_url,
+    options: JSON.parse(row.options) as Options,
+    paused: row.paused === 1,
+    skipped: row.skipped,
+    digestAt: row.digest_at,
+  };
+}
+
+function toRow(subscription: Omit<Subscription, 'id'>): Omit<Selectable<SubscriptionsTable>, 'id'> {
+  return {
+    channel_id: subscription.channelId,
+    feed_id: subscription.feedId,
+    typed_url: subscription.typedUrl,
+    options: JSON.stringify(subscription.options),
+    every_ms: subscription.options.everyMs ?? null,
+    paused: Number(subscription.paused),
+    skipped: subscription.skipped,
+    digest_at: subscription.digestAt,
+  };
+}
+
+export class SubscriptionQueries {
+  constructor(private readonly db: Database) {}
+
+  private async matching(column: 'id' | 'feed_id' | 'channel_id', value: number): Promise<Subscription[]> {
+    const query = this.db.selectFrom('subscriptions').selectAll().where(column, '=', value).orderBy('id');
+    return (await query.execute()).map(toSubscription);
+  }
+
+  private async withFeeds(subscriptions: Subscription[]): Promise<Followed[]> {
+    const followed = await inBatches(subscriptions, async (batch) => {
+      const ids = batch.map(({ feedId }) => feedId);
+      const rows = await this.db.selectFrom('feeds').selectAll().where('id', 'in', ids).execute();
+      const feeds = new Map(rows.map((row) => [row.id, toFeed(row)]));
+      return batch.flatMap((subscription) => {
+        const feed = feeds.get(subscription.feedId);
+        return feed ? [{ subscription, feed }] : [];
+      });
+    });
+    return followed.flat();
+  }
+
+  async byId(id: number): Promise<Followed | undefined> {
+    return (await this.withFeeds(await this.matching('id', id)))[0];
+  }
+
+  ofFeed(feedId: number): Promise<Subscription[]> {
+    return this.matching('feed_id', feedId);
+  }
+
+  async ofChannel(channelId: number): Promise<Followed[]> {
+    return this.withFeeds(await this.matching('channel_id', channelId));
+  }
+
+  async find(channelId: number, feedId: number): Promise<Subscription | undefined> {
+    const row = await this.db
+      .selectFrom('subscriptions')
+      .selectAll()
+      .where('feed_id', '=', feedId)
+      .where('channel_id', '=', channelId)
+      .executeTakeFirst();
+    return row && toSubscription(row);
+  }
+
+  async count(channelId: number): Promise<number> {
+    const { count } = await this.db
+      .selectFrom('subscriptions')
+      .select(sql<number>`count(*)`.as('count'))
+      .where('channel_id', '=', channelId)
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
+  /** Undefined when nobody follows the feed. */
+  async demand(feedId: number): Promise<Demand | undefined> {
+    const { shortest, total, own } = await this.db
+      .selectFrom('subscriptions')
+      .select([
+        sql<number | null>`min(every_ms)`.as('shortest'),
+        sql<number>`count(*)`.as('total'),
+        sql<number>`count(every_ms)`.as('own'),
+      ])
+      .where('feed_id', '=', feedId)
+      .executeTakeFirstOrThrow();
+    return total === 0 ? undefined : { everyMs: shortest, byDefault: own < total };
+  }
+
+  async channelsWithDigestDue(now: number): Promise<number[]> {
+    const rows = await this.db.selectFrom('subscriptions').select('channel_id').where('digest_at', '<=', now).execute();
+    return [...new Set(rows.map((row) => row.channel_id))];
+  }
+
+  async add(subscription: Omit<Subscription, 'id'>): Promise<Subscription> {
+    const query = this.db.insertInto('subscriptions').values(toRow(subscription)).returning('id');
+    return { ...subscription, ...(await query.executeTakeFirstOrThrow()) };
+  }
+
+  async save(subscription: Subscription): Promise<void> {
+    await this.db.updateTable('subscriptions').set(toRow(subscription)).where('id', '=', subscription.id).execute();
+  }
+
+  /** Gives one subscription's entries and waiting messages to another, and removes the first. */
+  async absorb(fromId: number, intoId: number): Promise<void> {
+    for (const table of ['entries', 'outbox'] as const) {
+      await this.db.updateTable(table).set({ subscription_id: intoId }).where('subscription_id', '=', fromId).execute();
+    }
+    await this.remove(fromId);
+  }
+
+  async remove(id: number): Promise<void> {
+    await this.db.deleteFrom('subscriptions').where('id', '=', id).execute();
+  }
+}

@@ -1,0 +1,115 @@
+import type { Generated, Kysely } from 'kysely';
+import type { Language } from '../core/language.js';
+import type { Alert, EntryState, Task } from '../core/model.js';
+import type { PlatformName } from '../core/platform.js';
+
+// Times are milliseconds since 1970, flags are 0 or 1, and JSON is text, so that both databases hold the same values.
+// The meaning of each column is on its field in core/model.ts.
+
+export interface FeedsTable {
+  id: Generated<number>;
+  url: string;
+  host: string;
+  version: Generated<number>;
+  info: string;
+  state: string;
+  every_ms: number | null;
+  by_default: number;
+  read_at: number;
+  next_poll_at: number | null;
+}
+
+export interface ItemsTable {
+  feed_id: number;
+  number: number;
+  prints: string;
+  title: string;
+  link: string | null;
+  old: number;
+  seen_at: number;
+  absent_since: number | null;
+}
+
+export interface ChannelsTable {
+  id: Generated<number>;
+  platform: PlatformName;
+  external_id: string;
+  space_id: string | null;
+  language: Generated<Language>;
+  timezone: string | null;
+  obstacle: string | null;
+  gone_since: number | null;
+  failures: Generated<number>;
+  last_message_id: string | null;
+  /** Whether there is something to send, or a suspension to probe. */
+  pending: Generated<number>;
+  ready_at: Generated<number>;
+  /** The one sender that may work on the channel, and until when. */
+  holder: string | null;
+  held_until: Generated<number>;
+}
+
+export interface SubscriptionsTable {
+  id: Generated<number>;
+  channel_id: number;
+  feed_id: number;
+  typed_url: string;
+  options: string;
+  /** Repeats the option, so that a feed's demand is one aggregate. */
+  every_ms: number | null;
+  paused: Generated<number>;
+  skipped: Generated<number>;
+  digest_at: number | null;
+}
+
+export interface EntriesTable {
+  id: Generated<number>;
+  channel_id: number;
+  subscription_id: number | null;
+  feed_id: number;
+  item_number: number;
+  link_digest: string | null;
+  state: EntryState;
+  rule: string | null;
+  detail: string | null;
+  story: string | null;
+  alert: Alert | null;
+  list_id: number | null;
+  message_id: string | null;
+  edits: Generated<number>;
+  state_at: number;
+  expires_at: number | null;
+}
+
+export interface OutboxTable {
+  id: Generated<number>;
+  channel_id: number;
+  priority: number;
+  key: string;
+  kind: Task['kind'];
+  subscription_id: number | null;
+  entry_id: number | null;
+  list_id: number | null;
+  message: string | null;
+  plainness: Generated<number>;
+  started_at: number | null;
+  doubt_at: number | null;
+  misses: Generated<number>;
+  created_at: number;
+}
+
+export interface Schema {
+  migrations: { version: number; applied_at: number };
+  feeds: FeedsTable;
+  items: ItemsTable;
+  hosts: { host: string; rest_until: number };
+  channels: ChannelsTable;
+  subscriptions: SubscriptionsTable;
+  entries: EntriesTable;
+  lists: { id: Generated<number>; channel_id: number; listing: string };
+  outbox: OutboxTable;
+  crossposts: { id: Generated<number>; channel_id: number; message_id: string; due_at: number };
+}
+
+export type Database = Kysely<Schema>;
+export type DatabaseKind = 'sqlite' | 'postgres';
