@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Pace, Platform, Retry } from '../src/core/platform.js';
+import { SECOND_MS } from '../src/core/time.js';
+import { wakeChannels, type JobContext } from './context.js';
+import { Hold } from './delivery/hold.js';
+import { nextStep, type Step } from './delivery/prepare.js';
+import { record, type Result } from './delivery/record.js';
+import { retractRepeat } from './delivery/retract.js';
+
+/** A longer wait for the platform's rate is spent outside the job, where it holds up no other channel. */
+const MAX_RATE_WAIT_MS = 2 * SECOND_MS;
+/** Shorter pauses get a timer, which is more punctual than the sweep. */
+const MAX_TIMED_PAUSE_MS = 10 * SECOND_MS;
+
+/** Waits for a slot in the platform's rate, or says when to come back. */
+export async function awaitSlot(
+  platform: Platform,
+  use: keyof Pace['rates'],
+  { engine }: JobContext,
+): Promise<Retry | undefined> {
+  const rate = platform.pace.rates[use];
+  if (!rate) return undefined;
+  const { granted, waitMs } = await engine.limits.reserve(platform.name, rate, MAX_RATE_WAIT_MS);
+  if (!granted) return { kind: 'retry', reason: 'keeping to the rate limit', afterMs: waitMs };
+  if (waitMs > 0) await sleep(waitMs);
+  return undefined;
+}
+
+async function perform(step: Step, hold: Hold, platform: Platform, context: JobContext): Promise<Result> {
+  const channelId = hold.channel.ref.id;
+  const deferral = await awaitSlot(
+    platform,
+    step.kind === 'post' || step.kind === 'edit' ? step.kind : 'read',
+    context,
+  );
+  if (deferral) return deferral;
+  if (step.kind === 'probe') return platform.probe(channelId);
+  if (step.kind === 'edit') return platform.edit(channelId, step.messageId, step.message);
+  const sending = { ...step.sending, isCurrent: () => hold.isCurrent() };
+  const result = await (step.kind === 'post'
+    ? platform.post(sending, step.message)
+    : platform.find(sending, step.message));
+  context.meter?.delivered(platform.name, result.kind);
+  return result;
+}
+
+/** Takes the channel's next step, and returns when the one after it may follow, if there is one. */
+async function takeStep(channelId: number, platform: Platform, context: JobContext): Promise<number | undefined> {
+  const begun = await context.store.transaction(async (queries) => {
+    const hold = await Hold.take(queries, channelId, context);
+    if (!hold) return undefined;
+    const step = await nextStep(queries, hold.channel, platform, context.now());
+    if (!step) await queries.channels.release(channelId);
+    return step && { hold, step };
+  });
+  if (!begun) return undefined;
+
+  const { hold, step } = begun;
+  const result = await hold.during(() => perform(step, hold, platform, context));
+  if (result.kind === 'retry' && result.global && result.afterMs) {
+    await context.engine.limits.pause(platform.name, result.afterMs);
+  }
+  const ending = await hold.end((queries, channel) => record({ queries, channel, platform, context }, step, result));
+  if (!ending && step.kind === 'post' && result.kind === 'posted') {
+    await retractRepeat(step, result.messageId, platform, context);
+  }
+  const pauseMs = (ending?.readyAt ?? 0) - context.now();
+  if (pauseMs > 0 && pauseMs < MAX_TIMED_PAUSE_MS) {
+    setTimeout(() => wakeChannels(context, [hold.channel]), pauseMs + 1).unref();
+  }
+  return ending?.readyAt;
+}
+
+/** Drains a channel's outbox in order, until it is empty or must pause. */
+export async function deliver(channelId: number, platform: Platform, context: JobContext): Promise<void> {
+  while (!context.stopping.aborted) {
+    const readyAt = await takeStep(channelId, platform, context);
+    if (readyAt === undefined || readyAt > context.now()) return;
+  }
+}

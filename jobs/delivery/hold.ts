@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import type { Channel } from '../../src/core/model.js';
+import { SECOND_MS } from '../../src/core/time.js';
+import type { Queries } from '../../src/store/index.js';
+import { rest, type JobContext } from '../context.js';
+
+/** How soon another sender, or this process after a restart, may take over from one that has died. */
+const HOLD_MS = 3 * SECOND_MS;
+const RENEW_EVERY_MS = SECOND_MS;
+/** Allows for the clocks of two machines to differ. */
+const MARGIN_MS = 500;
+const RECORD_ATTEMPTS = 60;
+
+/** The right to be a channel's one sender for one step. It lapses unless it is renewed. */
+export class Hold {
+  private constructor(
+    readonly channel: Channel,
+    private readonly holder: string,
+    private until: number,
+    private readonly context: JobContext,
+  ) {}
+
+  static async take(queries: Queries, channelId: number, context: JobContext): Promise<Hold | undefined> {
+    const [holder, now] = [randomUUID(), context.now()];
+    const channel = await queries.channels.hold(channelId, holder, now, now + HOLD_MS);
+    return channel && new Hold(channel, holder, now + HOLD_MS, context);
+  }
+
+  isCurrent(): boolean {
+    return this.context.now() < this.until - MARGIN_MS;
+  }
+
+  private async renew(): Promise<void> {
+    const until = this.context.now() + HOLD_MS;
+    const { store } = this.context;
+    if (await store.transaction(({ channels }) => channels.keepHold(this.channel.id, this.holder, until))) {
+      this.until = until;
+    }
+  }
+
+  async during<T>(work: () => Promise<T>): Promise<T> {
+    const renewal = setInterval(() => void this.renew().catch(() => undefined), RENEW_EVERY_MS);
+    try {
+      return await work();
+    } finally {
+      clearInterval(renewal);
+    }
+  }
+
+  /**
+   * Runs `record` and frees the channel, in one transaction. Undefined when another sender has taken over.
+   * It outlasts a short database outage, because an outcome that is known now may be impossible to look up later.
+   */
+  async end(record: (queries: Queries, channel: Channel) => Promise<void>): Promise<{ readyAt?: number } | undefined> {
+    const { context, channel, holder } = this;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await context.store.transaction(async (queries) => {
+          const current = await queries.channels.keepHold(channel.id, holder, 0);
+          if (!current) return undefined;
+          await record(queries, current);
+          return { readyAt: await queries.channels.release(channel.id) };
+        });
+      } catch (err) {
+        if (attempt === RECORD_ATTEMPTS || context.stopping.aborted) throw err;
+        if (attempt === 1) context.log.error({ err }, 'The outcome of a send could not be stored; trying again');
+        await rest(SECOND_MS, context);
+      }
+    }
+  }
+}

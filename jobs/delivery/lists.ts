@@ -1,0 +1,70 @@
+import type { Entry, Listing, OutboxRow } from '../../src/core/model.js';
+import { catalogue } from '../../src/locales/index.js';
+import { feedName } from '../messages/item.js';
+import { entryIdsOf, lineOf, splitListing } from '../messages/listing.js';
+import type { Turn } from './prepare.js';
+
+/** More items than this, waiting for one subscription, go out as lists. */
+const MAX_SINGLE_POSTS = 10;
+/** Bounds one transaction. What is left of a larger burst follows in the same way. */
+const MAX_BURST_ITEMS = 1000;
+
+/** Marks as being sent, and returns, the entries whose story the channel has not had yet. The rest are duplicates. */
+export async function claimUntold({ queries, now }: Pick<Turn, 'queries' | 'now'>, entries: Entry[]): Promise<Entry[]> {
+  const untold: Entry[] = [];
+  for (const entry of entries) {
+    const twin = await queries.entries.twin(entry, now);
+    if (twin) {
+      const first = twin.subscriptionId !== null && (await queries.subscriptions.byId(twin.subscriptionId));
+      const detail = first ? feedName(first) : null;
+      await queries.entries.change([entry.id], { state: 'duplicate', detail, story: null, stateAt: now });
+    } else {
+      await queries.entries.change([entry.id], { state: 'sending', stateAt: now });
+      untold.push(entry);
+    }
+  }
+  return untold;
+}
+
+/** Puts a listing in the outbox, as however many messages it takes. */
+export async function enqueueListing(turn: Turn, listing: Listing, priority?: number): Promise<void> {
+  const { queries, channel, platform, now } = turn;
+  for (const part of splitListing(listing, (message) => platform.fits(message))) {
+    const listId = await queries.lists.add(channel.id, part);
+    await queries.entries.change(entryIdsOf(part), { listId });
+    await queries.outbox.add([{ channelId: channel.id, task: { kind: 'list', listId } }], now, priority);
+  }
+}
+
+/** Turns the first row's burst, if it is part of one, into lists at the front of the outbox. */
+export async function collapseBurst(turn: Turn, { task, doubtAt, plainness, priority }: OutboxRow): Promise<boolean> {
+  const { queries, channel } = turn;
+  if (task.kind !== 'item' || doubtAt !== null || plainness > 0) return false;
+  const rows = (await queries.outbox.waitingItems(task.subscriptionId)).slice(0, MAX_BURST_ITEMS);
+  const followed = rows.length > MAX_SINGLE_POSTS && (await queries.subscriptions.byId(task.subscriptionId));
+  if (!followed) return false;
+
+  await queries.outbox.remove(rows.map(({ id }) => id));
+  const entries = await claimUntold(turn, await queries.entries.byIds(rows.map(({ entryId }) => entryId)));
+  const { mention, tags, publish } = followed.subscription.options;
+  const mentions = entries.some(({ alert }) => alert) ? mention : undefined;
+  if (mentions) await queries.entries.quietBurst(task.subscriptionId);
+  const heading = catalogue(channel.language).post.burst(entries.length, feedName(followed));
+  await enqueueListing(turn, { heading, lines: entries.map(lineOf), mentions, tags, publish }, priority - 1);
+  return true;
+}
+
+/** A refused list is sent again as plain text, and if that is refused too, as one message for each item. */
+export async function replaceRefusedList(turn: Turn, row: OutboxRow, listId: number): Promise<void> {
+  const { queries, channel, now } = turn;
+  const listing = await queries.lists.byId(listId);
+  await queries.outbox.remove([row.id]);
+  if (!listing.plain) return enqueueListing(turn, { ...listing, plain: true }, row.priority - 1);
+  for (const [index, { id, subscriptionId }] of (await queries.entries.byIds(entryIdsOf(listing))).entries()) {
+    const alert = index === 0 && listing.mentions ? 'urgent' : null;
+    await queries.entries.change([id], { state: subscriptionId === null ? 'failed' : 'waiting', listId: null, alert });
+    if (subscriptionId === null) continue;
+    const task = { kind: 'single', entryId: id, subscriptionId } as const;
+    await queries.outbox.add([{ channelId: channel.id, task }], now, row.priority - 1);
+  }
+}

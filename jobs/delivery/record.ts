@@ -1,0 +1,137 @@
+import type { Channel, OutboxRow } from '../../src/core/model.js';
+import type { Access, ChangeOutcome, FindOutcome, Platform } from '../../src/core/platform.js';
+import { backOff } from '../../src/core/schedule.js';
+import { cut, printable } from '../../src/core/text.js';
+import { SECOND_MS } from '../../src/core/time.js';
+import type { Queries } from '../../src/store/index.js';
+import type { ChannelChanges } from '../../src/store/queries/channels.js';
+import { OPEN, suspension } from '../channel-state.js';
+import type { JobContext } from '../context.js';
+import { entryIdsOf } from '../messages/listing.js';
+import { setAsideNotice } from '../messages/notices.js';
+import { nextPlainness, PLAINEST } from '../messages/plainer.js';
+import { replaceRefusedList } from './lists.js';
+import type { EditStep, SendStep, Step } from './prepare.js';
+
+const MAX_RETRY_GAP_MS = 30 * SECOND_MS;
+const FIRST_LOOK_MS = 500;
+const MAX_LOOK_GAP_MS = 8 * SECOND_MS;
+/** A message that keeps meeting server errors while the history answers may be their cause, so it goes plain. */
+const MISSES_BEFORE_PLAIN = 8;
+const MAX_REASON_LENGTH = 300;
+
+export type Result = ChangeOutcome | FindOutcome | Access;
+
+interface Scene {
+  queries: Queries;
+  channel: Channel;
+  platform: Platform;
+  context: JobContext;
+}
+
+/** The entries that a row's message shows, and whether it is to be crossposted. */
+export async function cargoOf(
+  queries: Queries,
+  { task }: OutboxRow,
+): Promise<{ entryIds: number[]; publish?: boolean }> {
+  if (task.kind === 'list') {
+    const listing = await queries.lists.byId(task.listId);
+    return { entryIds: entryIdsOf(listing), publish: listing.publish };
+  }
+  if (task.kind !== 'item' && task.kind !== 'single') return { entryIds: [] };
+  const followed = await queries.subscriptions.byId(task.subscriptionId);
+  return { entryIds: [task.entryId], publish: followed?.subscription.options.publish };
+}
+
+async function finish(
+  { queries, channel, context }: Scene,
+  step: SendStep | EditStep,
+  messageId?: string,
+): Promise<void> {
+  const { entryIds, publish } = await cargoOf(queries, step.row);
+  await queries.entries.change(entryIds, { state: 'posted', messageId, stateAt: context.now() });
+  if (publish && messageId !== undefined) await queries.crossposts.add(channel.id, messageId, context.now());
+  await queries.outbox.remove([step.row.id]);
+}
+
+async function refused(scene: Scene, { row, message }: SendStep | EditStep, reason: string): Promise<void> {
+  const { queries, channel, context } = scene;
+  const { task } = row;
+  const now = context.now();
+  const plainness = nextPlainness(message, row.plainness);
+  context.log.warn({ channel: channel.ref, reason, setAside: plainness === undefined }, 'A message was refused');
+  if (task.kind === 'list') return replaceRefusedList({ ...scene, now }, row, task.listId);
+  if (plainness !== undefined) return queries.outbox.change(row.id, { plainness, doubtAt: null });
+  await queries.outbox.remove([row.id]);
+  if (task.kind !== 'item' && task.kind !== 'single') return;
+  const detail = printable(cut(reason, MAX_REASON_LENGTH));
+  await queries.entries.change([task.entryId], { state: 'failed', detail, stateAt: now });
+  const note = { kind: 'note', message: setAsideNotice(task.subscriptionId, channel) } as const;
+  await queries.outbox.add([{ channelId: channel.id, task: note }], now);
+}
+
+/** The history may lag, so a message counts as absent only once its attempt has had time to show up there. */
+async function notFound({ queries, platform }: Scene, { row, begunAt }: SendStep): Promise<ChannelChanges> {
+  const settledAt = (row.doubtAt ?? 0) + platform.pace.settleMs;
+  if (begunAt < settledAt) return { readyAt: settledAt };
+  const misses = row.misses + 1;
+  const plainness = misses >= MISSES_BEFORE_PLAIN && row.task.kind !== 'list' ? PLAINEST : row.plainness;
+  await queries.outbox.change(row.id, { doubtAt: null, misses, plainness });
+  return {};
+}
+
+async function changesFor(scene: Scene, step: Step, result: Result): Promise<ChannelChanges> {
+  const { queries, channel, context } = scene;
+  const now = context.now();
+  const failures = channel.failures + 1;
+  if (step.kind === 'post' && (result.kind === 'retry' || result.kind === 'unreachable')) {
+    await queries.outbox.change(step.row.id, { doubtAt: null });
+  }
+  if (result.kind === 'unreachable') return suspension(channel, result.obstacle, now);
+  if (result.kind === 'retry') {
+    if (result.afterMs !== undefined) return { readyAt: now + Math.ceil(result.afterMs) };
+    return { failures, readyAt: now + backOff(failures, SECOND_MS, MAX_RETRY_GAP_MS) };
+  }
+  if (result.kind === 'open' || step.kind === 'probe') return OPEN;
+
+  switch (result.kind) {
+    case 'posted':
+    case 'found': {
+      await finish(scene, step, result.messageId);
+      const readyAt = now + Math.ceil((result.kind === 'posted' && result.waitMs) || 0);
+      return { ...OPEN, readyAt, lastMessageId: step.kind === 'edit' ? undefined : result.messageId };
+    }
+    case 'unknown':
+      if (step.kind === 'post') await queries.outbox.change(step.row.id, { doubtAt: now });
+      return { failures, readyAt: now + backOff(failures, FIRST_LOOK_MS, MAX_LOOK_GAP_MS) };
+    case 'rejected':
+      await refused(scene, step, result.reason);
+      return { ...OPEN, readyAt: now + SECOND_MS };
+    case 'missing':
+      if ('entryId' in step.row.task) await queries.entries.change([step.row.task.entryId], { messageId: null });
+      await queries.outbox.remove([step.row.id]);
+      return OPEN;
+    case 'absent':
+    case 'unreadable':
+      return step.kind === 'edit'
+        ? {}
+        : notFound(scene, result.kind === 'absent' ? step : { ...step, begunAt: Infinity });
+  }
+}
+
+function report({ channel, context: { log } }: Scene, result: Result, changes: ChannelChanges): void {
+  const fields = { channel: channel.ref, ...('reason' in result && { reason: result.reason }) };
+  if (changes.obstacle && !channel.obstacle)
+    log.warn({ ...fields, obstacle: changes.obstacle }, 'Delivery is suspended');
+  else if (changes.obstacle === null && channel.obstacle) log.info(fields, 'Delivery has resumed');
+  else if (result.kind === 'unreadable') log.warn(fields, 'The history cannot be read, so a message may be repeated');
+  else if (changes.failures === 1) log.warn(fields, 'A send did not go through, and will be settled shortly');
+  else log.debug({ ...fields, outcome: result.kind }, 'Delivery step');
+}
+
+/** Writes down what came of a step. The caller holds the channel. */
+export async function record(scene: Scene, step: Step, result: Result): Promise<void> {
+  const changes = await changesFor(scene, step, result);
+  await scene.queries.channels.change(scene.channel.id, { readyAt: scene.context.now(), ...changes });
+  report(scene, result, changes);
+}

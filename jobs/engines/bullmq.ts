@@ -1,0 +1,99 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue, Worker } from 'bullmq';
+import { Redis, type RedisOptions } from 'ioredis';
+import { Fault, reasonOf } from '../../src/core/fault.js';
+import type { Log } from '../../src/core/log.js';
+import type { JobEngine } from './engine.js';
+import { createRedisLimits } from './redis-limits.js';
+
+const PREFIX = 'feedhorn';
+const CLOSE_TIMEOUT_MS = 2000;
+const RECONNECTING: RedisOptions = { retryStrategy: (attempt) => Math.min(attempt * 100, 1000) };
+// A dead worker's job blocks its id until it is found stalled, so that must be quick. It is safe too: the database,
+// not the job's lock, decides who commits and who sends.
+const STALLING = { lockDuration: 2500, stalledInterval: 750, maxStalledCount: 1000 };
+
+export async function createBullEngine(url: string, log: Log): Promise<JobEngine> {
+  const noteError = (err: unknown): void => log.debug({ err }, 'Job queue error');
+  // Commands fail at once while Redis is away, because the sweep makes up for any wake-up that is lost.
+  const redis = new Redis(url, { ...RECONNECTING, enableOfflineQueue: false, commandTimeout: 5000 });
+  try {
+    await once(redis.on('error', noteError), 'ready');
+  } catch (error) {
+    redis.disconnect();
+    throw new Fault(`Cannot reach the Redis server of REDIS_URL: ${reasonOf(error)}`, { cause: error });
+  }
+  let isAway = false;
+  redis.on('reconnecting', () => {
+    if (!isAway) log.error({}, 'Lost the connection to Redis; jobs wait until it is back');
+    isAway = true;
+  });
+  redis.on('ready', () => {
+    isAway = false;
+    log.info({}, 'Redis is back');
+  });
+
+  const queues = new Map<string, Queue>();
+  const workers: Worker[] = [];
+  const running = new Set<Promise<void>>();
+  const adding = new Set<Promise<unknown>>();
+  let patient: Redis | undefined;
+  let isStopped = false;
+
+  function queueNamed(name: string): Queue {
+    let queue = queues.get(name);
+    if (!queue) {
+      queue = new Queue(name, { connection: redis, prefix: PREFIX, skipVersionCheck: true, skipWaitingForReady: true });
+      queues.set(name, queue.on('error', noteError));
+    }
+    return queue;
+  }
+
+  function track<T>(promises: Set<Promise<T>>, promise: Promise<T>): Promise<T> {
+    promises.add(promise);
+    return promise.finally(() => promises.delete(promise));
+  }
+
+  return {
+    limits: createRedisLimits(redis, PREFIX),
+    work(name, concurrency, run) {
+      patient ??= new Redis(url, { ...RECONNECTING, maxRetriesPerRequest: null }).on('error', noteError);
+      const worker = new Worker(name, (job) => (isStopped ? Promise.resolve() : track(running, run(job.name))), {
+        connection: patient,
+        prefix: PREFIX,
+        concurrency,
+        runRetryDelay: 1000,
+        ...STALLING,
+      });
+      workers.push(worker.on('error', noteError));
+    },
+    wake(name, ids) {
+      if (ids.length === 0 || isStopped) return;
+      const jobs = ids.map((id) => ({
+        name: id,
+        data: {},
+        opts: { deduplication: { id, keepLastIfActive: true }, removeOnComplete: true, removeOnFail: true },
+      }));
+      void track(adding, queueNamed(name).addBulk(jobs).catch(noteError));
+    },
+    async isIdle() {
+      await Promise.all(adding);
+      const counts = workers.map(({ name }) => queueNamed(name).getJobCountByTypes('waiting', 'active'));
+      return (await Promise.all(counts)).every((count) => count === 0) && running.size + adding.size === 0;
+    },
+    async ping() {
+      await redis.ping();
+    },
+    async stop() {
+      isStopped = true;
+      const closing = workers.map((worker) => worker.close());
+      await Promise.all([...running, ...adding]);
+      const closed = Promise.allSettled([...closing, ...[...queues.values()].map((queue) => queue.close())]);
+      // Closing in good order needs Redis, which may be away.
+      await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+      redis.disconnect();
+      patient?.disconnect();
+    },
+  };
+}

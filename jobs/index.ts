@@ -1,0 +1,64 @@
+import { reasonOf } from '../src/core/fault.js';
+import { HOUR_MS, SECOND_MS } from '../src/core/time.js';
+import { retrySuspended } from './channel-state.js';
+import { deliveryQueue, rest, type JobContext } from './context.js';
+import { deliver } from './deliver.js';
+import { sendDigest } from './digest.js';
+import { pollHost } from './poll.js';
+import { prune } from './prune.js';
+import { publish } from './publish.js';
+import { sweep } from './sweep.js';
+
+const SWEEP_EVERY_MS = 500;
+const HOSTS_AT_ONCE = 400;
+const CHANNELS_AT_ONCE = 24;
+/** After a job fails, as when the database is away, its id rests this long so that the sweep doesn't spin on it. */
+const COOL_DOWN_MS = 2 * SECOND_MS;
+const REPEAT_ERROR_AFTER_MS = 30 * SECOND_MS;
+
+type Report = (job: string, error: unknown) => void;
+
+/** One outage fails every job, and the log needs to say so only now and then. */
+function errorReporter({ log }: JobContext): Report {
+  let last = { reason: '', at: 0 };
+  return (job, err) => {
+    const reason = reasonOf(err);
+    if (reason === last.reason && Date.now() - last.at < REPEAT_ERROR_AFTER_MS) return;
+    last = { reason, at: Date.now() };
+    log.error({ job, err }, 'A job failed and will be tried again; nothing is lost');
+  };
+}
+
+/** Lets this process run jobs. Nothing happens until something wakes them. */
+export async function startWorkers(context: JobContext, report: Report = errorReporter(context)): Promise<void> {
+  const work = (queue: string, concurrency: number, run: (id: string) => Promise<void>): void =>
+    context.engine.work(queue, concurrency, (id) =>
+      run(id).catch((error: unknown) => {
+        report(queue, error);
+        return rest(COOL_DOWN_MS, context);
+      }),
+    );
+  work('poll', HOSTS_AT_ONCE, (host) => pollHost(host, context));
+  work('digest', 4, (id) => sendDigest(Number(id), context));
+  work('prune', 1, () => prune(context));
+  for (const platform of context.platforms.values()) {
+    work(deliveryQueue(platform.name), CHANNELS_AT_ONCE, (id) => deliver(Number(id), platform, context));
+    if (platform.publish) work('publish', 4, (id) => publish(Number(id), platform, context));
+    // A restart may have brought a new token.
+    await retrySuspended({ platform: platform.name }, context);
+  }
+}
+
+/** Every worker sweeps on its own timer, so that there is no schedule in Redis to lose. Resolves on stopping. */
+export async function keepSweeping(context: JobContext): Promise<void> {
+  const report = errorReporter(context);
+  let pruneAt = 0;
+  while (!context.stopping.aborted) {
+    await sweep(context).catch((error: unknown) => report('sweep', error));
+    if (context.now() >= pruneAt) {
+      pruneAt = context.now() + HOUR_MS;
+      context.engine.wake('prune', ['all']);
+    }
+    await rest(SWEEP_EVERY_MS, context);
+  }
+}

@@ -1,0 +1,34 @@
+import type { Message, Span } from '../../src/core/message.js';
+import type { ChannelSettings, Followed } from '../../src/core/model.js';
+import { cut, oneLine, spansText } from '../../src/core/text.js';
+import { catalogue } from '../../src/locales/index.js';
+import { feedName } from './item.js';
+
+const MAX_SUMMARY_LENGTH = 150;
+
+function notice(spans: Span[]): Message {
+  const summary = cut(oneLine(spansText(spans)), MAX_SUMMARY_LENGTH);
+  return { content: { kind: 'prose', blocks: [{ kind: 'paragraph', spans }] }, summary };
+}
+
+export function feedNotice(
+  kind: 'failing' | 'recovered' | 'gone',
+  followed: Followed,
+  { language }: ChannelSettings,
+): Message {
+  const words = catalogue(language);
+  const { subscription, feed } = followed;
+  const name = feedName(followed);
+  const problem = feed.state.failure?.problem;
+  const spans = !problem
+    ? words.notice.recovered(name)
+    : kind === 'gone'
+      ? words.notice.gone(name, subscription.id)
+      : words.notice.failing(name, words.problem(problem));
+  return { ...notice(spans), tags: subscription.options.tags };
+}
+
+/** Quotes nothing from the feed, since anything in the item may be what the platform refused. */
+export function setAsideNotice(subscriptionId: number, { language }: ChannelSettings): Message {
+  return notice(catalogue(language).notice.setAside(subscriptionId));
+}

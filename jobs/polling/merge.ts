@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Fingerprint } from '../../src/core/identity/fingerprint.js';
+import type { Channel, Feed } from '../../src/core/model.js';
+import type { Queries } from '../../src/store/index.js';
+import type { JobContext } from '../context.js';
+import { refreshDemand } from '../subscriptions.js';
+import { commitPoll, type Reading } from './commit.js';
+
+interface Convergence {
+  /** The feed whose address now leads to that of `twin`. */
+  feed: Feed;
+  twin: Feed;
+  reading: Reading;
+  askedAt: number;
+}
+
+function keyOf({ id, link, title, text, date }: Fingerprint): string {
+  return [id, link, title, text, date].join();
+}
+
+/** Both feeds have just read one document, so an item that both know has a fingerprint in common. */
+async function mergeItems(queries: Queries, fromId: number, intoId: number, now: number): Promise<void> {
+  const theirs = await queries.items.known(intoId);
+  const numbers = new Map(
+    theirs.flatMap((item) => [...item.earlier, item.print].map((one) => [keyOf(one), item.number])),
+  );
+  const labels = new Map((await queries.items.labels(fromId)).map((label) => [label.number, label]));
+  let lastNumber = theirs.at(-1)?.number ?? 0;
+  for (const item of await queries.items.known(fromId)) {
+    const shared = [item.print, ...item.earlier].map((one) => numbers.get(keyOf(one))).find(Boolean);
+    const [number, label] = [shared ?? ++lastNumber, labels.get(item.number)];
+    if (shared === undefined && label) {
+      await queries.items.add(intoId, [{ ...item, ...label, number, absentSince: item.absentSince ?? now }]);
+    }
+    await queries.entries.moveItem({ feedId: fromId, itemNumber: item.number }, { feedId: intoId, itemNumber: number });
+  }
+}
+
+/** A channel that followed both keeps both subscriptions if they differ; delivery posts each item once even so. */
+async function mergeSubscriptions(queries: Queries, fromId: number, intoId: number): Promise<void> {
+  for (const moving of await queries.subscriptions.ofFeed(fromId)) {
+    const staying = await queries.subscriptions.find(moving.channelId, intoId);
+    if (staying?.paused === moving.paused && isDeepStrictEqual(staying.options, moving.options)) {
+      await queries.subscriptions.absorb(moving.id, staying.id);
+    } else {
+      await queries.subscriptions.save({ ...moving, feedId: intoId });
+    }
+  }
+}
+
+/** Commits the poll for both feeds, so that each one's channels get what is new to them, and then makes them one. */
+export async function commitMerge(queries: Queries, convergence: Convergence, context: JobContext): Promise<Channel[]> {
+  const { feed, twin, reading, askedAt } = convergence;
+  const lock = ({ id, version }: Feed): Promise<Feed | undefined> =>
+    queries.feeds.lock(id, id === feed.id ? version : undefined);
+  const [from, into] =
+    feed.id < twin.id ? [await lock(feed), await lock(twin)] : [await lock(twin), await lock(feed)].reverse();
+  if (!from || !into) return [];
+  const followers = [
+    ...(await queries.subscriptions.ofFeed(from.id)),
+    ...(await queries.subscriptions.ofFeed(into.id)),
+  ];
+  await queries.channels.lock(followers.map(({ channelId }) => channelId));
+
+  if (reading.kind !== 'document') {
+    // Merging needs the document itself, so the feed stays due and asks for it.
+    await queries.feeds.save({ ...from, state: { ...from.state, validators: {} } });
+    return [];
+  }
+  const own = await commitPoll(queries, from, reading, context);
+  // The twin may know items that came after this document, which this feed's channels have yet to get.
+  if (into.readAt >= askedAt) return own.channels;
+  const theirs = await commitPoll(queries, into, reading, context);
+  await mergeItems(queries, from.id, into.id, context.now());
+  await mergeSubscriptions(queries, from.id, into.id);
+  await queries.feeds.remove(from.id);
+  await refreshDemand(queries, theirs.feed, context);
+  return [...own.channels, ...theirs.channels];
+}

@@ -1,0 +1,70 @@
+import { inBatches } from '../../src/core/batches.js';
+import type { FeedItem } from '../../src/core/feed.js';
+import { reconcile, type SeenItem } from '../../src/core/identity/reconcile.js';
+import { cut, oneLine, printable } from '../../src/core/text.js';
+import { htmlToText } from '../../src/feeds/html/index.js';
+import type { Queries } from '../../src/store/index.js';
+import type { ItemLabel } from '../../src/store/queries/items.js';
+import type { PrintedDocument } from './commit.js';
+
+const MAX_LABEL_LENGTH = 200;
+/** Enough HTML to give an item without a title its label. */
+const LABEL_SOURCE_LENGTH = 2000;
+
+/** An item of the document, under the number by which it is remembered. */
+export interface Arrival {
+  item: FeedItem;
+  number: number;
+  /** Null when the item has no link, or one that other items of its feed share. */
+  linkDigest: string | null;
+}
+
+export interface News {
+  added: Arrival[];
+  updated: Arrival[];
+  forgotten: number[];
+}
+
+export function labelOf(item: FeedItem): Pick<ItemLabel, 'title' | 'link'> {
+  const title = item.title ?? oneLine(htmlToText(item.summaryHtml?.slice(0, LABEL_SOURCE_LENGTH) ?? ''));
+  return { title: printable(cut(title, MAX_LABEL_LENGTH)), link: item.link ?? null };
+}
+
+/** Brings the feed's memory of its items up to date. Undefined when nothing of it concerns the channels. */
+export async function remember(
+  queries: Queries,
+  feedId: number,
+  { feed, seen }: PrintedDocument,
+  now: number,
+): Promise<News | undefined> {
+  const known = await queries.items.known(feedId);
+  const { added, updated, changed, forgotten, sharedLinks } = reconcile(known, seen, now);
+  const arrival = (index: number, number: number): Arrival & SeenItem => {
+    const [item, sighting] = [feed.items[index], seen[index]];
+    if (!item || !sighting) throw new RangeError(`The document has no item ${index}`);
+    const linkDigest = item.link === undefined || sharedLinks.has(index) ? null : sighting.print.link;
+    return { item, number, linkDigest, print: sighting.print };
+  };
+
+  let lastNumber = known.at(-1)?.number ?? 0;
+  const fresh: Arrival[] = [];
+  await inBatches(added, (batch) => {
+    const rows = batch.map(({ index, old }) => {
+      const one = arrival(index, ++lastNumber);
+      if (!old) fresh.push(one);
+      return { number: one.number, print: one.print, earlier: [], ...labelOf(one.item), old, seenAt: now };
+    });
+    return queries.items.add(feedId, rows);
+  });
+
+  const revised = updated.map(({ index, number }) => arrival(index, number));
+  const labels = new Map(revised.map(({ number, item }) => [number, labelOf(item)]));
+  await queries.items.change(
+    feedId,
+    changed.map((item) => ({ ...item, ...labels.get(item.number) })),
+  );
+  await queries.items.forget(feedId, forgotten);
+  return fresh.length + revised.length + forgotten.length > 0
+    ? { added: fresh, updated: revised, forgotten }
+    : undefined;
+}

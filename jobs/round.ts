@@ -1,0 +1,40 @@
+import { SECOND_MS } from '../src/core/time.js';
+import { rest, type JobContext } from './context.js';
+import { startWorkers } from './index.js';
+import { prune } from './prune.js';
+import { sweep } from './sweep.js';
+
+const LOOK_EVERY_MS = 20;
+/** A round waits for a channel that may post again this soon, as after a rate limit. */
+const PATIENCE_MS = 65 * SECOND_MS;
+const MAX_FAILURES = 4;
+
+/** Polls what is due and delivers what it can. Returns how many messages are left waiting. */
+export async function runRound(base: JobContext): Promise<number> {
+  const context = { ...base, pollHorizon: base.now() };
+  const { store, engine, platforms, stopping } = context;
+  const errors: unknown[] = [];
+  const isOver = (): boolean => stopping.aborted || errors.length > 0;
+
+  async function hasWorkAhead(): Promise<boolean> {
+    const channels = await store.channels.due(context.now() + PATIENCE_MS);
+    return (
+      channels.some(
+        ({ ref, obstacle, failures }) => platforms.has(ref.platform) && !obstacle && failures < MAX_FAILURES,
+      ) ||
+      (await store.feeds.dueHosts(context.pollHorizon)).length > 0 ||
+      (await store.subscriptions.channelsWithDigestDue(context.pollHorizon)).length > 0 ||
+      (platforms.has('discord') && (await store.crossposts.dueChannels(context.now())).length > 0)
+    );
+  }
+
+  await startWorkers(context, (_job, error) => errors.push(error));
+  do {
+    await sweep(context);
+    do await rest(LOOK_EVERY_MS, context);
+    while (!isOver() && !(await engine.isIdle()));
+  } while (!isOver() && (await hasWorkAhead()));
+  if (errors.length > 0) throw errors[0];
+  await prune(context);
+  return (await store.outbox.backlogs()).reduce((sum, { depth }) => sum + depth, 0);
+}

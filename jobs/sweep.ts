@@ -1,0 +1,11 @@
+import { wakeChannels, type JobContext } from './context.js';
+
+/** Wakes a job for everything that is due. This is all that it takes to rebuild a lost queue. */
+export async function sweep(context: JobContext): Promise<void> {
+  const { store, engine } = context;
+  const now = context.now();
+  wakeChannels(context, await store.channels.due(now));
+  engine.wake('poll', await store.feeds.dueHosts(context.pollHorizon ?? now));
+  engine.wake('digest', (await store.subscriptions.channelsWithDigestDue(now)).map(String));
+  if (context.platforms.has('discord')) engine.wake('publish', (await store.crossposts.dueChannels(now)).map(String));
+}
