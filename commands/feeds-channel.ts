@@ -1,0 +1,73 @@
+import { parseTimezone } from '../src/core/digest-time.js';
+import { LANGUAGES, type Language } from '../src/core/language.js';
+import type { ChannelSettings } from '../src/core/model.js';
+import { cut, fold } from '../src/core/text.js';
+import { formatTime } from '../src/locales/format.js';
+import { catalogue } from '../src/locales/index.js';
+import { digestTime } from '../jobs/subscriptions.js';
+import { command, option, paragraph, Refusal, type CommandContext, type Values } from './support/command.js';
+import { readChoice, unquoted } from './support/options.js';
+
+const MAX_VALUE_LENGTH = 80;
+const LANGUAGE_NAMES: Record<Language, string[]> = {
+  en: ['en', 'english', 'none'],
+  de: ['de', 'german', 'deutsch'],
+  ja: ['ja', 'jp', 'japanese', '日本語'],
+  ko: ['ko', 'kr', 'korean', '한국어'],
+};
+
+function languageNamed(typed: string): Language | undefined {
+  const name = fold(typed).replace(/[-_][a-z]{2}$/, '');
+  return LANGUAGES.find((language) => LANGUAGE_NAMES[language].includes(name));
+}
+
+/** Typed without their names, the two values arrive together as `language`, in either order. */
+function sortValues({ language, timezone }: Values): Values {
+  if (language === undefined || timezone !== undefined) return { language, timezone };
+  const parts = language.split(/\s+/);
+  const named = parts.find(languageNamed);
+  const rest = parts.filter((part) => part !== named).join(' ');
+  if (named !== undefined) return { language: named, timezone: rest || undefined };
+  const zone = parseTimezone(rest);
+  const isZone = rest.includes('/') || zone.kind === 'zone' || (zone.nearest !== undefined && rest.length > 3);
+  return isZone && parts.length === 1 ? { timezone: rest } : { language: parts[0] };
+}
+
+function readSettings(values: Values, context: CommandContext): Partial<ChannelSettings> {
+  const sorted = sortValues(values);
+  const [language, timezone] = [sorted.language, sorted.timezone].map(
+    (value) => value && cut(unquoted(value), MAX_VALUE_LENGTH),
+  );
+  const changes: Partial<ChannelSettings> = {};
+  if (language !== undefined)
+    changes.language = languageNamed(language) ?? readChoice('language', language, LANGUAGES, context);
+  if (timezone === undefined) return changes;
+  if (fold(timezone) === 'none') return { ...changes, timezone: null };
+  const zone = parseTimezone(timezone);
+  if (zone.kind === 'unknown') throw new Refusal(context.words.mistake.timezone(timezone, zone.nearest));
+  return { ...changes, timezone: zone.zone };
+}
+
+function save(changes: Partial<ChannelSettings>, { jobs, conversation }: CommandContext): Promise<ChannelSettings> {
+  return jobs.store.transaction(async ({ channels, subscriptions }) => {
+    const channel = { ...(await channels.addOrLock(conversation.channel, conversation.spaceId)), ...changes };
+    await channels.change(channel.id, changes);
+    const now = jobs.now();
+    for (const { subscription } of await subscriptions.ofChannel(channel.id)) {
+      if (subscription.digestAt === null || subscription.digestAt <= now) continue;
+      await subscriptions.save({ ...subscription, digestAt: digestTime(subscription.options, channel, now) });
+    }
+    return channel;
+  });
+}
+
+export const channel = command('feeds channel', 'channel', {
+  options: [option('language', { choices: LANGUAGES }), option('timezone')],
+  subject: 'language',
+  async run(values, context) {
+    const changes = readSettings(values, context);
+    const settings = Object.keys(changes).length > 0 ? await save(changes, context) : context.audience;
+    const time = formatTime(context.jobs.now(), settings);
+    return { blocks: [paragraph(catalogue(settings.language).channel.settings(settings.timezone ?? 'UTC', time))] };
+  },
+});

@@ -1,0 +1,63 @@
+import type { Button, Reply } from '../src/core/chat.js';
+import type { Followed } from '../src/core/model.js';
+import { cut, fold } from '../src/core/text.js';
+import { command, option, paragraph, Refusal, usage, type Command, type CommandContext } from './support/command.js';
+import { feedHeading, suspensionNote } from './support/describe.js';
+import { channelFeeds } from './support/find-feed.js';
+import { optionsText } from './support/options.js';
+
+const FEEDS_PER_PAGE = 10;
+const MAX_DETAIL_LENGTH = 120;
+
+/** A button names the page to show afterwards, and the command to run first, if any. */
+export function readAction(action: string): { page: string; line?: string } {
+  const [page = '1', line] = action.split('|');
+  return { page, line };
+}
+
+async function row(
+  followed: Followed,
+  page: number,
+  context: CommandContext,
+): Promise<NonNullable<Reply['rows']>[number]> {
+  const { words, jobs, audience } = context;
+  const { id, paused, options } = followed.subscription;
+  const { failure } = followed.feed.state;
+  const spans = feedHeading(followed, await jobs.store.entries.counts(id), context);
+  const details = [failure ? words.problem(failure.problem) : '', optionsText(options, audience.ref.platform)];
+  const toggle = paused ? 'resume' : 'pause';
+  return {
+    spans: [...spans, ...details.filter(Boolean).map((text) => ({ text: `\n${cut(text, MAX_DETAIL_LENGTH)}` }))],
+    buttons: [
+      { label: `${words.list[toggle]} ${id}`, action: `${page}|/feeds ${toggle} #${id}` },
+      { label: `${words.list.remove} ${id}`, action: `${page}|/unsubscribe #${id}`, danger: true },
+    ],
+  };
+}
+
+export const list: Command = command('feeds list', 'list', {
+  options: [option('page')],
+  subject: 'page',
+  async run({ page: typed = '1' }, context) {
+    const { words } = context;
+    if (!/^\d+$/.test(fold(typed)))
+      throw new Refusal(words.mistake.surplus(cut(typed, MAX_DETAIL_LENGTH), usage(list)));
+    const feeds = await channelFeeds(context);
+    if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };
+
+    const pages = Math.ceil(feeds.length / FEEDS_PER_PAGE);
+    const page = Math.min(pages, Math.max(1, Number(fold(typed))));
+    const shown = feeds.slice((page - 1) * FEEDS_PER_PAGE, page * FEEDS_PER_PAGE);
+    const buttons: Button[] = [];
+    if (page > 1) buttons.push({ label: words.list.previous, action: String(page - 1) });
+    if (page < pages) buttons.push({ label: words.list.next, action: String(page + 1) });
+    const more = page < pages ? [{ text: ' ' }, ...words.list.more(page + 1)] : [];
+    const failing = feeds.filter(({ feed }) => feed.state.failure).length;
+    return {
+      blocks: [paragraph(words.list.heading(feeds.length, failing)), ...(await suspensionNote(feeds, context))],
+      rows: await Promise.all(shown.map((followed) => row(followed, page, context))),
+      footer: pages > 1 ? [...words.list.page(page, pages), ...more] : undefined,
+      buttons,
+    };
+  },
+});

@@ -1,0 +1,94 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { linkDigest } from '../src/core/identity/fingerprint.js';
+import type { Block, Span } from '../src/core/message.js';
+import type { Entry, Followed } from '../src/core/model.js';
+import { fold } from '../src/core/text.js';
+import { readAddress } from '../src/feeds/address.js';
+import { formatTime } from '../src/locales/format.js';
+import type { ItemLabel } from '../src/store/queries/items.js';
+import { feedName } from '../jobs/messages/item.js';
+import { command, option, paragraph, type CommandContext } from './support/command.js';
+import { itemLink, suspensionNote } from './support/describe.js';
+import { channelFeeds, echo } from './support/find-feed.js';
+import { unquoted } from './support/options.js';
+
+const MAX_SHOWN = 5;
+
+interface Sighting {
+  followed: Followed;
+  item: ItemLabel;
+}
+
+/** Newest first. Items with the link, or else with the whole title, or else with all of its words. */
+async function search(typed: string, feeds: Followed[], { jobs }: CommandContext): Promise<Sighting[]> {
+  const address = readAddress(typed);
+  const digest = address.kind === 'address' ? linkDigest(address.url) : undefined;
+  const text = fold(unquoted(typed));
+  const terms = text.split(/\s+/);
+  const [byLink, byTitle, byWords]: [Sighting[], Sighting[], Sighting[]] = [[], [], []];
+  for (const followed of feeds) {
+    await nextTurn();
+    for (const item of await jobs.store.items.labels(followed.feed.id)) {
+      const title = fold(item.title);
+      if (digest !== undefined && item.link !== null && linkDigest(item.link) === digest)
+        byLink.push({ followed, item });
+      else if (title === text) byTitle.push({ followed, item });
+      else if (terms.every((term) => title.includes(term))) byWords.push({ followed, item });
+    }
+  }
+  const found = [byLink, byTitle].find((some) => some.length > 0) ?? byWords;
+  return found.sort((a, b) => b.item.seenAt - a.item.seenAt || b.item.number - a.item.number);
+}
+
+function fate(
+  { followed, item }: Sighting,
+  entry: Entry | undefined,
+  { words: { why }, audience }: CommandContext,
+): Span[] {
+  if (!entry) return item.old ? why.old : why.backlog;
+  switch (entry.state) {
+    case 'posted':
+      return (entry.listId === null ? why.posted : why.postedInList)(formatTime(entry.stateAt, audience));
+    case 'waiting':
+    case 'sending':
+      return why.waiting;
+    case 'held':
+      return why.held(formatTime(followed.subscription.digestAt ?? entry.stateAt, audience));
+    case 'duplicate':
+      return why.duplicate(entry.detail ?? undefined);
+    case 'failed':
+      return why.failed(entry.detail ?? '');
+    case 'filtered':
+    case 'skipped':
+      return why[entry.state];
+  }
+}
+
+async function explain(sighting: Sighting, context: CommandContext): Promise<Block> {
+  const { feed, subscription } = sighting.followed;
+  const entries = await context.jobs.store.entries.ofItems(feed.id, [sighting.item.number], subscription.channelId);
+  const own = entries.filter(({ subscriptionId }) => subscriptionId === subscription.id);
+  const entry = own.find(({ state }) => state === 'posted') ?? own[0];
+  const rule = entry?.rule ? [{ text: ' ' }, ...context.words.why.rule(entry.rule)] : [];
+  return paragraph(
+    [itemLink(sighting.item)],
+    ` · ${feedName(sighting.followed)}\n`,
+    fate(sighting, entry, context),
+    rule,
+  );
+}
+
+export const why = command('feeds why', 'why', {
+  options: [option('item', { required: true })],
+  subject: 'item',
+  hasFreeText: true,
+  async run({ item = '' }, context) {
+    const { words } = context;
+    const feeds = await channelFeeds(context);
+    const found = await search(item, feeds, context);
+    if (found.length === 0) return { blocks: [paragraph(words.why.never(echo(item)))] };
+    const blocks = await Promise.all(found.slice(0, MAX_SHOWN).map((sighting) => explain(sighting, context)));
+    if (found.length > MAX_SHOWN) blocks.push(paragraph(words.why.more(found.length - MAX_SHOWN)));
+    return { blocks: [...blocks, ...(await suspensionNote(feeds, context))] };
+  },
+});

@@ -1,0 +1,87 @@
+import type { FoundFeed } from '../src/core/feed.js';
+import type { Block } from '../src/core/message.js';
+import type { Options } from '../src/core/model.js';
+import { maskUrl } from '../src/core/secrets.js';
+import { blocksText, cut, oneLine } from '../src/core/text.js';
+import { findAddresses, readAddress } from '../src/feeds/address.js';
+import { addressOf, feedName, headline } from '../jobs/messages/item.js';
+import { storyOf } from '../jobs/polling/story.js';
+import { bullets, command, option, paragraph, Refusal, type CommandContext } from './support/command.js';
+import { filterPreview, optionLines, recentItems } from './support/describe.js';
+import { channelFeeds, echo } from './support/find-feed.js';
+import { byAddress, changeOptions, follow, type Following } from './support/follow.js';
+import { requireAccess, spendFetch } from './support/guards.js';
+import { OPTION_SPECS, readOptions } from './support/options.js';
+
+const MAX_PREVIEW_LENGTH = 250;
+const MAX_OTHER_FEEDS = 8;
+
+function addressFrom(typed: string, { words }: CommandContext): string {
+  const address = readAddress(typed);
+  if (/\s/.test(typed) && findAddresses(typed).length > 1) throw new Refusal(words.subscribe.severalUrls);
+  if (address.kind === 'failed')
+    throw new Refusal(words.mistake.unreadable(echo(typed), words.problem(address.problem)));
+  return address.url;
+}
+
+function newestItem({ document }: FoundFeed, { words }: CommandContext): Block[] {
+  const [item] = recentItems(document.feed);
+  if (!item) return [paragraph(words.subscribe.noItems)];
+  const story = storyOf(item, {});
+  const text = story.title ? cut(oneLine(blocksText(story.body)), MAX_PREVIEW_LENGTH) : '';
+  const title = { text: headline(story), url: addressOf(story), bold: true };
+  return [paragraph(words.subscribe.newest), { kind: 'quote', spans: text ? [title, { text: `\n${text}` }] : [title] }];
+}
+
+function otherFeeds({ others }: FoundFeed, { words }: CommandContext): Block[] {
+  const lines = others
+    .slice(0, MAX_OTHER_FEEDS)
+    .map(({ url, title }) => [
+      ...(title ? [{ text: `${cut(title, MAX_PREVIEW_LENGTH)}: ` }] : []),
+      { text: maskUrl(url), code: true },
+    ]);
+  return lines.length > 0 ? [paragraph(words.subscribe.others), bullets(lines)] : [];
+}
+
+function confirmation(following: Following, changes: Options, context: CommandContext): Block[] {
+  const { done, already } = context.words.subscribe;
+  const details = Object.keys(changes).length > 0 ? optionLines(following, context) : [];
+  return [(following.isNew ? done : already)(feedName(following), following.subscription.id), ...details].map((line) =>
+    paragraph(line),
+  );
+}
+
+export const subscribe = command('subscribe', 'subscribe', {
+  options: [option('url', { required: true }), ...OPTION_SPECS],
+  subject: 'url',
+  posts: true,
+  async run(values, context) {
+    const { conversation, jobs, words, maxFeeds } = context;
+    const typedUrl = addressFrom(values.url ?? '', context);
+    const changes = await readOptions(values, context);
+    const warnings = await requireAccess(context);
+    const feeds = await channelFeeds(context);
+    const known = byAddress(feeds).get(typedUrl);
+    const hasQuery = Boolean(changes.filter ?? changes.urgent);
+    if (known && !hasQuery) {
+      const following = { ...(await changeOptions(known, changes, context)), isNew: false };
+      return { blocks: [...confirmation(following, changes, context), ...warnings] };
+    }
+    if (!known && feeds.length >= maxFeeds) throw new Refusal(words.mistake.tooManyFeeds(maxFeeds));
+    if (!known && !changes.tags && (await conversation.traits()).forum?.tagRequired) {
+      throw new Refusal(words.obstacle({ code: 'tag-required' }));
+    }
+
+    await spendFetch(context);
+    const found = await jobs.fetcher.find(known?.feed.url ?? typedUrl);
+    if (found.kind === 'failed')
+      throw new Refusal(words.mistake.unreadable(maskUrl(typedUrl), words.problem(found.problem)));
+    const following = await follow(found, { typedUrl, changes }, context);
+    const preview = hasQuery
+      ? filterPreview(found.document.feed, following.subscription.options, context)
+      : newestItem(found, context);
+    return {
+      blocks: [...confirmation(following, changes, context), ...preview, ...otherFeeds(found, context), ...warnings],
+    };
+  },
+});

@@ -1,0 +1,90 @@
+import type { FeedItem, ParsedFeed } from '../../src/core/feed.js';
+import type { Block, Span } from '../../src/core/message.js';
+import type { Followed, Options } from '../../src/core/model.js';
+import { router } from '../../src/core/route.js';
+import { maskUrl } from '../../src/core/secrets.js';
+import { formatTime } from '../../src/locales/format.js';
+import type { EntryCounts } from '../../src/store/queries/entries.js';
+import { feedName } from '../../jobs/messages/item.js';
+import { labelOf } from '../../jobs/polling/remember.js';
+import { subjectOf } from '../../jobs/polling/story.js';
+import { bullets, paragraph, type Scope } from './command.js';
+import { optionsText } from './options.js';
+
+const RECENT_ITEMS = 10;
+
+type Reader = Pick<Scope, 'words' | 'audience'>;
+
+/** Newest first. Items without dates keep the document's order. */
+export function recentItems({ items }: ParsedFeed): FeedItem[] {
+  return items.toSorted((a, b) => (b.published ?? 0) - (a.published ?? 0)).slice(0, RECENT_ITEMS);
+}
+
+export function itemLink({ title, link }: { title: string; link: string | null }): Span {
+  return { text: title || (link ?? '…'), url: link ?? undefined };
+}
+
+export function filterPreview(feed: ParsedFeed, options: Options, { words }: Reader): Block[] {
+  const route = router(options);
+  const judged = recentItems(feed).map((item) => ({ item, ...route(() => subjectOf(item)) }));
+  if (judged.length === 0) return [paragraph(words.subscribe.noItems)];
+  const lines = judged.map(({ item, state, alert }) => [
+    { text: state === 'filtered' ? '✗ ' : alert === 'urgent' ? '✓ 🔔 ' : '✓ ' },
+    { ...itemLink(labelOf(item)), strike: state === 'filtered' },
+  ]);
+  const passing = judged.filter(({ state }) => state !== 'filtered').length;
+  return [paragraph(words.set.wouldPass(passing, judged.length)), bullets(lines)];
+}
+
+/** The options in force, and what follows from them. */
+export function optionLines({ subscription: { options, digestAt } }: Followed, { words, audience }: Reader): Span[][] {
+  const text = optionsText(options, audience.ref.platform);
+  const lines = [text ? words.set.options(text) : words.set.defaults];
+  if (digestAt !== null) lines.push(words.set.digestAt(formatTime(digestAt, audience)));
+  if (digestAt !== null && audience.timezone === null) lines.push(words.set.noTimezone);
+  return lines;
+}
+
+export function health(
+  { subscription, feed }: Followed,
+  counts: EntryCounts,
+  { words, audience }: Reader,
+): { icon: string; text: string } {
+  const { failure } = feed.state;
+  const [icon, state] = subscription.paused
+    ? ['⏸️', words.health.paused]
+    : feed.nextPollAt === null
+      ? ['🛑', words.health.gone]
+      : failure
+        ? ['🔴', words.health.failing(formatTime(failure.since, audience))]
+        : [counts.failed > 0 ? '🟡' : '🟢', words.health.ok];
+  const backlog = (['waiting', 'held', 'failed'] as const).flatMap((kind) =>
+    counts[kind] > 0 ? words.health[kind](counts[kind]) : [],
+  );
+  return { icon, text: [state, ...backlog].join(', ') };
+}
+
+/** A feed's id, name and health, with its address below. */
+export function feedHeading(followed: Followed, counts: EntryCounts, reader: Reader): Span[] {
+  const { icon, text } = health(followed, counts, reader);
+  return [
+    { text: `${icon} ` },
+    { text: String(followed.subscription.id), code: true },
+    { text: ' ' },
+    { text: feedName(followed), bold: true },
+    { text: ` · ${text}\n` },
+    { text: maskUrl(followed.feed.url), code: true },
+  ];
+}
+
+/** Says why the channel gets nothing, if it is suspended. */
+export async function suspensionNote(
+  feeds: Followed[],
+  { jobs: { store }, channelId, words }: Scope,
+): Promise<Block[]> {
+  const obstacle = channelId === undefined ? undefined : (await store.channels.byId(channelId))?.obstacle;
+  if (!obstacle) return [];
+  let waiting = 0;
+  for (const { subscription } of feeds) waiting += (await store.entries.counts(subscription.id)).waiting;
+  return [paragraph('⚠️ ', words.obstacle(obstacle), ' ', words.status.suspended(waiting))];
+}

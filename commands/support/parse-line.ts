@@ -1,0 +1,75 @@
+import { cut, fold } from '../../src/core/text.js';
+import type { Catalogue } from '../../src/locales/index.js';
+import { Refusal, usage, type Command, type Values } from './command.js';
+import { nearest } from './nearest.js';
+
+const MAX_ECHO_LENGTH = 80;
+const COMMAND_WORDS = /^\s*[/／]?\s*(\S*)(\s+\S+)?/u;
+// A quoted stretch or a regex, in which nothing starts an option; or else `name=`.
+const TOKEN =
+  /["“„「][^"“”„「」\n]{0,1000}["”“」]|(?<=[\s=:(-])\/[^/\s][^/\n]{0,1000}\/|(?<=^|\s)(?:--|[—–])?([a-zａ-ｚ]{2,20})(\s?)[=＝]/giu;
+/** Values that are prose, where a stray `word=` is more likely meant than mistyped. */
+const PROSE = ['template', 'name'];
+/** Other bots' words for Feedhorn's commands. */
+const SYNONYMS: Partial<Record<string, string>> = {
+  add: 'subscribe',
+  follow: 'subscribe',
+  remove: 'unsubscribe',
+  delete: 'unsubscribe',
+  edit: 'feeds set',
+  ls: 'feeds list',
+};
+
+function findCommand(line: string, commands: Command[], words: Catalogue): { command: Command; rest: string } {
+  const [whole = '', firstWord = '', second = ''] = COMMAND_WORDS.exec(line) ?? [];
+  const [first, next] = [fold(firstWord), fold(second.trim())];
+  const named = (name: string): Command | undefined => commands.find((command) => command.name === name);
+  const long = named(`${first} ${next || 'help'}`);
+  if (long) return { command: long, rest: line.slice(whole.length) };
+  const short = named(first);
+  if (short) return { command: short, rest: line.slice(whole.length - second.length) };
+
+  const isGrouped = next !== '' && nearest(first, ['feeds']) !== undefined;
+  const verb = isGrouped ? next : first;
+  const names = new Map(commands.map(({ name }) => [name.split(' ').at(-1) ?? name, name]));
+  const meant = SYNONYMS[verb] ?? names.get(nearest(verb, [...names.keys()]) ?? '');
+  const typed = cut(`/${isGrouped ? `${first} ${next}` : first}`, MAX_ECHO_LENGTH);
+  throw new Refusal(words.mistake.unknownCommand(typed, meant && `/${meant}`));
+}
+
+function splitValues(text: string, command: Command, words: Catalogue): Values {
+  const known = command.options.filter(({ type }) => type !== 'channel' && type !== 'file').map(({ name }) => name);
+  const values = new Map<string, string>();
+  let [name, start] = ['', 0];
+  const close = (end: number): void => {
+    const value = text.slice(start, end).trim();
+    if (name === '' && value === '') return;
+    const key = name || command.subject;
+    if (key === undefined) throw new Refusal(words.mistake.surplus(cut(value, MAX_ECHO_LENGTH), usage(command)));
+    if (values.has(key)) throw new Refusal(words.mistake.repeatedOption(key));
+    values.set(key, value);
+  };
+
+  // OPML is full of `name="value"`, and carries its own options.
+  for (const match of command.hasFreeText && /<(opml|outline)\b/i.test(text) ? [] : text.matchAll(TOKEN)) {
+    const typed = match[1] && fold(match[1]);
+    if (!typed) continue;
+    if (known.includes(typed)) {
+      close(match.index);
+      [name, start] = [typed, match.index + match[0].length];
+      continue;
+    }
+    const meant = nearest(typed, known);
+    const isProse = name === '' ? command.hasFreeText : PROSE.includes(name);
+    if (!match[2] && (!isProse || (meant && typed.length > 3)))
+      throw new Refusal(words.mistake.unknownOption(typed, meant));
+  }
+  close(text.length);
+  return Object.fromEntries(values);
+}
+
+/** Reads a typed command. An option is `name=value`, and a value runs up to the next option. */
+export function parseLine(line: string, commands: Command[], words: Catalogue): { command: Command; values: Values } {
+  const { command, rest } = findCommand(line, commands, words);
+  return { command, values: splitValues(rest, command, words) };
+}

@@ -1,0 +1,16 @@
+import { maskUrl } from '../src/core/secrets.js';
+import { feedName } from '../jobs/messages/item.js';
+import { endSubscription } from '../jobs/subscriptions.js';
+import { command, FEED, paragraph } from './support/command.js';
+import { changeFeed, findFeed } from './support/find-feed.js';
+
+export const unsubscribe = command('unsubscribe', 'unsubscribe', {
+  options: [FEED],
+  subject: 'feed',
+  hasFreeText: true,
+  async run({ feed = '' }, context) {
+    const followed = await findFeed(feed, context);
+    await changeFeed(followed, context, (queries, locked) => endSubscription(queries, locked, context.jobs));
+    return { blocks: [paragraph(context.words.unsubscribe.done(feedName(followed), maskUrl(followed.feed.url)))] };
+  },
+});

@@ -1,0 +1,61 @@
+import { setMaxListeners } from 'node:events';
+import type { JobContext } from '../jobs/context.js';
+import type { JobEngine } from '../jobs/engines/engine.js';
+import { createInProcessEngine } from '../jobs/engines/in-process.js';
+import { createHostGate } from '../jobs/host-gate.js';
+import type { Config } from './config.js';
+import type { Log } from './core/log.js';
+import type { Platform } from './core/platform.js';
+import { createFetcher } from './feeds/fetcher.js';
+import { parseAside } from './feeds/parse-aside.js';
+import { openStore } from './store/index.js';
+
+export interface App extends JobContext {
+  /** Abandons fetches, finishes the sends in flight and then whatever `finishing` waits for, and closes all. */
+  stop(finishing?: () => Promise<unknown>): Promise<void>;
+}
+
+/** The chat platforms that have a token. Each one's SDK is loaded only then. */
+export async function loadPlatforms({ discord, slack }: Config, log: Log): Promise<Platform[]> {
+  const platforms: Platform[] = [];
+  if (discord) platforms.push((await import('./platforms/discord/index.js')).createDiscord(discord, log));
+  if (slack) platforms.push((await import('./platforms/slack/index.js')).createSlack(slack, log));
+  return platforms;
+}
+
+export async function openEngine({ redisUrl }: Config, log: Log): Promise<JobEngine> {
+  if (redisUrl === undefined) return createInProcessEngine();
+  return (await import('../jobs/engines/bullmq.js')).createBullEngine(redisUrl, log);
+}
+
+/** Wires the parts together. Nothing runs or listens yet. */
+export async function openApp(config: Config, log: Log, platforms: Platform[] = [], now = Date.now): Promise<App> {
+  const store = await openStore(config, log);
+  const engine = await openEngine(config, log).catch(async (error: unknown) => {
+    await store.connection.close();
+    throw error;
+  });
+  const gate = createHostGate(store, engine.limits);
+  const fetcher = createFetcher({ allowList: config.allowList, proxy: config.proxy, gate, parse: parseAside });
+  const stopper = new AbortController();
+  setMaxListeners(0, stopper.signal);
+  return {
+    store,
+    engine,
+    fetcher,
+    platforms: new Map(platforms.map((platform) => [platform.name, platform])),
+    intervals: config.intervals,
+    log,
+    now,
+    startedAt: now(),
+    stopping: stopper.signal,
+    async stop(finishing) {
+      stopper.abort();
+      await fetcher.close();
+      await engine.stop();
+      await finishing?.();
+      await Promise.all(platforms.map((platform) => platform.stop()));
+      await store.connection.close();
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import { exportOpml } from '../../commands/feeds-export.js';
+import type { Config } from '../config.js';
+import type { Log } from '../core/log.js';
+import { openStore } from '../store/index.js';
+import { readChannel } from './channel-argument.js';
+
+export async function exportChannel(options: { channel?: string }, config: Config, log: Log): Promise<number> {
+  const ref = readChannel(options.channel);
+  const store = await openStore(config, log);
+  try {
+    const channel = await store.channels.find(ref);
+    const feeds = channel ? await store.subscriptions.ofChannel(channel.id) : [];
+    if (feeds.length === 0)
+      process.stderr.write('That channel follows no feeds. "feedhorn list" shows those that do.\n');
+    process.stdout.write(exportOpml(feeds, ref.platform));
+    return 0;
+  } finally {
+    await store.connection.close();
+  }
+}

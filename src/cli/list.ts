@@ -1,0 +1,56 @@
+import { health } from '../../commands/support/describe.js';
+import { optionsText } from '../../commands/support/options.js';
+import { feedName } from '../../jobs/messages/item.js';
+import type { Config } from '../config.js';
+import type { Log } from '../core/log.js';
+import type { Channel } from '../core/model.js';
+import { PLATFORM_NAMES } from '../core/platform.js';
+import { maskUrl } from '../core/secrets.js';
+import { oneLine, printable, spansText } from '../core/text.js';
+import { en } from '../locales/en.js';
+import { openStore, type Store } from '../store/index.js';
+import { channelText } from './channel-argument.js';
+
+/** One line for each subscription, with tabs between channel, id, name, address, health and options. */
+async function linesOf(channel: Channel, store: Store): Promise<string[]> {
+  const reader = { words: en, audience: { ...channel, language: 'en' as const } };
+  const lines: string[] = [];
+  for (const followed of await store.subscriptions.ofChannel(channel.id)) {
+    const { subscription, feed } = followed;
+    const state = [
+      health(followed, await store.entries.counts(subscription.id), reader).text,
+      feed.state.failure && en.problem(feed.state.failure.problem),
+      channel.obstacle && `Suspended. ${spansText(en.obstacle(channel.obstacle))}`,
+    ];
+    const options = optionsText(subscription.options, channel.ref.platform);
+    const cells = [
+      channelText(channel.ref),
+      String(subscription.id),
+      feedName(followed),
+      maskUrl(feed.url),
+      state.filter(Boolean).join(': '),
+      options,
+    ];
+    lines.push(printable(cells.map(oneLine).join('\t').trimEnd()));
+  }
+  return lines;
+}
+
+export async function list(config: Config, log: Log): Promise<number> {
+  const store = await openStore(config, log);
+  try {
+    let count = 0;
+    for (const platform of PLATFORM_NAMES) {
+      for (const channel of await store.channels.within({ platform })) {
+        const lines = await linesOf(channel, store);
+        count += lines.length;
+        process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+      }
+    }
+    if (count === 0)
+      process.stderr.write('No subscriptions yet. Add some with /subscribe in chat, or with "feedhorn import".\n');
+    return 0;
+  } finally {
+    await store.connection.close();
+  }
+}

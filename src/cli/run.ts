@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { keepSweeping, startWorkers } from '../../jobs/index.js';
+import { runRound } from '../../jobs/round.js';
+import { loadPlatforms, openApp, type App } from '../app.js';
+import type { Config } from '../config.js';
+import type { ChatHost } from '../core/chat.js';
+import { Fault, reasonOf } from '../core/fault.js';
+import type { Log } from '../core/log.js';
+import { createTerminal } from '../platforms/terminal/index.js';
+import { VERSION } from '../version.js';
+
+/** How long a stop waits for commands that are under way. */
+const COMMAND_GRACE_MS = 3000;
+
+const WELCOME = `Feedhorn ${VERSION} has no chat token, so this terminal is the channel. Try:
+
+  /subscribe github.com/nodejs/node
+  /feeds help
+
+To connect Discord set DISCORD_TOKEN, and for Slack SLACK_BOT_TOKEN and SLACK_APP_TOKEN, in the environment or in .env.
+docs/discord.md and docs/slack.md show where to get them. Ctrl+C stops Feedhorn.
+
+`;
+
+export interface RunOptions {
+  once?: boolean;
+  role?: 'bot' | 'worker';
+}
+
+function stopSignal(): Promise<undefined> {
+  return new Promise((resolve) => {
+    // These stay installed: npm passes a terminal's Ctrl+C on, so one keystroke arrives twice.
+    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve(undefined));
+  });
+}
+
+/** One platform's bad token stops the start only if no other is left to serve. */
+async function connect({ platforms, log }: App, host: ChatHost): Promise<void> {
+  const refusals: string[] = [];
+  await Promise.all(
+    [...platforms.values()].map((platform) =>
+      platform.listen(host).catch((error: unknown) => {
+        refusals.push(reasonOf(error));
+        log.error({ platform: platform.name, reason: reasonOf(error) }, 'A platform refused the connection');
+      }),
+    ),
+  );
+  if (refusals.length > 0 && refusals.length >= platforms.size - 1) throw new Fault(refusals.join('\n'));
+}
+
+async function runOnce(app: App, stopped: Promise<undefined>): Promise<number> {
+  try {
+    const waiting = await Promise.race([runRound(app), stopped]);
+    if (waiting) app.log.error({ waiting }, 'Some messages could not be delivered yet, and are kept for the next run');
+    return waiting ? 1 : 0;
+  } finally {
+    await app.stop();
+  }
+}
+
+async function serve(app: App, config: Config, { role }: RunOptions, stopped: Promise<undefined>): Promise<number> {
+  const host =
+    role === 'worker'
+      ? undefined
+      : (await import('../../commands/host.js')).createChatHost(app, config.maxFeedsPerChannel);
+  let sweeping: Promise<void> | undefined;
+  try {
+    if (role !== 'bot') {
+      await startWorkers(app);
+      sweeping = keepSweeping(app);
+    }
+    const ready = (host ? connect(app, host) : Promise.resolve()).then(() => {
+      app.log.info({ version: VERSION, role, platforms: [...app.platforms.keys()] }, 'Feedhorn is ready');
+      return stopped;
+    });
+    // Signal handlers alone don't keep a process alive.
+    const alive = setInterval(() => undefined, 2 ** 30);
+    await Promise.race([ready, stopped]).finally(() => clearInterval(alive));
+    app.log.info({}, 'Stopping');
+    return 0;
+  } finally {
+    await app.stop(() => Promise.all([sweeping, Promise.race([host?.settled(), sleep(COMMAND_GRACE_MS)])]));
+  }
+}
+
+export async function run(options: RunOptions, config: Config, log: Log): Promise<number> {
+  const stopped = stopSignal();
+  if (options.role && config.redisUrl === undefined) {
+    throw new Fault('--role needs REDIS_URL, through which the processes share their jobs.');
+  }
+  const chats = await loadPlatforms(config, log);
+  const takesInput = chats.length === 0 && !options.once && options.role !== 'worker';
+  const terminal = createTerminal({ input: takesInput ? process.stdin : undefined, output: process.stdout });
+  const app = await openApp(config, log, [...chats, terminal]);
+  if (config.redisUrl === undefined && !(await app.store.connection.lockForRun())) {
+    await app.stop();
+    throw new Fault('Another Feedhorn is already running on this database. Stop it, or set REDIS_URL to run several.');
+  }
+  if (takesInput) process.stderr.write(WELCOME);
+  return options.once ? runOnce(app, stopped) : serve(app, config, options, stopped);
+}

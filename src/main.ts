@@ -1,0 +1,88 @@
+#!/usr/bin/env node
+import { Command, Option } from 'commander';
+import type { RunOptions } from './cli/run.js';
+import type { Config } from './config.js';
+import { Fault, reasonOf } from './core/fault.js';
+import type { Log } from './core/log.js';
+import { maskSecrets } from './core/secrets.js';
+import { printable } from './core/text.js';
+import { VERSION } from './version.js';
+
+const CHANNEL = ['--channel <channel>', 'terminal (the default), discord:<channel id> or slack:<channel id>'] as const;
+
+function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) => stream.write('', resolve));
+}
+
+/** Runs a shell command and exits with its code. Each loads only the modules that it needs. */
+async function perform(command: (config: Config, log: Log) => Promise<number>): Promise<void> {
+  let code = 1;
+  let log: Log | undefined;
+  // A reader that has gone, such as `head`, is no reason for a stack trace.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  try {
+    const [{ loadConfig }, { createLog }] = await Promise.all([import('./config.js'), import('./logger.js')]);
+    const config = await loadConfig();
+    log = await createLog(config.logLevel);
+    code = await command(config, log);
+  } catch (err) {
+    if (!(err instanceof Fault)) log?.debug({ err }, 'The command failed');
+    process.stderr.write(`feedhorn: ${printable(maskSecrets(reasonOf(err)))}\n`);
+  }
+  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+  process.exit(code);
+}
+
+const program = new Command('feedhorn')
+  .description('Relays feeds to Discord and Slack. Settings come from the environment or .env.')
+  .version(VERSION)
+  .showHelpAfterError('See "feedhorn --help".');
+
+program
+  .command('run')
+  .description('run the bot; with no token, this terminal is the channel')
+  .addOption(new Option('--once', 'poll what is due, deliver and exit').conflicts('role'))
+  .addOption(new Option('--role <role>', 'take only commands, or run only jobs').choices(['bot', 'worker']))
+  .action((options: RunOptions) =>
+    perform(async (config, log) => (await import('./cli/run.js')).run(options, config, log)),
+  );
+
+program
+  .command('preview')
+  .description('show what a feed holds, and store nothing')
+  .argument('<source...>', 'a URL or a file')
+  .option('--json', 'print one line of JSON for each source', false)
+  .action((sources: string[], options: { json: boolean }) =>
+    perform(async (config) => {
+      const [{ preview }, { loneFetcher }] = await Promise.all([
+        import('./cli/preview.js'),
+        import('./cli/lone-fetcher.js'),
+      ]);
+      return preview(sources, options, loneFetcher(config));
+    }),
+  );
+
+program
+  .command('import')
+  .description('subscribe to the feeds in OPML or a list of URLs')
+  .argument('<file>', 'the file, or - for standard input')
+  .option(...CHANNEL)
+  .option('--dry-run', 'list the feeds, and fetch and store nothing')
+  .action((file: string, options: { channel?: string; dryRun?: boolean }) =>
+    perform(async (config, log) => (await import('./cli/import.js')).importFile(file, options, config, log)),
+  );
+
+program
+  .command('export')
+  .description("write a channel's feeds and their options as OPML")
+  .option(...CHANNEL)
+  .action((options: { channel?: string }) =>
+    perform(async (config, log) => (await import('./cli/export.js')).exportChannel(options, config, log)),
+  );
+
+program
+  .command('list')
+  .description('list all subscriptions and their health')
+  .action(() => perform(async (config, log) => (await import('./cli/list.js')).list(config, log)));
+
+await program.parseAsync();

@@ -1,0 +1,80 @@
+import { createInterface, type Interface } from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
+import { MAX_UPLOAD_BYTES, readMentionText, type ChatHost, type Conversation } from '../../core/chat.js';
+import type { Platform, SendOutcome } from '../../core/platform.js';
+import { printable } from '../../core/text.js';
+import { Renderer } from './render.js';
+
+export const TERMINAL_CHANNEL = { platform: 'terminal', id: 'terminal' } as const;
+
+export interface TerminalSettings {
+  input?: Readable;
+  output: Writable & { hasColors?(): boolean };
+}
+
+/** Pasted text ends at an empty line or, if it is OPML, at the end of the document. */
+async function readPaste(lines: AsyncIterator<string, undefined>): Promise<Uint8Array> {
+  let text = '';
+  let isOpml = false;
+  for (let { value: line } = await lines.next(); line !== undefined; { value: line } = await lines.next()) {
+    if (text.length <= MAX_UPLOAD_BYTES) text += `${line}\n`;
+    isOpml ||= /<opml/i.test(line);
+    if (isOpml ? /<\/opml>/i.test(line) : line.trim() === '') break;
+  }
+  if (text.length > MAX_UPLOAD_BYTES) throw new RangeError('The pasted text is too long');
+  // The mark says that this is UTF-8 now, whatever encoding an XML declaration in it names.
+  return Buffer.from(`\ufeff${text}`);
+}
+
+export function createTerminal({ input, output }: TerminalSettings): Platform {
+  const renderer = new Renderer(output.hasColors?.() ?? false);
+  let reader: Interface | undefined;
+  // A failed write is reported to its callback, and the event must not end the process as well.
+  output.on('error', () => undefined);
+
+  const print = (text: string, messageId?: string): Promise<SendOutcome> =>
+    new Promise((resolve) =>
+      output.write(`${text}\n\n`, (error) =>
+        resolve(error ? { kind: 'retry', reason: error.message } : { kind: 'posted', messageId }),
+      ),
+    );
+
+  async function takeCommands(lines: AsyncIterableIterator<string, undefined>, host: ChatHost): Promise<void> {
+    const conversation: Omit<Conversation, 'input'> = {
+      channel: TERMINAL_CHANNEL,
+      userId: 'operator',
+      userLacks: { manage: [], post: [] },
+      access: () => Promise.resolve({ kind: 'open' }),
+      traits: () => Promise.resolve({}),
+      resolveMentions: (text) => Promise.resolve(readMentionText('terminal', text)),
+      askForUpload: ({ textLabel }) => print(`${textLabel} (⏎⏎):`).then(() => readPaste(lines)),
+      progress: async (text) => void (await print(printable(text))),
+      reply: async (reply) => void (await print(renderer.reply(reply))),
+    };
+    for await (const text of lines) {
+      if (text.trim() !== '') await host.converse({ ...conversation, input: { kind: 'line', text } });
+    }
+  }
+
+  return {
+    name: 'terminal',
+    pace: { rates: {}, settleMs: 0 },
+    listen(host) {
+      reader = input && createInterface({ input, crlfDelay: Infinity });
+      if (reader) void takeCommands(reader[Symbol.asyncIterator](), host);
+      return Promise.resolve();
+    },
+    isConnected: () => true,
+    stop: () => Promise.resolve(reader?.close()),
+    fits: () => true,
+    post: (sending, message) =>
+      sending.isCurrent()
+        ? print((sending.replyTo === undefined ? '' : '↳ ') + renderer.message(message), sending.key)
+        : Promise.resolve({ kind: 'retry', reason: 'another sender may have taken over' }),
+    edit: (_channelId, messageId, message) => print(`✎ ${renderer.message({ ...message, mentions: [] })}`, messageId),
+    find: () => Promise.resolve({ kind: 'unreadable' }),
+    remove: () => Promise.resolve({ kind: 'missing' }),
+    probe: () => Promise.resolve({ kind: 'open' }),
+    diagnose: () => Promise.resolve([]),
+  };
+}

@@ -1,0 +1,76 @@
+import { styleText } from 'node:util';
+import type { Reply } from '../../core/chat.js';
+import type { Block, Card, Message, Span } from '../../core/message.js';
+import { printable } from '../../core/text.js';
+
+type Format = 'bold' | 'italic' | 'strikethrough' | 'cyan' | 'dim' | 'blue' | 'yellow';
+
+/** Writes messages as lines of text. The only escape codes are its own, and only when `hasColour`. */
+export class Renderer {
+  constructor(private readonly hasColour: boolean) {}
+
+  private paint(text: string, ...formats: (Format | false | undefined)[]): string {
+    const wanted = formats.filter((format): format is Format => Boolean(format));
+    const safe = printable(text);
+    if (!this.hasColour || wanted.length === 0) return safe;
+    return safe.replace(/.+/g, (line) => styleText(wanted, line, { validateStream: false }));
+  }
+
+  private spans(spans: Span[]): string {
+    const span = ({ text, bold, italic, strike, code, url }: Span, index: number): string => {
+      const shown = this.paint(text, bold && 'bold', italic && 'italic', strike && 'strikethrough', code && 'cyan');
+      const endsLink = url !== undefined && url !== text && spans[index + 1]?.url !== url;
+      return endsLink ? `${shown} <${this.paint(url, 'blue')}>` : shown;
+    };
+    return spans.map(span).join('');
+  }
+
+  private block(block: Block): string {
+    switch (block.kind) {
+      case 'paragraph':
+        return this.spans(block.spans);
+      case 'quote':
+        return this.spans(block.spans).replace(/^/gm, '│ ');
+      case 'code':
+        return this.paint(block.text, 'cyan').replace(/^/gm, '    ');
+      case 'list':
+        return block.items
+          .map(
+            (item, index) =>
+              `  ${block.ordered ? `${index + 1}.` : '•'} ${this.spans(item).replaceAll('\n', '\n    ')}`,
+          )
+          .join('\n');
+    }
+  }
+
+  private card({ title, url, body, feed, author, time, image, links }: Card): string[] {
+    return [
+      this.paint([feed.name, author, time?.text].filter(Boolean).join(' · '), 'dim'),
+      ...(title === undefined ? [] : [this.paint(title, 'bold'), this.paint(url ?? '', 'blue')]),
+      ...body.map((block) => this.block(block)),
+      image === undefined ? '' : `🖼 ${this.paint(image, 'blue')}`,
+      ...links.map((link) => this.spans([link])),
+    ];
+  }
+
+  message({ content, mentions = [] }: Message): string {
+    const pings = this.paint(mentions.map(({ id }) => `@${id}`).join(' '), 'yellow');
+    const lines =
+      content.kind === 'card'
+        ? this.card(content)
+        : content.kind === 'prose'
+          ? content.blocks.map((block) => this.block(block))
+          : content.lines.map(({ text, url }) => this.paint([text, url].filter(Boolean).join(' ')));
+    return [pings, ...lines].filter(Boolean).join('\n');
+  }
+
+  reply({ blocks, rows = [], footer = [], file }: Reply): string {
+    const lines = [
+      ...blocks.map((block) => this.block(block)),
+      ...rows.map(({ spans }) => this.spans(spans).replaceAll('\n', '\n     ')),
+      this.spans(footer),
+      this.paint(file?.text ?? ''),
+    ];
+    return lines.filter(Boolean).join('\n');
+  }
+}
