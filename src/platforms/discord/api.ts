@@ -101,6 +101,7 @@ function failureOf(error: unknown, written: boolean): Failure {
 
 /** All that may be logged of an error: the SDK's errors also hold the address, and with it an interaction's token. */
 export function reasonOf(error: unknown): string {
-  const { status, code, message } = Object(error) as { status?: number; code?: string | number; message?: string };
+  const { name, status, code, message } = Object(error) as Partial<Error> & { status?: number; code?: string | number };
+  if (name === 'AbortError') return `No answer within ${REQUEST_TIMEOUT_MS / SECOND_MS} s`;
   return oneLine([status && `HTTP ${status}`, code, message].filter(Boolean).join(' ')) || 'Unknown error';
 }

@@ -45,8 +45,8 @@ export function createClient(api: Api, signal: AbortSignal): Client {
     ws: {
       buildStrategy(manager) {
         // A listener that throws on an unexpected packet would otherwise end the process.
-        const emit = manager.emit.bind(manager);
-        manager.emit = (...parts) => {
+        const emit = manager.emit.bind(manager) as (...parts: unknown[]) => boolean;
+        manager.emit = (...parts: unknown[]) => {
           try {
             return emit(...parts);
           } catch (error) {

@@ -1,6 +1,7 @@
 import {
   ApplicationCommandOptionType as OptionType,
   ApplicationCommandType,
+  ChannelType,
   InteractionContextType,
 } from 'discord-api-types/v10';
 import type { CommandSet, CommandSpec, OptionSpec } from '../../core/chat.js';
@@ -10,6 +11,8 @@ import { bitsOf, DESTINATIONS } from './permissions.js';
 
 const MAX_DESCRIPTION_LENGTH = 100;
 const MAX_COMMAND_LENGTH = 8000;
+/** Discord's API description has no media channels among an option's types. */
+const CHOOSABLE_CHANNELS = DESTINATIONS.filter((type) => type !== ChannelType.GuildMedia);
 const OPTION_TYPES = {
   text: OptionType.String,
   feed: OptionType.String,
@@ -38,7 +41,7 @@ function optionEntry({ name, description, type, required, choices }: OptionSpec,
     ...describe(name, description, maxLength),
     ...(required && { required }),
     ...(type === 'feed' && { autocomplete: true }),
-    ...(type === 'channel' && { channel_types: DESTINATIONS }),
+    ...(type === 'channel' && { channel_types: CHOOSABLE_CHANNELS }),
     ...(type === 'text' && choices && { choices: choices.map((value) => ({ name: value, value })) }),
   };
 }
