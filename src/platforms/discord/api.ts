@@ -4,6 +4,11 @@ import { oneLine } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
 import { REQUEST_TIMEOUT_MS, Transport } from './transport.js';
 
+const RESET_AFTER = 'x-ratelimit-reset-after';
+const GLOBAL = 'global';
+
+type Method = keyof typeof RequestMethod;
+
 export interface DiscordSettings {
   token: string;
   apiUrl?: string;
@@ -43,6 +48,7 @@ export class Api {
   /** How far Discord's clock is ahead of this machine's, to about a second. */
   clockOffsetMs = 0;
   readonly #rest: REST;
+  readonly #spentUntil = new Map<string, number>();
 
   constructor({ token, apiUrl }: DiscordSettings) {
     this.token = token.trim().replace(/^Bot\s+/i, '');
@@ -51,14 +57,39 @@ export class Api {
       makeRequest: this.transport.makeRequest,
       timeout: REQUEST_TIMEOUT_MS,
     };
-    this.#rest = new REST({ ...this.restOptions, retries: 0, rejectOnRateLimit: () => true });
+    this.#rest = new REST({
+      ...this.restOptions,
+      retries: 0,
+      rejectOnRateLimit: () => true,
+      // Even when it rejects, the SDK starts a timer for a spent allowance, which could keep the process for an hour.
+      makeRequest: async (url, init) => {
+        const response = await this.transport.makeRequest(url, init);
+        if (response.headers.get('x-ratelimit-remaining') !== '0') response.headers.delete(RESET_AFTER);
+        response.headers.delete('x-ratelimit-remaining');
+        return response;
+      },
+    });
   }
 
   get<Body>(route: `/${string}`, query?: Record<string, string>): Promise<Answer<Body>> {
     return this.call('Get', route, { query });
   }
 
-  async call<Body>(method: keyof typeof RequestMethod, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
+  async call<Body>(method: Method, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
+    // Only the first id of a route, the channel's or the server's, has an allowance of its own.
+    const bucket = `${method} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
+    for (const name of [GLOBAL, bucket]) {
+      const afterMs = (this.#spentUntil.get(name) ?? 0) - Date.now();
+      if (afterMs > 0) return rateLimited(afterMs, name === GLOBAL);
+      this.#spentUntil.delete(name);
+    }
+    const answer = await this.#request<Body>(method, route, call);
+    if (answer.kind === 'ok' && answer.waitMs) this.#spentUntil.set(bucket, Date.now() + answer.waitMs);
+    if (answer.kind === 'retry' && answer.global) this.#spentUntil.set(GLOBAL, Date.now() + (answer.afterMs ?? 0));
+    return answer;
+  }
+
+  async #request<Body>(method: Method, route: `/${string}`, call: Call): Promise<Answer<Body>> {
     const attempt = { written: false };
     try {
       // The SDK forgets its token after a 401.
@@ -73,9 +104,9 @@ export class Api {
       const { headers } = response;
       this.clockOffsetMs = Date.parse(headers.get('date') ?? '') - Date.now() || 0;
       const body = JSON.parse((await response.text()) || '{}') as Body;
-      const resetMs = Math.ceil(Number(headers.get('x-ratelimit-reset-after')) * SECOND_MS);
-      const isSpent = headers.get('x-ratelimit-remaining') === '0' && resetMs > 0;
-      return { kind: 'ok', body, ...(isSpent && { waitMs: resetMs + Number(this.#rest.options.offset) }) };
+      const resetMs = Math.ceil(Number(headers.get(RESET_AFTER)) * SECOND_MS);
+
+      return { kind: 'ok', body, ...(resetMs > 0 && { waitMs: resetMs + Number(this.#rest.options.offset) }) };
     } catch (error) {
       return failureOf(error, attempt.written);
     }
@@ -88,12 +119,17 @@ export class Api {
   }
 }
 
+function rateLimited(waitMs: number, global: boolean): Retry {
+  return {
+    kind: 'retry',
+    reason: 'Rate limited',
+    ...(waitMs > 0 && { afterMs: Math.ceil(waitMs) }),
+    ...(global && { global }),
+  };
+}
+
 function failureOf(error: unknown, written: boolean): Failure {
-  if (error instanceof RateLimitError) {
-    const waitMs = error.retryAfter || error.timeToReset;
-    const named = waitMs > 0 && { afterMs: Math.ceil(waitMs) };
-    return { kind: 'retry', reason: 'Rate limited', ...named, ...(error.global && { global: true }) };
-  }
+  if (error instanceof RateLimitError) return rateLimited(error.retryAfter || error.timeToReset, error.global);
   const reason = reasonOf(error);
   if (!(error instanceof DiscordAPIError)) return { kind: written ? 'unknown' : 'retry', reason };
   return { kind: 'refused', status: error.status, code: Number(error.code) || undefined, reason };
