@@ -30,8 +30,10 @@ function isDirectMessage({ channelId, channelName = '' }: Interaction): boolean 
 
 /** A link to the file in the user's direct messages or, failing that, its text. */
 async function fileBlock(api: Api, userId: string, file: NonNullable<Reply['file']>): Promise<Block> {
-  const url = await sendFile(api, userId, file);
-  return url ? paragraph([{ text: file.name, url }]) : { kind: 'code', text: file.text };
+  const sent = await sendFile(api, userId, file);
+  if (sent.kind === 'ok') return paragraph([{ text: file.name, url: sent.value }]);
+  api.log.warn({ reason: sent.reason }, 'Slack did not take a file, so it goes as text');
+  return { kind: 'code', text: file.text };
 }
 
 export function createConversation({ api, membership, forms }: Workspace, interaction: Interaction): Conversation {

@@ -10,9 +10,10 @@ export interface SlackFile {
   url_private_download?: string;
 }
 
-function failed(api: Api, reason: string): undefined {
-  api.log.warn({ reason }, 'A file could not be exchanged with Slack');
-  return undefined;
+type Transfer<Value> = { kind: 'ok'; value: Value } | { kind: 'failed'; reason: string };
+
+function failed(reason: string): Transfer<never> {
+  return { kind: 'failed', reason };
 }
 
 /** Puts the file in the user's direct messages with the bot, and gives a link to it. */
@@ -20,35 +21,36 @@ export async function sendFile(
   api: Api,
   userId: string,
   { name, text }: NonNullable<Reply['file']>,
-): Promise<string | undefined> {
+): Promise<Transfer<string>> {
   const opened = await api.call((client) => client.conversations.open({ users: userId }));
-  if (opened.kind !== 'ok') return failed(api, opened.reason);
+  if (opened.kind !== 'ok') return failed(opened.reason);
   const length = Buffer.byteLength(text);
   const slot = await api.call((client) => client.files.getUploadURLExternal({ filename: name, length }));
-  if (slot.kind !== 'ok') return failed(api, slot.reason);
+  if (slot.kind !== 'ok') return failed(slot.reason);
   const channel = opened.data.channel?.id;
   const { upload_url: uploadUrl = '', file_id: id } = slot.data;
-  if (!channel || !id || !URL.canParse(uploadUrl)) return failed(api, 'no place to upload to');
+  if (!channel || !id || !URL.canParse(uploadUrl)) return failed('no place to upload to');
 
   const headers = { 'content-type': 'application/octet-stream' };
   const upload = await exchange(api.dispatcher, uploadUrl, { headers, body: text });
-  if (!succeeded(upload)) return failed(api, describeExchange(upload));
+  if (!succeeded(upload)) return failed(describeExchange(upload));
   const shared = await api.call((client) =>
     client.files.completeUploadExternal({ files: [{ id, title: name }], channel_id: channel }),
   );
-  if (shared.kind !== 'ok') return failed(api, shared.reason);
-  return shared.data.files?.[0]?.permalink ?? `https://slack.com/app_redirect?channel=${channel}`;
+  if (shared.kind !== 'ok') return failed(shared.reason);
+  const value = shared.data.files?.[0]?.permalink ?? `https://slack.com/app_redirect?channel=${channel}`;
+  return { kind: 'ok', value };
 }
 
-export async function downloadFile(api: Api, file: SlackFile): Promise<Uint8Array | undefined> {
+export async function downloadFile(api: Api, file: SlackFile): Promise<Transfer<Uint8Array>> {
   const tooLarge = new RangeError(`The file has more than ${MAX_UPLOAD_BYTES} bytes.`);
   if ((file.size ?? 0) > MAX_UPLOAD_BYTES) throw tooLarge;
   const url = file.url_private_download ?? file.url_private ?? '';
   // A file that is linked from another service has that service's address, which must not see the token.
   const trusted = [...SLACK_FILE_ORIGINS, new URL(api.url).origin];
-  if (!URL.canParse(url) || !trusted.includes(new URL(url).origin)) return failed(api, 'not on Slack’s file host');
+  if (!URL.canParse(url) || !trusted.includes(new URL(url).origin)) return failed('not on Slack’s file host');
   const headers = { authorization: `Bearer ${api.settings.botToken}` };
   const result = await exchange(api.dispatcher, url, { headers, maxBytes: MAX_UPLOAD_BYTES });
   if (result.kind === 'too-large') throw tooLarge;
-  return succeeded(result) ? result.body : failed(api, describeExchange(result));
+  return succeeded(result) ? { kind: 'ok', value: result.body } : failed(describeExchange(result));
 }

@@ -14,7 +14,7 @@ function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void
 
   app.command(ANY, async ({ ack, command }) => {
     await ack();
-    const { text = '' }: { text?: string } = command;
+    const text = (command.text as string | undefined) ?? '';
     await converse({
       input: { kind: 'line', text: `${command.command} ${unescapeCommand(text)}`.trim() },
       channelId: command.channel_id,
@@ -80,7 +80,10 @@ export function listen(workspace: Workspace, connection: Connection, host: ChatH
     convoStore: false,
     ignoreSelf: false,
   });
-  app.error((error) => Promise.resolve(api.log.error({ err: error }, 'Could not handle a request from Slack')));
+  app.error((error) => {
+    api.log.error({ err: error }, 'Could not handle a request from Slack');
+    return Promise.resolve();
+  });
   routeInteractions(app, workspace, host);
   routeEvents(app, workspace, connection, host);
   return connection.open(receiver.client);

@@ -5,7 +5,7 @@ import { SECOND_MS } from '../../core/time.js';
 import { describeExchange, type Exchange } from './http.js';
 
 /** Slack understood the call and said no. `needed` holds the scopes that it asks for. */
-export interface Refusal {
+interface Refusal {
   kind: 'refused';
   code: string;
   reason: string;

@@ -56,7 +56,12 @@ export class UploadForms {
     const values = await entered;
     clearTimeout(timer);
     const [file] = values?.file?.file?.files ?? [];
-    if (file) return downloadFile(this.api, file);
+    if (file) {
+      const download = await downloadFile(this.api, file);
+      if (download.kind === 'ok') return download.value;
+      this.api.log.warn({ reason: download.reason }, 'Could not download a file from Slack');
+      return undefined;
+    }
     const text = values?.text?.text?.value;
     return text?.trim() ? Buffer.from(text) : undefined;
   }

@@ -7,7 +7,8 @@ import { unescapeCommand } from '../../../src/platforms/slack/escape.js';
 import { GUEST_ID, MEMBER_ID } from '../../support/slack/index.js';
 import type { Typing } from '../../support/slack/interactions.js';
 import { until } from '../../support/wait.js';
-import { listeningSlackBot, say, stopAfterTest } from './harness.js';
+import { say, stopAfterTest } from '../harness.js';
+import { listeningSlackBot } from './harness.js';
 
 /** A bot, and a way to learn what a conversation tells a command. */
 async function inquiring() {

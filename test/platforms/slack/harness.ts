@@ -1,59 +1,6 @@
-import { afterEach } from '@jest/globals';
-import type { ChatHost, CommandSet, Conversation, PlatformEvent, Reply } from '../../../src/core/chat.js';
-import type { Log } from '../../../src/core/log.js';
-import type { Card, Message } from '../../../src/core/message.js';
-import type { Sending } from '../../../src/core/platform.js';
 import { createSlack } from '../../../src/platforms/slack/index.js';
 import { startSlack, UNLIMITED } from '../../support/slack/index.js';
-
-const stops: (() => Promise<void>)[] = [];
-let lastKey = 0;
-
-afterEach(async () => {
-  for (const stop of stops.splice(0).reverse()) await stop();
-});
-
-export function stopAfterTest<Running extends { stop(): Promise<void> }>(running: Running) {
-  stops.push(() => running.stop());
-  return running;
-}
-
-export function recordingLog() {
-  const lines: string[] = [];
-  const write = (fields: object, message: string) => void lines.push(`${message} ${JSON.stringify(fields)}`);
-  return { lines, debug: write, info: write, warn: write, error: write } satisfies Log & { lines: string[] };
-}
-
-export function say(text: string): Reply {
-  return { blocks: [{ kind: 'paragraph', spans: [{ text }] }] };
-}
-
-export function card(fields: Partial<Card> = {}, rest: Partial<Message> = {}): Message {
-  const defaults = { title: 'Release 1.0', url: 'https://example.org/1.0', feed: { name: 'Example' }, links: [] };
-  const content: Card = { kind: 'card', ...defaults, body: say('It is out.').blocks, ...fields };
-  return { content, summary: content.title ?? 'An item', ...rest };
-}
-
-export function sending(channelId: string, fields: Partial<Sending> = {}): Sending {
-  return { channelId, key: `key-${++lastKey}`, startedAt: Date.now(), isCurrent: () => true, ...fields };
-}
-
-/** A bot that records what reaches it, and answers as `answer` says. */
-export function recordingHost(commands: CommandSet = { commands: [], groups: {} }) {
-  const host = {
-    ...commands,
-    conversations: [] as Conversation[],
-    events: [] as PlatformEvent[],
-    answer: (async () => say('Done')) as (conversation: Conversation) => Promise<Reply>,
-    async converse(conversation: Conversation) {
-      host.conversations.push(conversation);
-      await conversation.reply(await host.answer(conversation).catch((error) => say(String(error))));
-    },
-    suggestFeeds: async () => [],
-    notify: async (_platform: string, event: PlatformEvent) => void host.events.push(event),
-  };
-  return host satisfies ChatHost;
-}
+import { recordingHost, recordingLog, stopAfterTest } from '../harness.js';
 
 export async function slackBot() {
   const slack = stopAfterTest(await startSlack(UNLIMITED));

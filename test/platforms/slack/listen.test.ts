@@ -2,7 +2,8 @@ import { describe, expect, test } from '@jest/globals';
 import { createSlack } from '../../../src/platforms/slack/index.js';
 import { sdkLogger } from '../../../src/platforms/slack/sdk-log.js';
 import { until } from '../../support/wait.js';
-import { listeningSlackBot, recordingLog, slackBot, stopAfterTest } from './harness.js';
+import { recordingLog, stopAfterTest } from '../harness.js';
+import { listeningSlackBot, slackBot } from './harness.js';
 
 describe('the connection', () => {
   test('is made once an outage at the start has passed', async () => {
@@ -60,6 +61,7 @@ test('events say what became of a channel or of the app', async () => {
   slack.unarchive(hidden);
   slack.close(hidden, 'remove');
   const to = slack.changeId(channel);
+  await until(() => host.events.length >= 4);
   slack.socket.emit({ type: 'tokens_revoked', tokens: { bot: ['U0FEEDHORN'] } });
   slack.socket.emit({ type: 'app_uninstalled' });
   await slack.command(to, 'feeds help');

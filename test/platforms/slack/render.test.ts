@@ -5,7 +5,7 @@ import { blocksText, printable } from '../../../src/core/text.js';
 import { renderReply } from '../../../src/platforms/slack/render-reply.js';
 import { LITERAL, render } from '../../../src/platforms/slack/render.js';
 import { readContent } from '../../support/slack/content.js';
-import { card } from './harness.js';
+import { card } from '../harness.js';
 
 const shown = (message: Message) => readContent({ ...LITERAL, ...render(message) });
 
@@ -74,7 +74,7 @@ test('any message keeps within every limit, formats nothing, and pings only its 
       expect([problems, formatted]).toEqual([[], []]);
       expect(new Set(pings)).toEqual(new Set(message.mentions!.map(({ id }) => id)));
     }),
-    { seed: 2, numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: 2, numRuns: 300 },
   );
 });
 
@@ -86,7 +86,7 @@ test('any reply is split into messages within the limits, and loses no text', ()
       expect(parts.flatMap(({ problems, pings }) => [...problems, ...pings])).toEqual([]);
       expect(letters(parts.map((part) => part.text).join('')).length).toBe(letters(blocksText(body)).length);
     }),
-    { seed: 3, numRuns: Number(process.env.RUNS ?? 100) },
+    { seed: 3, numRuns: 100 },
   );
 });
 

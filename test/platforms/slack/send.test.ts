@@ -2,7 +2,8 @@ import { describe, expect, test } from '@jest/globals';
 import type { Message } from '../../../src/core/message.js';
 import { createSlack } from '../../../src/platforms/slack/index.js';
 import { until } from '../../support/wait.js';
-import { card, listeningSlackBot, recordingLog, sending, slackBot } from './harness.js';
+import { card, recordingLog, sending } from '../harness.js';
+import { listeningSlackBot, slackBot } from './harness.js';
 
 const NOT_INVITED = { kind: 'unreachable', obstacle: { code: 'not-invited' } };
 

@@ -19,7 +19,7 @@ export const UNLIMITED: Partial<Limits> = {
 };
 
 /** Options that are typed as a bare value, before the `name=value` ones. */
-const POSITIONAL = ['url', 'feed'];
+const POSITIONAL = ['url', 'feed', 'item', 'text'];
 
 /** A Slack workspace on loopback: the Web API and Socket Mode, with Slack's limits. */
 export class SlackSimulator extends Workspace implements Simulator {
@@ -70,7 +70,7 @@ export class SlackSimulator extends Workspace implements Simulator {
 
   /** A `file` goes into the modal that the command opens. */
   command(channelId: string, name: string, options: Record<string, string> = {}, file?: string) {
-    const isBare = ([option]: string[]) => POSITIONAL.includes(option!) || /^feeds (why|import)$/.test(name);
+    const isBare = ([option]: string[]) => POSITIONAL.includes(option!);
     const entries = Object.entries(options);
     const bare = entries.filter(isBare).map(([, value]) => value);
     const named = entries.filter((entry) => !isBare(entry)).map((entry) => entry.join('='));

@@ -21,7 +21,7 @@ export interface Limits {
   historyPageSize: number;
 }
 
-export const DEFAULT_LIMITS: Limits = {
+const DEFAULT_LIMITS: Limits = {
   channelIntervalMs: 1000,
   channelBurst: 3,
   postsPerMinute: 300,
