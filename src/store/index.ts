@@ -10,6 +10,7 @@ import { HostQueries } from './queries/hosts.js';
 import { ItemQueries } from './queries/items.js';
 import { ListQueries } from './queries/lists.js';
 import { OutboxQueries } from './queries/outbox.js';
+import { PushQueries } from './queries/pushes.js';
 import { SubscriptionQueries } from './queries/subscriptions.js';
 import type { Database } from './schema.js';
 
@@ -27,6 +28,7 @@ export interface Queries {
   lists: ListQueries;
   outbox: OutboxQueries;
   crossposts: CrosspostQueries;
+  pushes: PushQueries;
 }
 
 export interface Store extends Queries {
@@ -51,6 +53,7 @@ function queries(db: Database): Queries {
     lists: new ListQueries(db),
     outbox: new OutboxQueries(db),
     crossposts: new CrosspostQueries(db),
+    pushes: new PushQueries(db),
   };
 }
 

@@ -98,6 +98,18 @@ export interface OutboxTable {
   created_at: number;
 }
 
+/** See queries/pushes.ts. `token`, `public_url`, `hub_host` and `due_at` repeat the registration, to be searched. */
+export interface PushesTable {
+  id: Generated<number>;
+  feed_id: number | null;
+  token: string | null;
+  public_url: string | null;
+  registration: string | null;
+  hub_host: string;
+  due_at: number;
+  poll_at: number | null;
+}
+
 export interface Schema {
   migrations: { version: number; applied_at: number };
   feeds: FeedsTable;
@@ -109,6 +121,7 @@ export interface Schema {
   lists: { id: Generated<number>; channel_id: number; listing: string };
   outbox: OutboxTable;
   crossposts: { id: Generated<number>; channel_id: number; message_id: string; due_at: number };
+  pushes: PushesTable;
 }
 
 export type Database = Kysely<Schema>;

@@ -98,6 +98,14 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
       .addColumn('channel_id', 'bigint', partOf('channels'))
       .addColumn('message_id', 'text', required)
       .addColumn('due_at', 'bigint', required),
+    withId('pushes')
+      .addColumn('feed_id', 'bigint', (column) => column.unique().references('feeds.id').onDelete('set null'))
+      .addColumn('token', 'text', (column) => column.unique())
+      .addColumn('public_url', 'text')
+      .addColumn('registration', 'text')
+      .addColumn('hub_host', 'text', required)
+      .addColumn('due_at', 'bigint', required)
+      .addColumn('poll_at', 'bigint'),
   ];
   for (const table of tables) await table.execute();
 
@@ -116,6 +124,8 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
     ['outbox', 'channel_id', 'priority', 'id'],
     ['outbox', 'subscription_id', 'kind'],
     ['crossposts', 'due_at'],
+    ['pushes', 'due_at', 'hub_host'],
+    ['pushes', 'poll_at'],
   ];
   for (const [table, ...columns] of indexes) {
     await db.schema
