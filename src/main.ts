@@ -15,22 +15,28 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 }
 
 /** Runs a shell command and exits with its code. Each loads only the modules that it needs. */
-async function perform(command: (config: Config, log: Log) => Promise<number>): Promise<void> {
-  let code = 1;
-  let log: Log | undefined;
+async function exitWith(command: () => Promise<number>): Promise<void> {
   // A reader that has gone, such as `head`, is no reason for a stack trace.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-  try {
-    const [{ loadConfig }, { createLog }] = await Promise.all([import('./config.js'), import('./logger.js')]);
-    const config = await loadConfig();
-    log = await createLog(config.logLevel);
-    code = await command(config, log);
-  } catch (err) {
-    if (!(err instanceof Fault)) log?.debug({ err }, 'The command failed');
-    process.stderr.write(`feedhorn: ${printable(maskSecrets(reasonOf(err)))}\n`);
-  }
+  const code = await command().catch((error: unknown) => {
+    process.stderr.write(`feedhorn: ${printable(maskSecrets(reasonOf(error)))}\n`);
+    return 1;
+  });
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
   process.exit(code);
+}
+
+/** For a command that needs all settings to be right. */
+function perform(command: (config: Config, log: Log) => Promise<number>): Promise<void> {
+  return exitWith(async () => {
+    const [{ loadConfig }, { createLog }] = await Promise.all([import('./config.js'), import('./logger.js')]);
+    const config = await loadConfig();
+    const log = await createLog(config.logLevel);
+    return command(config, log).catch((err: unknown) => {
+      if (!(err instanceof Fault)) log.debug({ err }, 'The command failed');
+      throw err;
+    });
+  });
 }
 
 const program = new Command('feedhorn')
@@ -84,5 +90,24 @@ program
   .command('list')
   .description('list all subscriptions and their health')
   .action(() => perform(async (config, log) => (await import('./cli/list.js')).list(config, log)));
+
+program
+  .command('doctor')
+  .description('check settings, database, Redis, tokens and permissions, and print the set-up links')
+  .action(() => exitWith(async () => (await import('./cli/doctor.js')).doctor()));
+
+program
+  .command('backup')
+  .description('copy the SQLite database, also while the bot runs')
+  .argument('<file>', 'a new file, or an earlier backup to replace')
+  .action((file: string) => perform(async (config) => (await import('./cli/backup.js')).backup(file, config)));
+
+program
+  .command('migrate-to')
+  .description('move everything from SQLite to PostgreSQL; stop the bot first')
+  .argument('<url>', 'the postgres:// URL of an empty database')
+  .action((url: string) =>
+    perform(async (config, log) => (await import('./cli/migrate-to.js')).migrateTo(url, config, log)),
+  );
 
 await program.parseAsync();

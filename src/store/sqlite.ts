@@ -1,16 +1,39 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely, SqliteDialect, SqliteDriver, type Driver, type SqliteDatabase } from 'kysely';
+import { Fault } from '../core/fault.js';
 import type { Connection } from './connection.js';
 import { groupCommits } from './group-commit.js';
-import type { Schema } from './schema.js';
+import type { Database, Schema } from './schema.js';
 
 const BUSY_TIMEOUT_MS = 15_000;
 const MAX_CACHED_STATEMENTS = 300;
 
 export function sqlitePath(dataDir: string): string {
   return join(dataDir, 'feedhorn.db');
+}
+
+export function existingSqlitePath(dataDir: string): string {
+  const path = sqlitePath(dataDir);
+  if (!existsSync(path)) throw new Fault(`There is no database at ${path}. Is DATA_DIR the one that the bot uses?`);
+  return path;
+}
+
+export function isBusy(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY';
+}
+
+function hasLog(path: string): boolean {
+  return existsSync(`${path}-wal`);
+}
+
+/**
+ * Leaves the folder as it is. On closing, a writable connection would fold a crashed bot's write-ahead log into the
+ * database, and a read-only one would leave behind a log that it had to create.
+ */
+export function openForReading(path: string): Sqlite.Database {
+  return new Sqlite(path, { fileMustExist: true, readonly: hasLog(path), timeout: BUSY_TIMEOUT_MS });
 }
 
 function cachingStatements(sqlite: Sqlite.Database): SqliteDatabase {
@@ -28,44 +51,63 @@ function cachingStatements(sqlite: Sqlite.Database): SqliteDatabase {
   };
 }
 
-function dialect(sqlite: Sqlite.Database): SqliteDialect {
+export function queryBuilder(sqlite: Sqlite.Database): Database {
   const config = { database: cachingStatements(sqlite) };
   const driver = Object.assign(new SqliteDriver(config), {
     // A deferred transaction that reads first fails at once, without waiting, when another process has written.
     beginTransaction: () => Promise.resolve(void sqlite.exec('begin immediate')),
     // SQLite rolls back by itself on a full disk, and a second rollback would hide that error.
-    rollbackTransaction: () => Promise.resolve(void (sqlite.inTransaction && sqlite.exec('rollback'))),
+    rollbackTransaction() {
+      if (sqlite.inTransaction) sqlite.exec('rollback');
+      return Promise.resolve();
+    },
   } satisfies Partial<Driver>);
-  return Object.assign(new SqliteDialect(config), { createDriver: () => driver });
+  return new Kysely<Schema>({ dialect: Object.assign(new SqliteDialect(config), { createDriver: () => driver }) });
+}
+
+/** SQLite calls a quota or a limit on file size a "disk I/O error", and never says which disk. */
+function explained(error: unknown, path: string): unknown {
+  if (!(error instanceof Sqlite.SqliteError && /^SQLITE_(FULL|IOERR)/.test(error.code))) return error;
+  return new Fault(`Cannot write to ${path} (${error.message}). Is its disk full?`);
 }
 
 export function connectSqlite(path: string): Connection {
   // Feed addresses can hold passwords, so the file is for its owner alone. SQLite gives its side files the same mode.
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+  // Only the last connection to close folds a crashed bot's log into the database. Until `prepare` accepts the
+  // format, that is this one, which cannot write.
+  const bystander = hasLog(path) ? openForReading(path) : undefined;
+  bystander?.pragma('schema_version');
   const sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-  const db = new Kysely<Schema>({ dialect: dialect(sqlite) });
+  const db = queryBuilder(sqlite);
+  const commit = groupCommits(db);
   let lock: Sqlite.Database | undefined;
   return {
     kind: 'sqlite',
     db,
     prepare() {
       sqlite.exec('pragma journal_mode = wal; pragma synchronous = full; pragma journal_size_limit = 16777216');
+      bystander?.close();
       return Promise.resolve();
     },
-    transact: groupCommits(db),
+    transact: (work) =>
+      commit(work).catch((error: unknown) => {
+        throw explained(error, path);
+      }),
     lockForRun() {
       lock = new Sqlite(`${path}.lock`, { timeout: 0 });
       try {
         lock.exec('pragma journal_mode = memory; begin exclusive');
         return Promise.resolve(true);
       } catch (error) {
-        if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') return Promise.resolve(false);
+        if (isBusy(error)) return Promise.resolve(false);
         throw error;
       }
     },
     async close() {
       await db.destroy();
+      bystander?.close();
       lock?.close();
     },
   };

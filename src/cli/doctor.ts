@@ -1,0 +1,91 @@
+import { commandSet } from '../../commands/index.js';
+import { loadPlatforms, openEngine } from '../app.js';
+import type { Config } from '../config.js';
+import { Fault, reasonOf } from '../core/fault.js';
+import type { Log } from '../core/log.js';
+import type { Channel } from '../core/model.js';
+import type { Finding, Platform } from '../core/platform.js';
+import { maskSecrets } from '../core/secrets.js';
+import { oneLine, printable } from '../core/text.js';
+import { createLog } from '../logger.js';
+import { manifestLink } from '../platforms/slack/manifest.js';
+import { checkChannels } from './doctor/channels.js';
+import { checkDatabase } from './doctor/database.js';
+import { checkSettings } from './doctor/settings.js';
+
+const PLATFORMS = [
+  { name: 'discord', title: 'Discord', token: 'DISCORD_TOKEN', needs: 'DISCORD_TOKEN' },
+  { name: 'slack', title: 'Slack', token: 'SLACK_BOT_TOKEN', needs: 'SLACK_BOT_TOKEN and SLACK_APP_TOKEN' },
+] as const;
+
+/** A check that fails is a finding like any other, and the next one still runs. */
+async function* guarded<T>(subject: string, check: AsyncGenerator<Finding, T>): AsyncGenerator<Finding, T | undefined> {
+  try {
+    return yield* check;
+  } catch (error) {
+    yield {
+      level: 'problem',
+      text: error instanceof Fault ? error.message : `Cannot use ${subject}: ${reasonOf(error)}`,
+    };
+    return undefined;
+  }
+}
+
+async function* checkRedis(config: Config, log: Log): AsyncGenerator<Finding> {
+  const engine = await openEngine(config, log);
+  await engine.ping().finally(() => engine.stop());
+  yield { level: 'ok', text: 'Redis answers.' };
+}
+
+async function* checkPlatform(
+  platform: Platform,
+  channels: Channel[],
+  config: Config,
+  log: Log,
+): AsyncGenerator<Finding> {
+  try {
+    yield* await platform.diagnose();
+    yield* checkChannels(platform, channels, config, log);
+  } finally {
+    await platform.stop();
+  }
+}
+
+async function* examine(config: Config, ignored: Set<string>): AsyncGenerator<Finding> {
+  const log = await createLog(config.logLevel);
+  const place = config.databaseUrl === undefined ? 'the SQLite database in DATA_DIR' : 'the PostgreSQL of DATABASE_URL';
+  const channels = ignored.has('DATABASE_URL') ? undefined : yield* guarded(place, checkDatabase(config, log));
+  if (config.redisUrl !== undefined) yield* guarded('the Redis of REDIS_URL', checkRedis(config, log));
+
+  const platforms = await loadPlatforms(config, log);
+  for (const { name, title, token, needs } of PLATFORMS) {
+    const platform = platforms.find((each) => each.name === name);
+    const own = channels?.filter(({ ref }) => ref.platform === name) ?? [];
+    if (platform) yield* guarded(title, checkPlatform(platform, own, config, log));
+    else if (ignored.has(token)) yield { level: 'note', text: `${title} is not checked until its settings are right.` };
+    else {
+      const waiting = own.length > 0 ? `, so its subscribed channels (${own.length}) get no posts` : '';
+      yield {
+        level: waiting ? 'problem' : 'note',
+        text: `${title} is off${waiting}. Set ${needs}: see docs/${name}.md.`,
+      };
+    }
+  }
+}
+
+export async function doctor(): Promise<number> {
+  let problems = 0;
+  function print({ level, text }: Finding): void {
+    if (level === 'problem') problems++;
+    process.stdout.write(`${level.padEnd(8)} ${text}\n`);
+  }
+  const report = ({ level, text }: Finding): void => print({ level, text: oneLine(printable(maskSecrets(text))) });
+
+  const { findings, config, ignored } = await checkSettings();
+  findings.forEach(report);
+  if (config) for await (const finding of examine(config, ignored)) report(finding);
+  // The link holds no secret, but its long value would be masked as one.
+  print({ level: 'note', text: `Create the Slack app from its manifest: ${manifestLink(commandSet)}` });
+  process.stdout.write(problems === 0 ? '\nNo problems found.\n' : `\nProblems found: ${problems}.\n`);
+  return problems === 0 ? 0 : 1;
+}

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createLocalLimits } from '../../../jobs/engines/local-limits.js';
+import type { Config } from '../../config.js';
+import type { Log } from '../../core/log.js';
+import type { Channel } from '../../core/model.js';
+import type { Access, Finding, Platform } from '../../core/platform.js';
+import { spansText } from '../../core/text.js';
+import { MINUTE_MS } from '../../core/time.js';
+import { en } from '../../locales/en.js';
+import { channelText } from '../channel-argument.js';
+
+/** Discord may be asked for the channel, its parent, the server and the bot's roles in it. */
+const REQUESTS_PER_PROBE = { discord: 4, slack: 1, terminal: 0 };
+const MAX_ATTEMPTS = 3;
+/** After this many channels in a row without an answer, the platform is taken to be away. */
+const MAX_UNANSWERED = 3;
+
+type Probe = Platform['probe'];
+
+/** Slack's own probe joins a public channel, unless it believes that the bot was inside and was removed. */
+async function harmlessProbe(platform: Platform, { slack }: Config, log: Log): Promise<Probe> {
+  if (platform.name !== 'slack' || !slack) return (channelId) => platform.probe(channelId);
+  const { Api } = await import('../../platforms/slack/api.js');
+  const { Membership } = await import('../../platforms/slack/access.js');
+  const membership = new Membership(new Api(slack, log));
+  return (channelId) => {
+    membership.noteInside(channelId);
+    return membership.probe(channelId);
+  };
+}
+
+function paced(probe: Probe, { name, pace }: Platform): Probe {
+  const limits = createLocalLimits();
+  return async (channelId) => {
+    for (let attempt = 1; ; attempt++) {
+      for (let request = 0; pace.rates.read && request < REQUESTS_PER_PROBE[name]; request++) {
+        await sleep((await limits.reserve(name, pace.rates.read, Infinity)).waitMs);
+      }
+      const access = await probe(channelId);
+      const waitMs = access.kind === 'retry' ? access.afterMs : undefined;
+      if (waitMs === undefined || waitMs > MINUTE_MS || attempt === MAX_ATTEMPTS) return access;
+      await sleep(waitMs);
+    }
+  };
+}
+
+function findingOf(access: Access, channel: Channel): Finding {
+  const about = (level: Finding['level'], text: string): Finding => ({
+    level,
+    text: `${channelText(channel.ref)}: ${text}`,
+  });
+  switch (access.kind) {
+    case 'open':
+      return access.missingForHistory === undefined
+        ? about('ok', 'The bot can post.')
+        : about('problem', `The bot lacks ${access.missingForHistory}, so a crash may repeat a post. Grant it.`);
+    case 'retry':
+      return about('problem', `Could not be checked: ${access.reason}`);
+    case 'unreachable':
+      return access.obstacle.code === 'not-invited' && !channel.obstacle && channel.lastMessageId === null
+        ? about('note', 'The bot is not a member yet. It joins a public channel with its first post.')
+        : about('problem', spansText(en.obstacle(access.obstacle)));
+  }
+}
+
+export async function* checkChannels(
+  platform: Platform,
+  channels: Channel[],
+  config: Config,
+  log: Log,
+): AsyncGenerator<Finding> {
+  const probe = paced(await harmlessProbe(platform, config, log), platform);
+  let unanswered = 0;
+  for (const [index, channel] of channels.entries()) {
+    const access = await probe(channel.ref.id);
+    yield findingOf(access, channel);
+    unanswered = access.kind === 'retry' ? unanswered + 1 : 0;
+    // Discord bans an address that keeps sending a bad token.
+    const isHopeless =
+      unanswered === MAX_UNANSWERED || (access.kind === 'unreachable' && access.obstacle.code === 'token');
+    const left = channels.length - index - 1;
+    if (isHopeless && left > 0) {
+      yield { level: 'note', text: `Channels on ${platform.name} that were therefore not checked: ${left}.` };
+      return;
+    }
+  }
+}
