@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startPostgres, startRedis } from '../support/services.js';
+import { keyOf, type Attempt } from './chats.js';
+import { Member } from './crew.js';
+import { afterStoring, ambush, kill, type Scene, type Shape } from './havoc.js';
+import { startRelay, type Tap } from './relay.js';
+
+const WORKERS = 3;
+const KEY = /(?:"nonce":"|%22key%22%3A%22)([\da-f]{24})/;
+const IS_REPLY = /message_reference|thread_ts/;
+/** Past a job's lock and a channel's hold. */
+const FREEZE_MS = 5000;
+/** In turn shorter and longer than a request may take, so that the woken sender reads its answer or gives up on it. */
+const STALLS_MS = [8000, 12_000];
+/** A woken worker is left alive this long, to delete its repeat. */
+const RETRACT_MS = 6000;
+/** The time for requests that were open at a loss of Redis to end, and for reconnecting. */
+const AFTERMATH_MS = 2000;
+
+/** `--role bot` and three workers on PostgreSQL and Redis. The other mishaps follow every `mishapEvery`th kill. */
+export async function startCluster(scene: Scene, mishapEvery: number): Promise<Shape> {
+  const { site, chats, chance, note } = scene;
+  const [redis, postgres] = [await startRedis(), await startPostgres()];
+  const shared = { REDIS_URL: redis.url, DATABASE_URL: await postgres.createDatabase() };
+  const senders = new Map<string | undefined, Member>();
+  const senderOf = ({ message }: Attempt) => senders.get(keyOf(message));
+  const relays: { stop(): void }[] = [];
+  const workers: Member[] = [];
+  const recoveredAt: number[] = [];
+  const unshared: Shape['unshared'] = [];
+  let onLeaving: ((worker: Member, key: string, text: string, hold: (until: Promise<unknown>) => void) => void) | void;
+  let stalls = 0;
+
+  for (let index = 0; index < WORKERS; index++) {
+    const tap: Tap = (text) => {
+      const key = KEY.exec(text)?.[1];
+      if (!key) return undefined;
+      senders.set(key, workers[index]!);
+      let held: Promise<unknown> | undefined;
+      onLeaving?.(workers[index]!, key, text, (until) => (held = until));
+      return held;
+    };
+    const [discord, slack] = [
+      await startRelay(chats.env.DISCORD_API_URL, tap),
+      await startRelay(site.env.SLACK_API_URL!, tap),
+    ];
+    relays.push(discord, slack);
+    const env = { ...shared, DISCORD_API_URL: discord.url, SLACK_API_URL: slack.url };
+    workers.push(new Member(site, ['--role', 'worker'], env));
+  }
+  const bot = new Member(site, ['--role', 'bot'], shared);
+
+  async function unsharing(work: () => Promise<unknown>) {
+    const from = Date.now();
+    await work();
+    unshared.push({ from, to: Date.now() + AFTERMATH_MS });
+  }
+
+  async function freeze(worker: Member, thawing: Promise<unknown>) {
+    worker.signal('SIGSTOP');
+    await thawing;
+    await unsharing(async () => worker.signal('SIGCONT'));
+  }
+
+  async function restart(server: { down(): Promise<void>; up(): Promise<void> }) {
+    await server.down();
+    await sleep(chance.between(500, 4000));
+    await server.up();
+    recoveredAt.push(Date.now());
+  }
+
+  const mishaps = Object.entries({
+    'worker frozen after storing': () =>
+      afterStoring(scene, (attempt) => {
+        const sender = senderOf(attempt);
+        if (sender) attempt.fault = 'freeze';
+        return sender && freeze(sender, sleep(FREEZE_MS));
+      }),
+    'Redis wiped': () => unsharing(redis.wipe),
+    // The relay holds the request, as if the worker had frozen between its last look at the hold and the write.
+    'worker frozen while sending': () => {
+      const [durationMs, mark] = [STALLS_MS[stalls++ % STALLS_MS.length]!, chance.pick(['nonce', 'event_type'])];
+      return ambush<Parameters<Exclude<typeof onLeaving, void>>>(
+        (hook) => (onLeaving = hook),
+        (worker, key, text, hold) => {
+          if (IS_REPLY.test(text) || !text.includes(mark)) return undefined;
+          chats.spared.add(key);
+          const thawing = sleep(durationMs);
+          hold(thawing);
+          return freeze(worker, thawing).then(() => sleep(RETRACT_MS));
+        },
+      );
+    },
+    'Redis restarted': () => unsharing(() => restart(redis)),
+    'PostgreSQL restarted': () => restart(postgres),
+  });
+
+  return {
+    members: [bot, ...workers],
+    recoveredAt,
+    unshared,
+    async strike(turn) {
+      await kill(scene, turn, chance.pick(workers), senderOf);
+      await Promise.all(workers.map(({ program }) => program.ready()));
+      if (turn % mishapEvery !== 0) return;
+      const [name, mishap] = mishaps[(turn / mishapEvery) % mishaps.length]!;
+      await mishap();
+      note(name);
+    },
+    async stop() {
+      for (const relay of relays) relay.stop();
+      await Promise.all([redis.stop(), postgres.stop()]);
+    },
+  };
+}
