@@ -34,6 +34,8 @@ async function perform(step: Step, hold: Hold, platform: Platform, context: JobC
     context,
   );
   if (deferral) return deferral;
+  // A sender that stalled must not put an old edit over its successor's newer one.
+  if (!hold.isCurrent()) return { kind: 'retry', reason: 'the hold on the channel has lapsed', afterMs: 0 };
   if (step.kind === 'probe') return platform.probe(channelId);
   if (step.kind === 'edit') return platform.edit(channelId, step.messageId, step.message);
   const sending = { ...step.sending, isCurrent: () => hold.isCurrent() };
@@ -56,14 +58,13 @@ async function takeStep(channelId: number, platform: Platform, context: JobConte
   if (!begun) return undefined;
 
   const { hold, step } = begun;
-  const result = await hold.during(() => perform(step, hold, platform, context));
+  const sentRowId = step.kind === 'post' ? step.row.id : undefined;
+  const result = await hold.during(() => perform(step, hold, platform, context), sentRowId);
   if (result.kind === 'retry' && result.global && result.afterMs) {
     await context.engine.limits.pause(platform.name, result.afterMs);
   }
   const ending = await hold.end((queries, channel) => record({ queries, channel, platform, context }, step, result));
-  if (!ending && step.kind === 'post' && result.kind === 'posted') {
-    await retractRepeat(step, result.messageId, platform, context);
-  }
+  if (!ending && step.kind === 'post') await retractRepeat(step, result, platform, context);
   const pauseMs = (ending?.readyAt ?? 0) - context.now();
   if (pauseMs > 0 && pauseMs < MAX_TIMED_PAUSE_MS) {
     setTimeout(() => wakeChannels(context, [hold.channel]), pauseMs + 1).unref();

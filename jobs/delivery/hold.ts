@@ -30,16 +30,22 @@ export class Hold {
     return this.context.now() < this.until - MARGIN_MS;
   }
 
-  private async renew(): Promise<void> {
-    const until = this.context.now() + HOLD_MS;
-    const { store } = this.context;
-    if (await store.transaction(({ channels }) => channels.keepHold(this.channel.id, this.holder, until))) {
-      this.until = until;
-    }
+  private async renew(sentRowId?: number): Promise<void> {
+    const now = this.context.now();
+    const isKept = await this.context.store.transaction(async ({ channels, outbox }) => {
+      if (!(await channels.keepHold(this.channel.id, this.holder, now + HOLD_MS))) return false;
+      if (sentRowId !== undefined) await outbox.change(sentRowId, { doubtAt: now });
+      return true;
+    });
+    if (isKept) this.until = Math.max(this.until, now + HOLD_MS);
   }
 
-  async during<T>(work: () => Promise<T>): Promise<T> {
-    const renewal = setInterval(() => void this.renew().catch(() => undefined), RENEW_EVERY_MS);
+  /**
+   * Keeps the hold while `work` runs. A request can leave at any time in it, so the doubt about the row that is being
+   * sent moves along: a successor gives the message its time to appear from this sender's last sign of life.
+   */
+  async during<T>(work: () => Promise<T>, sentRowId?: number): Promise<T> {
+    const renewal = setInterval(() => void this.renew(sentRowId).catch(() => undefined), RENEW_EVERY_MS);
     try {
       return await work();
     } finally {

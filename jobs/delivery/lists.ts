@@ -37,9 +37,11 @@ export async function enqueueListing(turn: Turn, listing: Listing, priority?: nu
 }
 
 /** Turns the first row's burst, if it is part of one, into lists at the front of the outbox. */
-export async function collapseBurst(turn: Turn, { task, doubtAt, plainness, priority }: OutboxRow): Promise<boolean> {
+export async function collapseBurst(turn: Turn, row: OutboxRow): Promise<boolean> {
   const { queries, channel } = turn;
-  if (task.kind !== 'item' || doubtAt !== null || plainness > 0) return false;
+  const { task, doubtAt, misses, plainness, priority } = row;
+  // An attempt that may yet arrive keeps its key and its form, by which a second copy is recognised.
+  if (task.kind !== 'item' || doubtAt !== null || misses > 0 || plainness > 0) return false;
   const rows = (await queries.outbox.waitingItems(task.subscriptionId)).slice(0, MAX_BURST_ITEMS);
   const followed = rows.length > MAX_SINGLE_POSTS && (await queries.subscriptions.byId(task.subscriptionId));
   if (!followed) return false;

@@ -64,6 +64,8 @@ export async function createBullEngine(url: string, log: Log): Promise<JobEngine
         prefix: PREFIX,
         concurrency,
         runRetryDelay: 1000,
+        // In seconds. A frozen worker can swallow the signal for a new job, which the others then find by looking.
+        drainDelay: 1,
         ...STALLING,
       });
       workers.push(worker.on('error', noteError));
