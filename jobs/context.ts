@@ -23,6 +23,8 @@ export interface JobContext {
   intervals: Intervals;
   log: Log;
   meter?: Meter;
+  /** Where hubs reach this installation, without a final slash. Push is on only with it. */
+  publicUrl?: string;
   now(): number;
   startedAt: number;
   /** For a single round: only feeds that were due by this time are polled. */

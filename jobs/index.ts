@@ -12,6 +12,7 @@ import { sweep } from './sweep.js';
 const SWEEP_EVERY_MS = 500;
 const HOSTS_AT_ONCE = 400;
 const CHANNELS_AT_ONCE = 24;
+const HUBS_AT_ONCE = 32;
 /** After a job fails, as when the database is away, its id rests this long so that the sweep doesn't spin on it. */
 const COOL_DOWN_MS = 2 * SECOND_MS;
 const REPEAT_ERROR_AFTER_MS = 30 * SECOND_MS;
@@ -41,6 +42,13 @@ export async function startWorkers(context: JobContext, report: Report = errorRe
   work('poll', HOSTS_AT_ONCE, (host) => pollHost(host, context));
   work('digest', 4, (id) => sendDigest(Number(id), context));
   work('prune', 1, () => prune(context));
+  const { publicUrl } = context;
+  if (publicUrl !== undefined) {
+    const [{ tendHub }, { pollPushed }] = await Promise.all([import('./push.js'), import('./push/poll-now.js')]);
+    await context.store.transaction(({ pushes }) => pushes.reviewOtherThan(publicUrl));
+    work('hub', HUBS_AT_ONCE, (host) => tendHub(host, publicUrl, context));
+    work('pushed', 4, (id) => pollPushed(Number(id), context));
+  }
   for (const platform of context.platforms.values()) {
     work(deliveryQueue(platform.name), CHANNELS_AT_ONCE, (id) => deliver(Number(id), platform, context));
     if (platform.publish) work('publish', 4, (id) => publish(Number(id), platform, context));

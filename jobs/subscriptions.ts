@@ -10,10 +10,15 @@ export function digestTime({ digest }: Options, { timezone }: ChannelSettings, n
   return digest === undefined ? null : nextDigestAt(digest, timezone ?? 'UTC', now);
 }
 
+export async function removeFeed({ feeds, pushes }: Queries, id: number): Promise<void> {
+  await pushes.release(id);
+  await feeds.remove(id);
+}
+
 /** Fits a locked feed's schedule to its subscriptions, and removes the feed with the last of them. */
 export async function refreshDemand(queries: Queries, feed: Feed, { intervals }: JobContext): Promise<Feed> {
   const demand = await queries.subscriptions.demand(feed.id);
-  if (!demand) await queries.feeds.remove(feed.id);
+  if (!demand) await removeFeed(queries, feed.id);
   if (!demand || isDeepStrictEqual(demand, feed.demand)) return feed;
   const nextPollAt = feed.state.failure
     ? feed.nextPollAt

@@ -8,4 +8,10 @@ export async function sweep(context: JobContext): Promise<void> {
   engine.wake('poll', await store.feeds.dueHosts(context.pollHorizon ?? now));
   engine.wake('digest', (await store.subscriptions.channelsWithDigestDue(now)).map(String));
   if (context.platforms.has('discord')) engine.wake('publish', (await store.crossposts.dueChannels(now)).map(String));
+  if (context.publicUrl === undefined) return;
+  engine.wake(
+    'pushed',
+    (await store.pushes.readyToPoll(now)).map(({ id }) => String(id)),
+  );
+  engine.wake('hub', await store.pushes.dueHubs(now));
 }

@@ -83,7 +83,11 @@ const Settings = z.object({
   MAX_FEEDS_PER_CHANNEL: wholeNumber(1_000_000).default(500),
   HTTP_HOST: z.string().default('127.0.0.1'),
   HTTP_PORT: wholeNumber(65_535).optional(),
-  PUBLIC_URL: url('http', 'https'),
+  PUBLIC_URL: url('http', 'https')
+    .unwrap()
+    .refine((text) => !/[?#]|\/\/[^/]*@/.test(text), 'must have no query, fragment or credentials')
+    .transform((text) => new URL(text).href.replace(/\/+$/, ''))
+    .optional(),
   METRICS_PORT: wholeNumber(65_535).optional(),
   LOG_LEVEL: z
     .string()

@@ -3,7 +3,7 @@ import type { Channel, Feed, Followed, Options } from '../../src/core/model.js';
 import { nextPollAfter, stateAfter } from '../../src/core/schedule.js';
 import type { Queries } from '../../src/store/index.js';
 import { wakeChannels } from '../../jobs/context.js';
-import { commitPoll, feedInfo, printDocument, type PrintedDocument } from '../../jobs/polling/commit.js';
+import { commitPoll, feedInfo, printDocument, pushTerms, type PrintedDocument } from '../../jobs/polling/commit.js';
 import { remember } from '../../jobs/polling/remember.js';
 import { applyOptions, digestTime, refreshDemand } from '../../jobs/subscriptions.js';
 import { Refusal, type Scope } from './command.js';
@@ -39,6 +39,7 @@ async function read(
   const { feed, isNew } = await queries.feeds.addOrLock({ ...first, nextPollAt });
   if (!isNew) return commitPoll(queries, feed, document, jobs);
   await remember(queries, feed.id, document, first.readAt);
+  if (pushTerms(feed)) await queries.pushes.review(feed.id);
   return { feed, channels: [] };
 }
 

@@ -39,6 +39,11 @@ export function feedInfo({ title, link, icon, hub, self, cloud }: ParsedFeed): F
   return { title: title && cut(title, MAX_FEED_TITLE_LENGTH), link, icon, hub, self, cloud };
 }
 
+/** All that a feed's registration at a hub depends on, but for the feed's own address. Empty without a hub. */
+export function pushTerms({ info: { hub, self, cloud }, nextPollAt }: Feed): string {
+  return (hub ?? cloud) && nextPollAt !== null ? JSON.stringify([hub, self, cloud]) : '';
+}
+
 async function lockFollowers(queries: Queries, feedId: number): Promise<Follower[]> {
   const subscriptions = await queries.subscriptions.ofFeed(feedId);
   const channels = await queries.channels.lock(subscriptions.map(({ channelId }) => channelId));
@@ -73,6 +78,9 @@ export async function commitPoll(
   const { notice, ...plan } = planPoll(before, reading, context.intervals, now, Math.random());
   const feed = { ...before, ...plan, info: reading.kind === 'document' ? feedInfo(reading.feed) : before.info };
   await queries.feeds.save(feed);
+  const hasMoved = reading.kind !== 'failed' && reading.movedTo !== undefined;
+  const terms = pushTerms(feed);
+  if (terms !== pushTerms(before) || (terms && hasMoved)) await queries.pushes.review(feed.id);
   const news = reading.kind === 'document' ? await remember(queries, feed.id, reading, now) : undefined;
   if (!notice && !news) return { feed, channels: [] };
 

@@ -3,7 +3,7 @@ import type { Fingerprint } from '../../src/core/identity/fingerprint.js';
 import type { Channel, Feed } from '../../src/core/model.js';
 import type { Queries } from '../../src/store/index.js';
 import type { JobContext } from '../context.js';
-import { refreshDemand } from '../subscriptions.js';
+import { refreshDemand, removeFeed } from '../subscriptions.js';
 import { commitPoll, type Reading } from './commit.js';
 
 interface Convergence {
@@ -73,7 +73,7 @@ export async function commitMerge(queries: Queries, convergence: Convergence, co
   const theirs = await commitPoll(queries, into, reading, context);
   await mergeItems(queries, from.id, into.id, context.now());
   await mergeSubscriptions(queries, from.id, into.id);
-  await queries.feeds.remove(from.id);
+  await removeFeed(queries, from.id);
   await refreshDemand(queries, theirs.feed, context);
   return [...own.channels, ...theirs.channels];
 }

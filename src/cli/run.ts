@@ -6,6 +6,7 @@ import type { Config } from '../config.js';
 import type { ChatHost } from '../core/chat.js';
 import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
+import type { Ports } from '../http/index.js';
 import { createTerminal } from '../platforms/terminal/index.js';
 import { VERSION } from '../version.js';
 
@@ -64,10 +65,16 @@ async function serve(app: App, config: Config, { role }: RunOptions, stopped: Pr
       ? undefined
       : (await import('../../commands/host.js')).createChatHost(app, config.maxFeedsPerChannel);
   let sweeping: Promise<void> | undefined;
+  let ports: Ports | undefined;
   try {
+    if (config.httpPort ?? config.metricsPort) {
+      const listening = host ? [...app.platforms.values()].filter(({ name }) => name !== 'terminal') : [];
+      ports = await (await import('../http/index.js')).openPorts(config, app, listening);
+    }
     if (role !== 'bot') {
-      await startWorkers(app);
-      sweeping = keepSweeping(app);
+      const context = { ...app, meter: ports?.meter, publicUrl: config.publicUrl };
+      await startWorkers(context);
+      sweeping = keepSweeping(context);
     }
     const ready = (host ? connect(app, host) : Promise.resolve()).then(() => {
       app.log.info({ version: VERSION, role, platforms: [...app.platforms.keys()] }, 'Feedhorn is ready');
@@ -79,6 +86,7 @@ async function serve(app: App, config: Config, { role }: RunOptions, stopped: Pr
     app.log.info({}, 'Stopping');
     return 0;
   } finally {
+    ports?.close();
     await app.stop(() => Promise.all([sweeping, Promise.race([host?.settled(), sleep(COMMAND_GRACE_MS)])]));
   }
 }
@@ -87,6 +95,9 @@ export async function run(options: RunOptions, config: Config, log: Log): Promis
   const stopped = stopSignal();
   if (options.role && config.redisUrl === undefined) {
     throw new Fault('--role needs REDIS_URL, through which the processes share their jobs.');
+  }
+  if (config.publicUrl && !config.httpPort && !options.once && options.role !== 'worker') {
+    throw new Fault('Bad setting: PUBLIC_URL needs HTTP_PORT, the port on which the calls to that address arrive.');
   }
   const chats = await loadPlatforms(config, log);
   const takesInput = chats.length === 0 && !options.once && options.role !== 'worker';

@@ -24,7 +24,7 @@ export interface Registration {
   /** The request that the hub has yet to confirm, and how often in a row it was made. */
   asked?: { mode: Mode; at: number; attempts: number };
   leaseUntil?: number;
-  /** When the polls that pushes have caused will all be paid off. */
+  /** Until then, pushes have used up their allowance of polls. */
   spentUntil?: number;
 }
 
@@ -41,8 +41,8 @@ export interface Push {
 
 export type RegisteredPush = Push & { registration: Registration };
 
-/** Rows that need a review are due under a hub of no name. */
-const IN_REVIEW = { hub_host: '', due_at: 0 };
+/** Rows that need a review are due under a name that no hub can have. */
+const IN_REVIEW = { hub_host: '<review>', due_at: 0 };
 
 function toPush(row: Selectable<PushesTable>): Push {
   return {
@@ -115,16 +115,18 @@ export class PushQueries {
   }
 
   /** The pushes whose poll is due, but for those whose feed has yet to finish another. */
-  async readyToPoll(now: number, id?: number): Promise<{ id: number; feedId: number; host: string }[]> {
-    return this.db
-      .selectFrom('pushes')
-      .innerJoin('feeds', 'feeds.id', 'pushes.feed_id')
-      .select(['pushes.id', 'feeds.id as feedId', 'feeds.host'])
-      .where('poll_at', '<=', now)
-      // The expression keeps the planner from starting with the feeds, nearly all of which match.
-      .where(sql<boolean>`feeds.next_poll_at + 0 > ${sql.lit(now)}`)
-      .$if(id !== undefined, (query) => query.where('pushes.id', '=', id ?? 0))
-      .execute();
+  readyToPoll(now: number, id?: number): Promise<{ id: number; feedId: number; host: string }[]> {
+    return (
+      this.db
+        .selectFrom('pushes')
+        .innerJoin('feeds', 'feeds.id', 'pushes.feed_id')
+        .select(['pushes.id', 'feeds.id as feedId', 'feeds.host'])
+        .where('poll_at', '<=', now)
+        // The expression keeps the planner from starting with the feeds, nearly all of which match.
+        .where(sql<boolean>`feeds.next_poll_at + 0 > ${now}`)
+        .$if(id !== undefined, (query) => query.where('pushes.id', '=', id ?? 0))
+        .execute()
+    );
   }
 
   async byToken(token: string): Promise<RegisteredPush | undefined> {
@@ -139,7 +141,7 @@ export class PushQueries {
     return row && toFeed(row);
   }
 
-  async lock(id: number): Promise<Push | undefined> {
+  lock(id: number): Promise<Push | undefined> {
     return this.lockWhere('id', id);
   }
 

@@ -1,0 +1,30 @@
+import type { RssCloud } from '../../src/core/feed.js';
+import type { Feed } from '../../src/core/model.js';
+import { maskUrl } from '../../src/core/secrets.js';
+import type { Offer } from '../../src/store/queries/pushes.js';
+
+const HTTPS_PORT = 443;
+
+/** Private podcast and newsletter feeds keep their token in the path, so each part of it is judged as a query value. */
+function holdsSecret(url: string): boolean {
+  const segments = (URL.parse(url)?.pathname ?? '').split('/');
+  return [url, ...segments.map((segment) => `?part=${segment}`)].some((text) => maskUrl(text) !== text);
+}
+
+function cloudAddress({ domain, port, path, protocol }: RssCloud): string | undefined {
+  if (!/^https?-post$/i.test(protocol)) return undefined;
+  const scheme = port === HTTPS_PORT || /^https/i.test(protocol) ? 'https' : 'http';
+  const origin = URL.parse(domain.includes('://') ? domain : `${scheme}://${domain}`);
+  if (!origin) return undefined;
+  if (port) origin.port = String(port);
+  return `${origin.origin}/${path.replace(/^\//, '')}`;
+}
+
+/** WebSub goes before rssCloud, because its pushes are signed. A feed that is gone or private offers nothing. */
+export function offerOf({ url, info, nextPollAt }: Pick<Feed, 'url' | 'info' | 'nextPollAt'>): Offer | undefined {
+  const topic = info.self ?? url;
+  const hub = info.hub ?? (info.cloud && cloudAddress(info.cloud));
+  if (hub === undefined || !URL.parse(hub)?.host) return undefined;
+  if (nextPollAt === null || holdsSecret(url) || holdsSecret(topic)) return undefined;
+  return { protocol: info.hub === undefined ? 'cloud' : 'websub', hub, topic };
+}

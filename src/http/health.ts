@@ -1,0 +1,22 @@
+import type { JobContext } from '../../jobs/context.js';
+import type { Platform } from '../core/platform.js';
+import { probe } from './probe.js';
+import { page, type Route } from './server.js';
+
+/** `listening` holds the platforms to which this process keeps a connection. */
+export function healthRoute(context: JobContext, listening: Platform[]): Route {
+  const askDatabase = probe(() => context.store.hosts.resting(context.now()).then(() => true));
+  const askQueue = probe(() => context.engine.ping().then(() => true));
+  return page('/healthz', async () => {
+    const [database, queue] = await Promise.all([askDatabase(), askQueue()]);
+    const connections = listening.map((platform) => [platform.name, platform.isConnected()] as const);
+    const parts = [...Object.entries({ database, queue }), ...connections];
+    const isHealthy = parts.every(([, isUp]) => isUp);
+    const checks = Object.fromEntries(parts.map(([name, isUp]) => [name, isUp ? 'up' : 'down']));
+    return {
+      status: isHealthy ? 200 : 503,
+      body: `${JSON.stringify({ status: isHealthy ? 'ok' : 'failing', checks })}\n`,
+      headers: { 'content-type': 'application/json' },
+    };
+  });
+}

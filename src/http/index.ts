@@ -1,0 +1,33 @@
+import type { JobContext, Meter } from '../../jobs/context.js';
+import type { Config } from '../config.js';
+import type { Platform } from '../core/platform.js';
+import { healthRoute } from './health.js';
+import { listen } from './server.js';
+
+export interface Ports {
+  meter?: Meter;
+  close(): void;
+}
+
+/** Opens HTTP_PORT and METRICS_PORT, where they are set. `listening` holds the platforms whose connection counts. */
+export async function openPorts(config: Config, context: JobContext, listening: Platform[]): Promise<Ports> {
+  const { httpHost: host, httpPort, metricsPort, publicUrl } = config;
+  const closers: (() => void)[] = [];
+  const ports: Ports = { close: () => closers.forEach((close) => close()) };
+  try {
+    if (httpPort) {
+      const routes = [healthRoute(context, listening)];
+      if (publicUrl) routes.push((await import('./callbacks.js')).callbackRoute(context));
+      closers.push(await listen({ host, port: httpPort, setting: 'HTTP_PORT' }, routes, context.log));
+    }
+    if (metricsPort) {
+      const { meter, route } = (await import('./metrics.js')).createMetrics(context);
+      closers.push(await listen({ host, port: metricsPort, setting: 'METRICS_PORT' }, [route], context.log));
+      ports.meter = meter;
+    }
+    return ports;
+  } catch (error) {
+    ports.close();
+    throw error;
+  }
+}
