@@ -24,7 +24,7 @@ export async function migrateTo(argument: string, { dataDir, databaseUrl }: Conf
     );
   }
   const path = existingSqlitePath(dataDir);
-  const target = connectPostgres(url, log);
+  const target = connectPostgres(url, log, 'the target');
   try {
     await transfer(path, target, (table, rows) => process.stdout.write(`${table}\t${rows}\n`));
   } catch (error) {

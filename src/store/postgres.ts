@@ -1,5 +1,6 @@
 import { Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
+import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
 import type { Connection } from './connection.js';
 import type { Schema } from './schema.js';
@@ -7,7 +8,7 @@ import type { Schema } from './schema.js';
 const RUN_LOCK = 0x6665_6502;
 const RELOCK_AFTER_MS = 1000;
 
-export function connectPostgres(url: string, log: Log): Connection {
+export function connectPostgres(url: string, log: Log, place = 'the PostgreSQL database of DATABASE_URL'): Connection {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const config: pg.PoolConfig = {
@@ -22,7 +23,12 @@ export function connectPostgres(url: string, log: Log): Connection {
   };
   const noteLoss = (err: Error): void => log.debug({ err }, 'Lost a database connection');
   const pool = new pg.Pool(config).on('error', noteLoss).on('connect', (client) => client.on('error', noteLoss));
-  const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool }) });
+  // The driver's own words, such as "connect ECONNREFUSED", could be about any server.
+  const connect = (): Promise<pg.PoolClient> =>
+    pool.connect().catch((error: unknown) => {
+      throw new Fault(`Cannot connect to ${place}: ${reasonOf(error)}`);
+    });
+  const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
 
   let lockClient: pg.Client | undefined;
   let relockTimer: NodeJS.Timeout | undefined;

@@ -1,0 +1,101 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { startDiscord } from '../support/discord/index.js';
+import { freePort, hasServices, startPostgres, startRedis } from '../support/services.js';
+import { startSlack } from '../support/slack/index.js';
+import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './operating.js';
+
+test("with no settings it finds no problem, creates nothing and links to Slack's manifest", async () => {
+  const home = install({ DATA_DIR: 'new/data' });
+  const { code, stdout } = await home.shell(['doctor']);
+  expect(code).toBe(0);
+  const link = new URL(/https:\/\/api\.slack\.com\S+/.exec(stdout)![0]);
+  expect(JSON.parse(link.searchParams.get('manifest_json')!).settings.socket_mode_enabled).toBe(true);
+  expect(readdirSync(home.folder)).toEqual([]);
+});
+
+test('goes on past bad settings, a damaged database and a dead Redis, and shows no secret', async () => {
+  const discord = stoppedAfterTest(await startDiscord());
+  const home = install({ ...discord.env, REDIS_URL: `redis://:hunter2@127.0.0.1:${await freePort()}` });
+  writeFileSync(join(home.folder, '.env'), 'HTTP_PORT=web\nSLACK_BOT_TOKEN=xoxb-hunter2\nLOG_LEVEL=loud\n');
+  writeFileSync(home.database, 'This is not a database. '.repeat(100));
+  const { code, stdout, stderr } = await home.shell(['doctor']);
+  expect(code).toBe(1);
+  for (const subject of ['HTTP_PORT', 'LOG_LEVEL', 'SLACK_APP_TOKEN', 'DATA_DIR', 'REDIS_URL']) {
+    expect(stdout).toMatch(new RegExp(`^problem .*${subject}`, 'm'));
+  }
+  expect(stdout).toMatch(
+    /discord\.com\/oauth2\/authorize\?client_id=\d+&scope=bot\+applications\.commands&permissions=\d+/,
+  );
+  expect(stdout).toContain('Problems found: 5.');
+  expect(stdout + stderr).not.toContain('hunter2');
+});
+
+test('names each channel that needs mending, and changes neither the database nor a membership', async () => {
+  const [discord, slack] = [stoppedAfterTest(await startDiscord()), stoppedAfterTest(await startSlack())];
+  const [home, feed] = [install({ ...discord.env, ...slack.env }), await startFeed()];
+  const [open, forbidden, blind] = [discord.addChannel(), discord.addChannel(), discord.addChannel()];
+  const [member, outside] = [slack.addChannel(), slack.addChannel({ isMember: false })];
+  for (const channel of [
+    `discord:${open}`,
+    `discord:${forbidden}`,
+    `discord:${blind}`,
+    `slack:${member}`,
+    `slack:${outside}`,
+  ]) {
+    await home.shell(['import', '-', '--channel', channel], {}, feed.url);
+  }
+  expect((await home.shell(['doctor'])).code).toBe(0);
+
+  discord.close(forbidden, 'forbid');
+  discord.setHistoryReadable(blind, false);
+  const before = digestsIn(home.folder);
+  const { code, stdout } = await home.shell(['doctor']);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(new RegExp(`^ok +discord:${open}`, 'm'));
+  expect(stdout).toMatch(new RegExp(`^problem +discord:${forbidden}: .*I lack`, 'm'));
+  expect(stdout).toMatch(new RegExp(`^problem +discord:${blind}: .*Read Message History`, 'm'));
+  expect(stdout).toMatch(new RegExp(`^ok +slack:${member}`, 'm'));
+  expect(stdout).toMatch(new RegExp(`^note +slack:${outside}`, 'm'));
+  expect(slack.channel(outside).isMember).toBe(false);
+  expect(digestsIn(home.folder)).toEqual(before);
+
+  discord.setTokenValid(false);
+  const refused = await home.shell(['doctor'], { SLACK_BOT_TOKEN: '', SLACK_APP_TOKEN: '' });
+  expect(refused.stdout).toMatch(
+    /^problem +Discord refuses DISCORD_TOKEN[^]*not checked: 2[^]*^problem +Slack is off/m,
+  );
+});
+
+test("keeps to Discord's rate over many channels", async () => {
+  const discord = stoppedAfterTest(await startDiscord());
+  const [home, feed] = [install(discord.env), await startFeed()];
+  await home.shell(['import', '-'], {}, feed.url);
+  withSqlite(home.database, (sqlite) => {
+    for (let count = 0; count < 30; count++) {
+      const id = discord.addChannel('text', discord.addGuild());
+      sqlite.exec(`insert into channels (platform, external_id) values ('discord', '${id}');
+        insert into subscriptions (channel_id, feed_id, typed_url, options) values (last_insert_rowid(), 1, '', '{}')`);
+    }
+  });
+  const { stdout } = await home.shell(['doctor']);
+  expect(stdout.match(/^ok +discord:/gm)).toHaveLength(30);
+  expect(discord.violations).toEqual([]);
+});
+
+(hasServices('postgres', 'redis') ? test : test.skip)('checks PostgreSQL and Redis, and makes no table', async () => {
+  const [postgres, redis] = [stoppedAfterTest(await startPostgres()), stoppedAfterTest(await startRedis())];
+  const url = await postgres.createDatabase();
+  const home = install({ DATABASE_URL: url, REDIS_URL: redis.url });
+  const healthy = await home.shell(['doctor']);
+  expect(healthy).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/PostgreSQL database can be read[^]*Redis answers/),
+  });
+  expect(await postgres.query("select 1 from pg_tables where schemaname = 'public'", url)).toEqual([]);
+
+  await postgres.down();
+  const away = await home.shell(['doctor']);
+  expect(away).toMatchObject({ code: 1, stdout: expect.stringMatching(/^problem .*DATABASE_URL[^]*Redis answers/m) });
+});

@@ -1,0 +1,166 @@
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from '../cli/operating.js';
+import type { Program } from '../support/program.js';
+import { freePort, hasServices, startPostgres, type PostgresServer } from '../support/services.js';
+import { until } from '../support/wait.js';
+
+const NEWER = 'insert into migrations values (9999, 0)';
+const hasPrlimit = spawnSync('prlimit', ['--version']).status === 0;
+if (!hasPrlimit) process.stderr.write("SKIPPING the test of a full disk: it needs Linux's prlimit\n");
+
+function limitFileSize({ child }: Program, bytes: number | 'unlimited') {
+  execFileSync('prlimit', [`--pid=${child.pid}`, `--fsize=${bytes}:`]);
+}
+
+/** Runs a bot through an outage in which two items appear, and checks that each item is posted once. */
+async function survives(home: ReturnType<typeof install>, outage: Outage) {
+  const feed = await startFeed();
+  await home.shell(['import', '-'], {}, feed.url);
+  const bot = await home.start();
+  feed.publish();
+  await until(() => bot.stdout.includes('Story-1.'));
+  await feed.polled();
+
+  await outage.begin(bot);
+  const [since, requests] = [Date.now(), feed.site.requests.length];
+  feed.publish();
+  feed.publish();
+  await until(() => outage.error.test(bot.stderr), 'a clear error');
+  await until(() => Date.now() - since > 4000, 'the outage to last for several polls');
+  const seconds = (Date.now() - since) / 1000;
+  expect(feed.site.requests.length - requests).toBeLessThanOrEqual(seconds);
+  expect(bot.stderr.match(/"level":"error"/g)!.length).toBeLessThanOrEqual(2 * seconds);
+  expect(feed.numbersIn(bot.stdout)).toEqual([1]);
+
+  await outage.end(bot);
+  await until(() => bot.stdout.includes('Story-3.'));
+  await feed.polled();
+  expect(feed.numbersIn(bot.stdout)).toEqual([1, 2, 3]);
+  return bot;
+}
+
+interface Outage {
+  begin(bot: Program): unknown;
+  end(bot: Program): unknown;
+  error: RegExp;
+}
+
+async function refusesSecondRun(home: ReturnType<typeof install>) {
+  const first = await home.start();
+  for (const args of [['run'], ['run', '--once']]) {
+    expect(await home.shell(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('already running') });
+  }
+  expect((await home.shell(['list'])).code).toBe(0);
+  await first.stop('SIGKILL');
+  expect((await home.shell(['run', '--once'])).code).toBe(0);
+}
+
+async function refusesNewer(home: ReturnType<typeof install>) {
+  for (const command of ['run', 'list', 'doctor']) {
+    const { code, stdout, stderr } = await home.shell([command]);
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('newer release')]);
+  }
+}
+
+describe('on SQLite', () => {
+  (hasPrlimit ? test : test.skip)('a full disk is named, and costs no item', async () => {
+    const bot = await survives(install(), {
+      begin: (bot) => limitFileSize(bot, 0),
+      end: (bot) => limitFileSize(bot, 'unlimited'),
+      error: /Cannot write to .*feedhorn\.db.*disk full/,
+    });
+    expect(await bot.stop()).toBe(0);
+  });
+
+  test('a data folder that cannot be made stops the start with its name', async () => {
+    const home = install({ DATA_DIR: 'file/data' });
+    writeFileSync(join(home.folder, 'file'), '');
+    expect(await home.shell(['run'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('DATA_DIR (file/data)'),
+    });
+  });
+
+  test.each(['stopped', 'crashed'])('the database of a newer release that %s is refused byte for byte', async (how) => {
+    const home = install();
+    const newer = await home.start();
+    withSqlite(home.database, (sqlite) => sqlite.exec(NEWER));
+    await newer.stop(how === 'crashed' ? 'SIGKILL' : 'SIGTERM');
+    const before = digestsIn(home.folder);
+    expect('feedhorn.db-wal' in before).toBe(how === 'crashed');
+    await refusesNewer(home);
+    expect(digestsIn(home.folder)).toEqual(before);
+  });
+
+  test('a second run is refused until the first has died', () => refusesSecondRun(install()));
+});
+
+test('an unreachable PostgreSQL stops the start, and no SQLite database takes its place', async () => {
+  const home = install({ DATABASE_URL: `postgres://user:hunter2@127.0.0.1:${await freePort()}/feedhorn` });
+  const { code, stderr } = await home.shell(['run']);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/PostgreSQL database of DATABASE_URL: .*ECONNREFUSED/)]);
+  expect(stderr).not.toContain('hunter2');
+  expect(readdirSync(home.folder)).toEqual([]);
+});
+
+(hasServices('postgres') ? describe : describe.skip)('on PostgreSQL', () => {
+  let postgres: PostgresServer;
+  beforeAll(async () => void (postgres = await startPostgres()));
+  afterAll(() => postgres.stop());
+  const onPostgres = async () => install({ DATABASE_URL: await postgres.createDatabase() });
+
+  test('a crash of the server is named, costs no item, and leaves the run lock with the bot', async () => {
+    const home = await onPostgres();
+    await survives(home, {
+      begin: postgres.down,
+      end: postgres.up,
+      error: /Cannot connect to the PostgreSQL.*DATABASE_URL/,
+    });
+    expect((await home.shell(['run', '--once'])).stderr).toContain('already running');
+  });
+
+  test('the database of a newer release is refused without one write', async () => {
+    const home = await onPostgres();
+    await home.shell(['list']);
+    await postgres.query(NEWER, home.env.DATABASE_URL);
+    // Every transaction that writes takes the next of these ids.
+    const nextWrite = () => postgres.query('select pg_snapshot_xmax(pg_current_snapshot())::text');
+    const before = await nextWrite();
+    await refusesNewer(home);
+    expect(await nextWrite()).toEqual(before);
+  });
+
+  test('a second run is refused until the first has died', async () => refusesSecondRun(await onPostgres()));
+});
+
+test('.env.example works as it is, and it, the docs and compose.yaml name every setting', async () => {
+  const home = install();
+  copyFileSync('.env.example', join(home.folder, '.env'));
+  expect((await home.shell(['run', '--once'])).code).toBe(0);
+  const names = readFileSync('src/config.ts', 'utf8').match(/(?<=^ {2})[A-Z_]+(?=:)/gm)!;
+  expect(names).toContain('DISCORD_TOKEN');
+  for (const file of ['.env.example', 'docs/settings.md', 'compose.yaml']) {
+    const text = readFileSync(file, 'utf8');
+    expect([file, names.filter((name) => !new RegExp(`\\b${name}\\b`).test(text))]).toEqual([file, []]);
+  }
+});
+
+test("the demo relays its feed, takes commands, ignores the user's settings and cleans up", async () => {
+  const { folder } = install();
+  const env = { ...process.env, TMPDIR: folder, SLACK_BOT_TOKEN: 'xoxb-alone', DATABASE_URL: 'wrong' };
+  const demo = spawn(process.execPath, ['--import', 'tsx', 'scripts/demo.ts'], { env });
+  stoppedAfterTest({ stop: () => demo.kill() });
+  const folders = () => readdirSync(folder).filter((name) => name.startsWith('feedhorn-demo-'));
+  let output = '';
+  demo.stdout.on('data', (text) => (output += text));
+  demo.stdin.end('/feeds set demo name=Renamed\n');
+  await until(() => /Renamed[^]*\(#2\)/.test(output), 'the second item');
+  expect(folders()).toHaveLength(1);
+  demo.kill('SIGINT');
+  expect(await once(demo, 'exit')).toEqual([0, null]);
+  expect(folders()).toEqual([]);
+});
