@@ -125,7 +125,6 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
     ['outbox', 'subscription_id', 'kind'],
     ['crossposts', 'due_at'],
     ['pushes', 'due_at', 'hub_host'],
-    ['pushes', 'poll_at'],
   ];
   for (const [table, ...columns] of indexes) {
     await db.schema
@@ -134,4 +133,11 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
       .columns(columns)
       .execute();
   }
+  // Nearly every row has none, and statistics of a whole index would talk SQLite out of using it.
+  await db.schema
+    .createIndex('pushes_poll_at')
+    .on('pushes')
+    .column('poll_at')
+    .where('poll_at', 'is not', null)
+    .execute();
 }

@@ -1,6 +1,6 @@
-import { sql, type Selectable } from 'kysely';
+import { sql, type RawBuilder, type Selectable } from 'kysely';
 import type { Feed } from '../../core/model.js';
-import type { Database, PushesTable } from '../schema.js';
+import type { Database, FeedsTable, PushesTable } from '../schema.js';
 import { toFeed } from './feeds.js';
 import { fromJson } from './json.js';
 
@@ -116,17 +116,17 @@ export class PushQueries {
 
   /** The pushes whose poll is due, but for those whose feed has yet to finish another. */
   readyToPoll(now: number, id?: number): Promise<{ id: number; feedId: number; host: string }[]> {
-    return (
-      this.db
-        .selectFrom('pushes')
-        .innerJoin('feeds', 'feeds.id', 'pushes.feed_id')
-        .select(['pushes.id', 'feeds.id as feedId', 'feeds.host'])
-        .where('poll_at', '<=', now)
-        // The expression keeps the planner from starting with the feeds, nearly all of which match.
-        .where(sql<boolean>`feeds.next_poll_at + 0 > ${now}`)
-        .$if(id !== undefined, (query) => query.where('pushes.id', '=', id ?? 0))
-        .execute()
-    );
+    // With a join the planner may start from the feeds, nearly all of which match.
+    const ofFeed = <T>(column: keyof FeedsTable): RawBuilder<T> =>
+      sql<T>`(select ${sql.ref(column)} from feeds where feeds.id = pushes.feed_id)`;
+    return this.db
+      .selectFrom('pushes')
+      .select(['id', 'feed_id as feedId', ofFeed<string>('host').as('host')])
+      .where('poll_at', '<=', now)
+      .where(ofFeed<number>('next_poll_at'), '>', now)
+      .$if(id !== undefined, (query) => query.where('id', '=', id ?? 0))
+      .$narrowType<{ feedId: number }>()
+      .execute();
   }
 
   async byToken(token: string): Promise<RegisteredPush | undefined> {
