@@ -76,6 +76,16 @@ describe('on SQLite', () => {
     expect(await bot.stop()).toBe(0);
   });
 
+  // A poll that cannot be stored leaves its feed due, and the job comes back after its short cool-down.
+  (hasPrlimit ? test.failing : test.skip)('a full disk brings no feed more requests than its interval', async () => {
+    const [home, feed] = [install({ POLL_INTERVAL: '4s' }), await startFeed()];
+    await home.shell(['import', '-'], {}, feed.url);
+    limitFileSize(await home.start(), 0);
+    await feed.polled();
+    const [earlier, later] = feed.site.requests.slice(-2);
+    expect(later!.time - earlier!.time).toBeGreaterThan(3500);
+  });
+
   test('a data folder that cannot be made stops the start with its name', async () => {
     const home = install({ DATA_DIR: 'file/data' });
     writeFileSync(join(home.folder, 'file'), '');
