@@ -3,6 +3,7 @@ import type { Followed } from '../src/core/model.js';
 import { cut, fold } from '../src/core/text.js';
 import { command, option, paragraph, Refusal, usage, type Command, type CommandContext } from './support/command.js';
 import { feedHeading, suspensionNote } from './support/describe.js';
+import { echo } from './support/echo.js';
 import { channelFeeds } from './support/find-feed.js';
 import { optionsText } from './support/options.js';
 
@@ -40,8 +41,7 @@ export const list: Command = command('feeds list', 'list', {
   subject: 'page',
   async run({ page: typed = '1' }, context) {
     const { words } = context;
-    if (!/^\d+$/.test(fold(typed)))
-      throw new Refusal(words.mistake.surplus(cut(typed, MAX_DETAIL_LENGTH), usage(list)));
+    if (!/^\d+$/.test(fold(typed))) throw new Refusal(words.mistake.surplus(echo(typed), usage(list)));
     const feeds = await channelFeeds(context);
     if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };
 

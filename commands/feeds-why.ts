@@ -9,7 +9,8 @@ import type { ItemLabel } from '../src/store/queries/items.js';
 import { feedName } from '../jobs/messages/item.js';
 import { command, option, paragraph, type CommandContext } from './support/command.js';
 import { itemLink, suspensionNote } from './support/describe.js';
-import { channelFeeds, echo } from './support/find-feed.js';
+import { echo } from './support/echo.js';
+import { channelFeeds } from './support/find-feed.js';
 import { unquoted } from './support/options.js';
 
 const MAX_SHOWN = 5;

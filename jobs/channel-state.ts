@@ -12,7 +12,10 @@ const MAX_GONE_PROBE_GAP_MS = 6 * HOUR_MS;
 
 export const OPEN: ChannelChanges = { obstacle: null, goneSince: null, failures: 0 };
 
-export function suspension(channel: Channel, obstacle: Obstacle, now: number): ChannelChanges {
+export function suspension(channel: Channel, met: Obstacle, now: number): ChannelChanges {
+  // Only an event tells a removed bot so. Its later attempts meet a dead token or a channel that it cannot see.
+  const fitsRemoval = met.code === 'token' || (met.code === 'permission' && met.hidden);
+  const obstacle = fitsRemoval && channel.obstacle?.code === 'gone' ? channel.obstacle : met;
   const failures = channel.obstacle ? channel.failures + 1 : 1;
   const isGone = obstacle.code === 'gone';
   return {

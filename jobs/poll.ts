@@ -86,7 +86,9 @@ export async function pollHost(host: string, context: JobContext): Promise<void>
 
   function start(feed: Feed): void {
     const polling = pollFeed(feed, context).then(
-      (check) => void (check && checks.push(check)),
+      (check) => {
+        if (check) checks.push(check);
+      },
       (error: unknown) => void errors.push(error),
     );
     running.set(

@@ -35,7 +35,7 @@ export async function openApp(config: Config, log: Log, platforms: Platform[] = 
     await store.connection.close();
     throw error;
   });
-  const gate = createHostGate(store, engine.limits);
+  const gate = createHostGate(store, engine.limits, now);
   const fetcher = createFetcher({ allowList: config.allowList, proxy: config.proxy, gate, parse: parseAside });
   const stopper = new AbortController();
   setMaxListeners(0, stopper.signal);

@@ -10,7 +10,7 @@ export async function createLog(level: string): Promise<Log> {
   const stream = process.stderr.isTTY
     ? (await import('pino-pretty')).build({ destination: STANDARD_ERROR, sync: true, singleLine: true, ignore: 'pid' })
     : destination({ dest: STANDARD_ERROR, sync: true }).on('error', () => undefined);
-  const log: Log = pino<never>(
+  const log: Log = pino(
     {
       level,
       base: { pid: process.pid },

@@ -1,23 +1,17 @@
 import type { Followed } from '../../src/core/model.js';
-import { maskSecrets, maskUrl } from '../../src/core/secrets.js';
-import { cut, fold } from '../../src/core/text.js';
+import { maskUrl } from '../../src/core/secrets.js';
+import { fold } from '../../src/core/text.js';
 import { readAddress } from '../../src/feeds/address.js';
 import { feedName } from '../../jobs/messages/item.js';
 import { lockSubscription } from '../../jobs/subscriptions.js';
 import type { Queries } from '../../src/store/index.js';
 import { bullets, Refusal, type Scope } from './command.js';
+import { echo } from './echo.js';
 import { unquoted } from './options.js';
 
 const MAX_CANDIDATES = 10;
-const MAX_ECHO_LENGTH = 200;
 
 export type Locked = NonNullable<Awaited<ReturnType<typeof lockSubscription>>>;
-
-/** What a user typed, made safe to say back. */
-export function echo(typed: string): string {
-  const address = /\s/.test(typed) || !/[/@?]/.test(typed) ? undefined : readAddress(typed);
-  return cut(address?.kind === 'address' ? maskUrl(address.url) : maskSecrets(typed), MAX_ECHO_LENGTH);
-}
 
 export async function channelFeeds({ jobs, channelId }: Pick<Scope, 'jobs' | 'channelId'>): Promise<Followed[]> {
   return channelId === undefined ? [] : jobs.store.subscriptions.ofChannel(channelId);

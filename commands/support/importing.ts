@@ -1,12 +1,13 @@
 import PQueue from 'p-queue';
 import type { Span } from '../../src/core/message.js';
 import type { Followed, Options } from '../../src/core/model.js';
-import { maskSecrets, maskUrl } from '../../src/core/secrets.js';
+import { maskUrl } from '../../src/core/secrets.js';
 import { findAddresses, readAddress } from '../../src/feeds/address.js';
 import { isOpmlCutOff, readOpml, type ListedFeed } from '../../src/feeds/opml.js';
 import { PLACES_PER_HOST } from '../../jobs/engines/engine.js';
 import { feedName } from '../../jobs/messages/item.js';
 import { Refusal, type Scope } from './command.js';
+import { echo } from './echo.js';
 import { channelFeeds } from './find-feed.js';
 import { byAddress, changeOptions, follow, type Wish } from './follow.js';
 import { readOptions } from './options.js';
@@ -88,7 +89,7 @@ export async function importFeeds(feeds: ListedFeed[], plan: ImportPlan, scope: 
     const address = readAddress(listed.url);
     if (address.kind === 'failed') {
       const remarks = [[{ text: scope.words.problem(address.problem) }]];
-      note(index, { kind: 'failed', url: maskSecrets(listed.url), name: listed.title, remarks });
+      note(index, { kind: 'failed', url: echo(listed.url), name: listed.title, remarks });
       continue;
     }
     const { host } = new URL(address.url);

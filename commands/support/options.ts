@@ -8,6 +8,7 @@ import { MAX_QUERY_LENGTH, parseQuery } from '../../src/core/query/index.js';
 import { PLACEHOLDERS, unknownPlaceholder } from '../../src/core/template.js';
 import { cut, fold, oneLine, printable } from '../../src/core/text.js';
 import { option, Refusal, type Scope, type Values } from './command.js';
+import { echo } from './echo.js';
 import { nearest } from './nearest.js';
 
 const MAX_VALUE_LENGTH = 1000;
@@ -40,7 +41,7 @@ export function unquoted(value: string): string {
 export function readChoice<T extends string>(name: string, typed: string, choices: readonly T[], { words }: Scope): T {
   const choice = choices.find((one) => fold(one) === fold(typed));
   if (choice !== undefined) return choice;
-  throw new Refusal(words.mistake.choice(name, typed, choices.join(', '), nearest(typed, choices)));
+  throw new Refusal(words.mistake.choice(name, echo(typed), choices.join(', '), nearest(typed, choices)));
 }
 
 function readQuery(name: string, typed: string, { words }: Scope): string {
@@ -54,7 +55,7 @@ function readQuery(name: string, typed: string, { words }: Scope): string {
 
 function readEvery(typed: string, { words, jobs }: Scope): number {
   const everyMs = parseDuration(typed);
-  if (everyMs === undefined) throw new Refusal(words.mistake.duration(typed));
+  if (everyMs === undefined) throw new Refusal(words.mistake.duration(echo(typed)));
   const leastMs = jobs.intervals.minPollIntervalMs;
   if (everyMs >= leastMs && everyMs <= MAX_DURATION_MS) return everyMs;
   throw new Refusal(words.mistake.durationRange(typed, formatDuration(leastMs), formatDuration(MAX_DURATION_MS)));
@@ -62,7 +63,7 @@ function readEvery(typed: string, { words, jobs }: Scope): number {
 
 function readDigest(typed: string, { words }: Scope): string {
   const digest = parseDigest(typed);
-  if (digest === undefined) throw new Refusal(words.mistake.digest(typed));
+  if (digest === undefined) throw new Refusal(words.mistake.digest(echo(typed)));
   return digest;
 }
 
@@ -72,7 +73,7 @@ async function readMentions(typed: string, { words, conversation }: Scope): Prom
     const { mentionUnknown: unknown, mentionForbidden: forbidden, mentionSilent: silent } = words.mistake;
     throw new Refusal({ unknown, forbidden, silent }[result.kind](result.name));
   }
-  if (result.mentions.length === 0) throw new Refusal(words.mistake.mentionUnknown(typed));
+  if (result.mentions.length === 0) throw new Refusal(words.mistake.mentionUnknown(echo(typed)));
   if (result.mentions.length > MAX_MENTIONS) throw new Refusal(words.mistake.tooManyMentions(MAX_MENTIONS));
   return result.mentions;
 }

@@ -1,9 +1,9 @@
-import { cut, fold } from '../../src/core/text.js';
+import { fold } from '../../src/core/text.js';
 import type { Catalogue } from '../../src/locales/index.js';
 import { Refusal, usage, type Command, type Values } from './command.js';
+import { echo } from './echo.js';
 import { nearest } from './nearest.js';
 
-const MAX_ECHO_LENGTH = 80;
 const COMMAND_WORDS = /^\s*[/／]?\s*(\S*)(\s+\S+)?/u;
 // A quoted stretch or a regex, in which nothing starts an option; or else `name=`.
 const TOKEN =
@@ -33,8 +33,9 @@ function findCommand(line: string, commands: Command[], words: Catalogue): { com
   const verb = isGrouped ? next : first;
   const names = new Map(commands.map(({ name }) => [name.split(' ').at(-1) ?? name, name]));
   const meant = SYNONYMS[verb] ?? names.get(nearest(verb, [...names.keys()]) ?? '');
-  const typed = cut(`/${isGrouped ? `${first} ${next}` : first}`, MAX_ECHO_LENGTH);
-  throw new Refusal(words.mistake.unknownCommand(typed, meant && `/${meant}`));
+  const isAddress = /\w\.\w/.test(verb);
+  const typed = echo((isGrouped ? whole : whole.slice(0, whole.length - second.length)).trim());
+  throw new Refusal(words.mistake.unknownCommand(typed, isAddress ? '/subscribe' : meant && `/${meant}`));
 }
 
 function splitValues(text: string, command: Command, words: Catalogue): Values {
@@ -45,7 +46,7 @@ function splitValues(text: string, command: Command, words: Catalogue): Values {
     const value = text.slice(start, end).trim();
     if (name === '' && value === '') return;
     const key = name || command.subject;
-    if (key === undefined) throw new Refusal(words.mistake.surplus(cut(value, MAX_ECHO_LENGTH), usage(command)));
+    if (key === undefined) throw new Refusal(words.mistake.surplus(echo(value), usage(command)));
     if (values.has(key)) throw new Refusal(words.mistake.repeatedOption(key));
     values.set(key, value);
   };

@@ -25,6 +25,10 @@ export interface News {
   forgotten: number[];
 }
 
+function hasContent({ title, link, summaryHtml, enclosure, image }: FeedItem): boolean {
+  return Boolean(title || link || summaryHtml || enclosure || image);
+}
+
 export function labelOf(item: FeedItem): Pick<ItemLabel, 'title' | 'link'> {
   const title = item.title ?? oneLine(htmlToText(item.summaryHtml?.slice(0, LABEL_SOURCE_LENGTH) ?? ''));
   return { title: printable(cut(title, MAX_LABEL_LENGTH)), link: item.link ?? null };
@@ -51,7 +55,7 @@ export async function remember(
   await inBatches(added, (batch) => {
     const rows = batch.map(({ index, old }) => {
       const one = arrival(index, ++lastNumber);
-      if (!old) fresh.push(one);
+      if (!old && hasContent(one.item)) fresh.push(one);
       return { number: one.number, print: one.print, earlier: [], ...labelOf(one.item), old, seenAt: now };
     });
     return queries.items.add(feedId, rows);

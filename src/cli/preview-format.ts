@@ -28,10 +28,10 @@ export function viewFeed(feed: ParsedFeed, found: FoundFeed | undefined): FeedVi
 }
 
 function viewItem(item: FeedItem): Fields {
-  const { id, title, link, author, enclosure, image, comments, source } = item;
+  const { id, isPermaLink, title, link, author, enclosure, image, comments, source } = item;
   const summary = htmlToText(item.summaryHtml ?? '') || htmlToText(item.contentHtml ?? '') || undefined;
   const [published, categories] = [isoTime(item.published), unlessNone(item.categories)];
-  return { id, title, link, summary, author, published, categories, enclosure, image, comments, source };
+  return { id, isPermaLink, title, link, summary, author, published, categories, enclosure, image, comments, source };
 }
 
 function isoTime(milliseconds: number | undefined): string | undefined {

@@ -42,6 +42,7 @@ export type CommandInput =
   | { kind: 'button'; action: string };
 
 export interface Button {
+  /** Names its entry too, since a platform may show it apart from that. */
   label: string;
   /** At most 60 characters and unique in its reply. It comes back as the input of a new conversation. */
   action: string;

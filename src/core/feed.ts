@@ -1,5 +1,4 @@
-export type FeedFormat =
-  'rss-0.90' | 'rss-0.91' | 'rss-0.92' | 'rss-1.0' | 'rss-2.0' | 'atom-0.3' | 'atom-1.0' | 'json';
+export type FeedFormat = 'rss-0.9' | 'rss-0.91' | 'rss-0.92' | 'rss-1.0' | 'rss-2.0' | 'atom-0.3' | 'atom-1.0' | 'json';
 
 export interface Enclosure {
   url: string;
@@ -11,6 +10,8 @@ export interface Enclosure {
 export interface FeedItem {
   /** The feed's own id, untouched. */
   id?: string;
+  /** What an RSS `guid` says of itself, where it does. */
+  isPermaLink?: boolean;
   title?: string;
   link?: string;
   /** The description, or the content where there is none. Plain text is escaped, so this is always HTML. */

@@ -6,8 +6,11 @@ export type PlatformName = (typeof PLATFORM_NAMES)[number];
 
 /** Why the bot cannot post in a channel. Each language's catalogue words these. */
 export type Obstacle =
-  /** `missing` holds permission or scope names as the platform shows them, where they are known. */
-  | { code: 'permission'; missing: string[] }
+  /**
+   * `missing` holds permission or scope names as the platform shows them, where they are known. A `hidden` channel
+   * looks the same to a bot that was removed.
+   */
+  | { code: 'permission'; missing: string[]; hidden?: boolean }
   | { code: 'not-invited' }
   | { code: 'archived' }
   | { code: 'locked' }

@@ -64,7 +64,7 @@ function obstacle(obstacle: Obstacle): Span[] {
         ? say`Ich kann in diesem Kanal nicht posten: Ich brauche dafür **${obstacle.missing.join(', ')}**. Bitte einen Admin, mir das zu erlauben.`
         : say`Ich kann in diesem Kanal nicht posten: Mir fehlt die Berechtigung. Bitte einen Admin, mich hier lesen und schreiben zu lassen.`;
     case 'not-invited':
-      return say`Ich kann in diesem Kanal nicht posten: Ich bin kein Mitglied, und vielleicht ist er privat. Lade mich mit [[/invite @Feedhorn]] ein.`;
+      return say`Ich kann in diesem Kanal nicht posten: Ich bin kein Mitglied, und vielleicht ist er privat. Lade mich ein: in Slack mit [[/invite @Feedhorn]], in einem Discord-Thread, indem du mich erwähnst.`;
     case 'archived':
       return say`Ich kann in diesem Kanal nicht posten: Er ist archiviert. Hol ihn aus dem Archiv oder nimm einen anderen.`;
     case 'locked':

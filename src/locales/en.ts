@@ -63,7 +63,7 @@ function obstacle(obstacle: Obstacle): Span[] {
         ? say`I can't post in this channel: I lack **${obstacle.missing.join(', ')}**. Ask an admin to grant that permission.`
         : say`I can't post in this channel: I lack permission. Ask an admin to let me see it and post in it.`;
     case 'not-invited':
-      return say`I can't post in this channel: I am not a member, and it may be private. Invite me with [[/invite @Feedhorn]].`;
+      return say`I can't post in this channel: I am not a member, and it may be private. Invite me: type [[/invite @Feedhorn]] in Slack, or mention me in a Discord thread.`;
     case 'archived':
       return say`I can't post in this channel: it is archived. Unarchive it, or use another.`;
     case 'locked':
@@ -236,7 +236,7 @@ export const en = {
       say`Subscribed to **${feed}** (id [[${id}]]). New items will appear in this channel.`,
     already: (feed: string, id: number) => say`This channel already follows **${feed}** (id [[${id}]]).`,
     severalUrls: say`That is more than one address. Use [[/feeds import]] to follow several at once.`,
-    newest: 'Its newest item, which I won’t post:',
+    newest: "Its newest item, which I won't post:",
     noItems: 'It has no items yet.',
     others: 'The page has other feeds too:',
     noHistory: (permission: string) =>
@@ -298,7 +298,7 @@ export const en = {
       say`Posts: ${waiting} waiting, ${held} held for the digest, ${failed} failed`,
     setAside: (item: Span[], reason: string) => say`Set aside: ${item} (${reason})`,
     suspended: (waiting: number) =>
-      say`Delivery resumes by itself once that is fixed, with the ${count(waiting, 'waiting item')}.`,
+      say`Delivery resumes by itself once that is fixed. Nothing is lost: ${count(waiting, 'item')} waiting.`,
     othersFine: (feeds: number) => say`${count(feeds, 'feed')} with nothing to report. Name one to see its details.`,
   },
   why: {

@@ -63,7 +63,7 @@ function obstacle(obstacle: Obstacle): Span[] {
         ? say`ボットに **${obstacle.missing.join(', ')}** の権限がないため、このチャンネルに投稿できません。管理者に権限の付与を依頼してください。`
         : say`ボットに権限がないため、このチャンネルに投稿できません。閲覧と投稿を許可するよう、管理者に依頼してください。`;
     case 'not-invited':
-      return say`ボットが参加していないため、このチャンネルに投稿できません。非公開のチャンネルかもしれません。[[/invite @Feedhorn]] で招待してください。`;
+      return say`ボットが参加していないため、このチャンネルに投稿できません。非公開のチャンネルかもしれません。Slack では [[/invite @Feedhorn]] で、Discord のスレッドではボットをメンションして招待してください。`;
     case 'archived':
       return say`このチャンネルはアーカイブされているため、投稿できません。アーカイブを解除するか、別のチャンネルを使ってください。`;
     case 'locked':

@@ -65,7 +65,7 @@ function obstacle(obstacle: Obstacle): Span[] {
         ? say`봇에 **${obstacle.missing.join(', ')}** 권한이 없어 이 채널에 게시할 수 없습니다. 관리자에게 권한을 요청하세요.`
         : say`봇에 권한이 없어 이 채널에 게시할 수 없습니다. 관리자에게 채널 보기와 게시를 허용해 달라고 요청하세요.`;
     case 'not-invited':
-      return say`봇이 이 채널의 멤버가 아니어서 게시할 수 없습니다. 비공개 채널일 수 있습니다. [[/invite @Feedhorn]] 명령어로 초대하세요.`;
+      return say`봇이 이 채널의 멤버가 아니어서 게시할 수 없습니다. 비공개 채널일 수 있습니다. Slack에서는 [[/invite @Feedhorn]] 명령어로, Discord 스레드에서는 봇을 멘션하여 초대하세요.`;
     case 'archived':
       return say`보관된 채널이어서 게시할 수 없습니다. 보관을 해제하거나 다른 채널을 사용하세요.`;
     case 'locked':

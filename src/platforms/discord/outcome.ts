@@ -6,7 +6,7 @@ const WRONG_TYPE: Obstacle = { code: 'wrong-type' };
 const OBSTACLES = new Map<number | undefined, Obstacle>([
   [Code.UnknownChannel, { code: 'gone' }],
   [Code.UnknownGuild, { code: 'gone' }],
-  [Code.MissingAccess, { code: 'permission', missing: ['View Channel'] }],
+  [Code.MissingAccess, { code: 'permission', missing: ['View Channel'], hidden: true }],
   [Code.MissingPermissions, { code: 'permission', missing: [] }],
   [Code.InvalidActionOnArchivedThread, { code: 'archived' }],
   [Code.ThreadLocked, { code: 'locked' }],

@@ -12,7 +12,7 @@ import { paginate, writePieces } from './markdown.js';
 import { MAX_CONTENT_LENGTH, proseBody, textBody, type Body } from './render.js';
 
 const BUTTONS_IN_ROW = 5;
-const MAX_LABEL_LENGTH = 76;
+const MAX_LABEL_LENGTH = 80;
 /** Leaves room for the page number. */
 const MAX_PAGE_LENGTH = MAX_CONTENT_LENGTH - 20;
 const MAX_PROGRESS_LENGTH = 500;
@@ -25,30 +25,27 @@ export function readButtonId(customId: string): { channelId: string; action: str
   return { channelId, action: action.join(':') };
 }
 
-/** A message holds only five rows of buttons, so entries are numbered and their buttons stand together below. */
+/** A message holds only five rows of buttons, so the entries' buttons stand together below them. */
 function buttonRows({ rows = [], buttons = [] }: Reply, channelId: string): ButtonRow[] {
-  const component = ({ label, action, danger }: Button, suffix = ''): APIButtonComponentWithCustomId => ({
+  const component = ({ label, action, danger }: Button): APIButtonComponentWithCustomId => ({
     type: ComponentType.Button,
     style: danger ? ButtonStyle.Danger : ButtonStyle.Secondary,
-    label: cut(oneLine(label), MAX_LABEL_LENGTH) + suffix,
+    label: cut(oneLine(label), MAX_LABEL_LENGTH),
     custom_id: `${channelId}:${action}`,
   });
-  const entries = rows.map((row, index) =>
-    row.buttons.map((button) => component(button, rows.length > 1 ? ` ${index + 1}` : '')),
-  );
+  const entries = rows.map((row) => row.buttons.map(component));
   const columns = [entries.slice(0, BUTTONS_IN_ROW), entries.slice(BUTTONS_IN_ROW)].flatMap((group) =>
     [0, 1].map((column) => group.flatMap((entry) => entry[column] ?? [])),
   );
-  return [...(rows.length > 1 ? columns : entries), buttons.map((button) => component(button))]
+  return [...(rows.length > 1 ? columns : entries), buttons.map(component)]
     .filter((components) => components.length > 0)
     .map((components) => ({ type: ComponentType.ActionRow, components }));
 }
 
 function blocksOf({ blocks, rows = [], footer = [] }: Reply): Block[] {
-  const ordered = rows.length > 1 && rows.some(({ buttons }) => buttons.length > 0);
   return [
     ...blocks,
-    { kind: 'list', ordered, items: rows.map(({ spans }) => spans) },
+    { kind: 'list', ordered: false, items: rows.map(({ spans }) => spans) },
     { kind: 'paragraph', spans: footer },
   ];
 }

@@ -39,6 +39,10 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
       ),
     );
 
+  async function tell(text: string): Promise<void> {
+    await print(text);
+  }
+
   async function takeCommands(lines: AsyncIterableIterator<string, undefined>, host: ChatHost): Promise<void> {
     const conversation: Omit<Conversation, 'input'> = {
       channel: TERMINAL_CHANNEL,
@@ -48,8 +52,8 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
       traits: () => Promise.resolve({}),
       resolveMentions: (text) => Promise.resolve(readMentionText('terminal', text)),
       askForUpload: ({ textLabel }) => print(`${textLabel} (⏎⏎):`).then(() => readPaste(lines)),
-      progress: async (text) => void (await print(printable(text))),
-      reply: async (reply) => void (await print(renderer.reply(reply))),
+      progress: (text) => tell(printable(text)),
+      reply: (reply) => tell(renderer.reply(reply)),
     };
     for await (const text of lines) {
       if (text.trim() !== '') await host.converse({ ...conversation, input: { kind: 'line', text } });

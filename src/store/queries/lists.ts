@@ -27,9 +27,7 @@ export class ListQueries {
   async prune(): Promise<void> {
     await this.db
       .deleteFrom('lists')
-      .where(({ not, exists, selectFrom }) =>
-        not(exists(selectFrom('entries').select('entries.id').whereRef('entries.list_id', '=', 'lists.id'))),
-      )
+      .where(sql<boolean>`not exists (select 1 from entries where list_id = lists.id)`)
       .where('id', 'not in', sql<number>`(select list_id from outbox where list_id is not null)`)
       .execute();
   }

@@ -49,14 +49,16 @@ const DATES: FieldName[] = [
 export function readItem(item: Element, surroundings: Surroundings): FeedItem {
   const base = baseOf(item, surroundings.base);
   const id = first(item, ['rss.guid', 'atom.id'], text) ?? attribute(item, 'about');
-  const isPermalink = attribute(children(item, 'rss.guid')[0], 'ispermalink')?.toLowerCase() !== 'false';
-  const link = pageLink(item, base) ?? (isPermalink ? permalink(id) : undefined);
+  const declared = attribute(children(item, 'rss.guid')[0], 'ispermalink');
+  const isPermaLink = declared === undefined ? undefined : declared.toLowerCase() !== 'false';
+  const link = pageLink(item, base) ?? (isPermaLink === false ? undefined : permalink(id));
   const [summary, content] = [first(item, SUMMARIES, body), first(item, CONTENTS, body)];
   const shown = summary ?? content ?? fromMedia(item, (holder) => first(holder, STAND_INS, body));
   const isBaseDeclared = surroundings.isBaseDeclared || attribute(item, 'xml:base') !== undefined;
   const { enclosure, image } = readMedia(item, base);
   return present({
     id,
+    isPermaLink,
     title: first(item, TITLES, plain) ?? first(item, ['media.group'], (group) => first(group, TITLES, plain)),
     link,
     summaryHtml: shown?.html,

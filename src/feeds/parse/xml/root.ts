@@ -33,8 +33,8 @@ function formatOf(name: string, attributes: Map<string, string>): FeedFormat {
   const version = attributes.get('version') ?? '';
   const declares = (address: string): boolean => [...attributes.values()].some((value) => value.includes(address));
   if (name === 'feed') return version.startsWith('0.') || declares('purl.org/atom/ns#') ? 'atom-0.3' : 'atom-1.0';
-  if (name === 'rdf') return declares('my.netscape.com/rdf') ? 'rss-0.90' : 'rss-1.0';
-  if (/^0\.90?$/.test(version)) return 'rss-0.90';
+  if (name === 'rdf') return declares('my.netscape.com/rdf') ? 'rss-0.9' : 'rss-1.0';
+  if (/^0\.90?$/.test(version)) return 'rss-0.9';
   if (version.startsWith('0.9')) return version.startsWith('0.91') ? 'rss-0.91' : 'rss-0.92';
   return 'rss-2.0';
 }

@@ -1,0 +1,16 @@
+import { maskSecrets, maskUrl } from '../../src/core/secrets.js';
+import { cut } from '../../src/core/text.js';
+import { readAddress } from '../../src/feeds/address.js';
+
+const MAX_ECHO_LENGTH = 200;
+
+/** What a user typed, made safe to say back: an address may hold a secret whether or not it has its scheme. */
+export function echo(typed: string): string {
+  const masked = typed.slice(0, 20 * MAX_ECHO_LENGTH).replace(/\S+/g, (word) => {
+    const address = /[@?]/.test(word) ? readAddress(word) : undefined;
+    return address?.kind === 'address' && maskUrl(address.url) !== address.url
+      ? maskUrl(address.url)
+      : maskSecrets(word);
+  });
+  return cut(masked, MAX_ECHO_LENGTH);
+}

@@ -1,0 +1,77 @@
+import { expect, test } from '@jest/globals';
+import { DAY_MS, HOUR_MS } from '../../src/core/time.js';
+import { onBothDatabases } from '../support/rig.js';
+import { stories, story } from '../support/stories.js';
+
+onBothDatabases((rig) => {
+  async function setUp(options = '') {
+    await rig.setClock('2026-03-27T06:00:00Z');
+    await rig.say('/feeds channel timezone=Europe/Berlin');
+    const urls = ['Alpha', 'Beta'].map((name) => rig.publish([], `/${name}`, name));
+    await rig.say(`/feeds import ${urls.join(' ')} digest=weekdays 09:00 ${options}`);
+  }
+
+  test('sends one digest for the channel at 09:00 local time on weekdays, across a clock change', async () => {
+    await setUp();
+    const times: string[] = [];
+    for (let hour = 1; hour <= 80; hour++) {
+      rig.publish([story(`a${hour}`)], '/Alpha', 'Alpha');
+      if (hour < 30) rig.publish([story(`b${hour}`)], '/Beta', 'Beta');
+      for (const { text } of await rig.pass(HOUR_MS)) {
+        expect(text).toMatch(/Alpha\n[^]*\nBeta\n|Beta\n[^]*\nAlpha\n/);
+        times.push(new Date(rig.now()).toISOString().slice(0, 13));
+      }
+    }
+    expect(times).toEqual(['2026-03-27T08', '2026-03-30T07']);
+  });
+
+  test('sends no empty digest, and names a failing feed in one that has items', async () => {
+    await setUp();
+    expect(await rig.pass(3 * HOUR_MS)).toEqual([]);
+    await rig.pass(69 * HOUR_MS);
+    rig.publish([story(1)], '/Alpha', 'Alpha');
+    rig.site.serve('/Beta', (_request, response) => response.writeHead(500).end());
+    await rig.pass(HOUR_MS / 2);
+    const [digest, ...others] = await rig.pass(HOUR_MS);
+    expect(digest!.text).toMatch(/Alpha\n.*Story 1.*\nFailing feeds\n.*Beta: .*500/);
+    expect(others).toEqual([]);
+  });
+
+  test('after downtime at the hour, sends the digest once, with what was published meanwhile', async () => {
+    await setUp();
+    rig.publish([story(1)], '/Alpha', 'Alpha');
+    await rig.pass();
+    rig.publish([story(2)], '/Beta', 'Beta');
+    await rig.restart(5 * DAY_MS);
+    expect(await rig.posted(0)).toEqual([expect.stringContaining('2 items')]);
+    await rig.restart();
+    expect(await rig.pass()).toEqual([]);
+  });
+
+  test('an urgent item goes at once with the mention, also when an update makes it urgent', async () => {
+    await setUp('urgent=title:critical mention=@oncall');
+    rig.publish([story(3, { title: 'Critical hole' }), ...stories(1, 2)], '/Alpha');
+    expect((await rig.pass()).map(({ text }) => text)).toEqual([expect.stringMatching(/^@oncall\n[^]*Critical hole/)]);
+    rig.publish([story(2, { title: 'Critical after all' }), story(1)], '/Alpha');
+    expect((await rig.pass()).map(({ text }) => text)).toEqual([expect.stringMatching(/^@oncall\n[^]*after all/)]);
+    expect(await rig.say('/feeds why https://example.org/1')).toMatch(/Waiting for the digest at 27 Mar 2026, 09:00/);
+    const [digest] = await rig.pass(3 * HOUR_MS);
+    expect(digest!.text).toMatch(/^Digest: 1 item,/);
+  });
+
+  test('clearing the digest posts what it held', async () => {
+    await setUp();
+    rig.publish(stories(1, 2), '/Alpha');
+    await rig.pass();
+    await rig.say('/feeds set all digest=none');
+    expect(await rig.posted(0)).toEqual(['Story 1', 'Story 2']);
+  });
+
+  test('a new time zone moves the next digest', async () => {
+    await setUp();
+    await rig.say('/feeds channel America/New_York');
+    rig.publish([story(1)], '/Alpha');
+    expect(await rig.pass(6 * HOUR_MS)).toEqual([]);
+    expect(await rig.pass(HOUR_MS)).toHaveLength(1);
+  });
+});

@@ -1,0 +1,163 @@
+import { expect, test } from '@jest/globals';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/core/time.js';
+import { onBothDatabases } from '../support/rig.js';
+import { stories, story } from '../support/stories.js';
+import { rss } from '../support/site.js';
+import { until } from '../support/wait.js';
+
+onBothDatabases((rig) => {
+  const answer = (status: number, headers = {}, path = '/feed') =>
+    rig.site.serve(path, (_request, response) => response.writeHead(status, headers).end());
+
+  test('posts new items oldest first, and neither the backlog nor anything twice', async () => {
+    await rig.say(`/subscribe ${rig.publish(stories(1, 2))}`);
+    expect(await rig.posted()).toEqual([]);
+    rig.publish(stories(1, 4));
+    expect(await rig.posted()).toEqual(['Story 3', 'Story 4']);
+    rig.publish(stories(2, 5));
+    await rig.restart(HOUR_MS);
+    expect(await rig.posted(0)).toEqual(['Story 5']);
+    expect(await rig.posted()).toEqual([]);
+  });
+
+  test('posts the first item of a feed that was empty at subscription, but no item without content', async () => {
+    expect(await rig.say(`/subscribe ${rig.publish([])}`)).toContain('no items yet');
+    rig.publish([story(1), { guid: 'blank' }]);
+    expect(await rig.posted()).toEqual(['Story 1']);
+  });
+
+  test('costs one request to subscribe, none to restart, and one a round for all channels', async () => {
+    const url = rig.publish(stories(1, 1));
+    await rig.say(`/subscribe ${url}`, 'a');
+    await rig.say(`/subscribe ${url}`, 'a');
+    await rig.restart();
+    await rig.pass(0);
+    expect(rig.site.requests).toHaveLength(1);
+    await rig.say(`/subscribe ${url}`, 'b');
+    rig.publish(stories(1, 2));
+    expect((await rig.pass()).map(({ channel }) => channel).sort()).toEqual(['a', 'b']);
+    expect(rig.site.requests).toHaveLength(3);
+    expect(rig.site.requests[2]!.headers['if-none-match']).toBeDefined();
+  });
+
+  test("an item that a second channel's subscribing uncovers is news for the first channel only", async () => {
+    await rig.say(`/subscribe ${rig.publish(stories(1, 1))}`, 'a');
+    await rig.say(`/subscribe ${rig.publish(stories(1, 2))}`, 'b');
+    expect(await rig.pass()).toMatchObject([{ channel: 'a', message: { summary: 'Story 2' } }]);
+  });
+
+  test('max-age stretches the interval, also after a 304, unless a user asks for more', async () => {
+    rig.site.serve('/feed', (request, response) => {
+      if (request.headers['if-none-match']) response.writeHead(304).end();
+      else response.writeHead(200, { etag: '"1"', 'cache-control': 'max-age=1800' }).end(rss([]));
+    });
+    await rig.say(`/subscribe ${rig.site.url('/feed')}`);
+    for (let step = 0; step < 8; step++) await rig.pass(10 * MINUTE_MS + 1000);
+    expect(rig.site.requests).toHaveLength(3);
+    await rig.say('/feeds set 1 every=2m');
+    for (let step = 0; step < 3; step++) await rig.pass(2 * MINUTE_MS);
+    expect(rig.site.requests).toHaveLength(6);
+  });
+
+  test('a 429 rests every feed of the host, across a restart, and they catch up afterwards', async () => {
+    for (const name of 'abcdef') await rig.say(`/subscribe ${rig.publish([], `/${name}`)}`);
+    for (const name of 'abcdef') answer(429, { 'retry-after': '3600' }, `/${name}`);
+    await rig.pass();
+    expect(rig.site.requests.length).toBeLessThanOrEqual(6 + 2);
+    await rig.restart();
+    expect(await rig.say(`/subscribe ${rig.publish([], '/g')}`)).toContain('fewer requests');
+    for (const name of 'abcdef') rig.publish([story(name)], `/${name}`);
+    expect(await rig.posted(30 * MINUTE_MS)).toEqual([]);
+    expect(await rig.posted(30 * MINUTE_MS)).toHaveLength(6);
+  });
+
+  test('tells the channel once when a feed has failed for a day, and once when it recovers', async () => {
+    await rig.say(`/subscribe ${rig.publish(stories(1, 1))}`);
+    answer(404);
+    const heard: [number, string][] = [];
+    for (let hour = 1; hour <= 60; hour++) for (const { text } of await rig.pass(HOUR_MS)) heard.push([hour, text]);
+    expect(heard).toEqual([[25, expect.stringMatching(/News has been failing for a day.*404/)]]);
+    expect(rig.site.requests.length).toBeLessThan(20);
+    expect(await rig.say('/feeds list')).toMatch(/1 failing[^]*404/);
+    rig.publish(stories(1, 2));
+    expect(await rig.posted(6 * HOUR_MS)).toEqual([expect.stringContaining('recovered'), 'Story 2']);
+  });
+
+  test('a 410 ends polling with a notice, until someone subscribes again', async () => {
+    const url = rig.publish(stories(1, 1));
+    await rig.say(`/subscribe ${url}`);
+    answer(410);
+    expect(await rig.posted()).toEqual([expect.stringContaining('gone for good')]);
+    await rig.pass(DAY_MS);
+    expect(rig.site.requests).toHaveLength(2);
+    rig.publish(stories(1, 1));
+    await rig.say(`/subscribe ${url}`);
+    rig.publish(stories(1, 2));
+    expect(await rig.posted()).toContain('Story 2');
+  });
+
+  test('adopts a permanent redirect once its target parses, and still knows the first address', async () => {
+    const url = rig.publish(stories(1, 1));
+    await rig.say(`/subscribe ${url}`);
+    answer(301, { location: '/new' });
+    rig.site.serve('/new', '<html>Soon</html>');
+    await rig.pass();
+    expect(await rig.say('/feeds list')).toContain(url);
+    rig.publish(stories(1, 2), '/new');
+    expect(await rig.posted(HOUR_MS)).toEqual(['Story 2']);
+    await rig.pass();
+    expect(rig.site.requests.slice(-2).map(({ path }) => path)).toEqual(['/new', '/new']);
+    expect(await rig.say(`/unsubscribe ${url}`)).toContain('Unsubscribed');
+  });
+
+  test('feeds that converge become one, with nothing lost, repeated or left unedited', async () => {
+    const linkless = (from: number, to: number) => stories(from, to).map((item) => ({ ...item, link: undefined }));
+    const [old, target] = [rig.publish(linkless(1, 1), '/old'), rig.publish(linkless(1, 2), '/new')];
+    await rig.say(`/subscribe ${old}`, 'a');
+    await rig.say(`/subscribe ${old}`, 'both');
+    await rig.say(`/subscribe ${target} every=1d`, 'b');
+    rig.publish(linkless(1, 2), '/old');
+    await rig.pass();
+    await rig.say(`/subscribe ${target} every=1d`, 'both');
+    answer(301, { location: '/new' }, '/old');
+    rig.publish(linkless(2, 3), '/new');
+    const sent = (await rig.pass()).map(({ channel, message }) => `${channel}: ${message.summary}`);
+    expect(sent.sort()).toEqual(['a: Story 3', 'b: Story 3', 'both: Story 3']);
+    expect(await rig.rows('feeds')).toHaveLength(1);
+
+    rig.publish(
+      [story(3, { link: undefined }), story(2, { link: undefined, title: 'Two' }), ...linkless(1, 1)],
+      '/new',
+    );
+    const later = (await rig.pass()).map(({ kind, channel }) => `${kind} ${channel}`);
+    expect(later.sort()).toEqual(['edit a', 'edit both']);
+  });
+
+  test("a hanging feed does not hold up its host's other feeds", async () => {
+    await rig.say(`/subscribe ${rig.publish([], '/slow')}`);
+    for (const name of 'abc') await rig.say(`/subscribe ${rig.publish([], `/${name}`)}`);
+    let release = () => {};
+    rig.site.serve('/slow', (_request, response) => (release = () => void response.end(rss([]))));
+    for (const name of 'abc') rig.publish([story(name)], `/${name}`);
+    const round = rig.pass();
+    await until(() => rig.sent.length === 3);
+    release();
+    expect(await round).toHaveLength(3);
+  });
+
+  test('a steady feed takes steady space, and nothing stays once it is unsubscribed', async () => {
+    await rig.say(`/subscribe ${rig.publish([])}`);
+    const sizes: number[] = [];
+    for (let step = 0; step < 24; step++) {
+      rig.publish(stories(step * 11, step * 11 + 10));
+      expect(await rig.pass(10 * DAY_MS)).toHaveLength(1);
+      sizes.push(
+        (await Promise.all(['items', 'entries', 'lists', 'outbox'].map((table) => rig.rows(table)))).flat().length,
+      );
+    }
+    expect(sizes.at(-1)).toBe(sizes[14]);
+    await rig.say('/unsubscribe 1');
+    await rig.pass(8 * DAY_MS);
+    for (const table of ['feeds', 'items', 'entries', 'lists']) expect(await rig.rows(table)).toEqual([]);
+  });
+});

@@ -1,0 +1,131 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Writable } from 'node:stream';
+import { afterAll, afterEach, beforeAll, beforeEach, describe } from '@jest/globals';
+import { createChatHost } from '../../commands/host.js';
+import { runRound } from '../../jobs/round.js';
+import { openApp, type App } from '../../src/app.js';
+import { readConfig } from '../../src/config.js';
+import { readMentionText } from '../../src/core/chat.js';
+import type { Message } from '../../src/core/message.js';
+import type { Platform } from '../../src/core/platform.js';
+import { MINUTE_MS } from '../../src/core/time.js';
+import { createTerminal } from '../../src/platforms/terminal/index.js';
+import { Renderer } from '../../src/platforms/terminal/render.js';
+import { hasServices, startPostgres, type PostgresServer } from './services.js';
+import { rss, startSite, type RssItem, type Site } from './site.js';
+
+const renderer = new Renderer(false);
+const ignore = () => undefined;
+
+/** The whole application in this process, on a real database and a loopback site, with a clock that can jump. */
+export class Rig {
+  app!: App;
+  site!: Site;
+  sent: { kind: 'post' | 'reply' | 'edit'; channel: string; message: Message; text: string }[] = [];
+  errors: unknown[] = [];
+  private env: Record<string, string> = {};
+  private aheadMs = 0;
+
+  now = () => Date.now() + this.aheadMs;
+
+  async open(env: Record<string, string>) {
+    const DATA_DIR = mkdtempSync(join(tmpdir(), 'feedhorn-'));
+    Object.assign(this, { sent: [], errors: [], aheadMs: 0, site: await startSite() });
+    this.env = { DATA_DIR, ALLOWED_PRIVATE_HOSTS: '127.0.0.1', ...env };
+    await this.start();
+  }
+
+  private async start() {
+    const terminal = createTerminal({ output: new Writable({ write: (_chunk, _encoding, done) => done() }) });
+    const note = (kind: 'post' | 'reply' | 'edit', channel: string, message: Message) =>
+      this.sent.push({ kind, channel, message, text: renderer.message(message) });
+    const observed: Platform = {
+      ...terminal,
+      post(sending, message) {
+        note(sending.replyTo ? 'reply' : 'post', sending.channelId, message);
+        return terminal.post(sending, message);
+      },
+      edit(channel, id, message) {
+        note('edit', channel, message);
+        return terminal.edit(channel, id, message);
+      },
+    };
+    const log = { debug: ignore, info: ignore, warn: ignore, error: (fields: object) => this.errors.push(fields) };
+    this.app = await openApp(readConfig(this.env), log, [observed], this.now);
+  }
+
+  async restart(downMs = 0, env: Record<string, string> = {}) {
+    await this.app.stop();
+    this.aheadMs += downMs;
+    Object.assign(this.env, env);
+    await this.start();
+  }
+
+  async close() {
+    await this.app.stop();
+    await this.site.stop();
+    rmSync(this.env.DATA_DIR!, { recursive: true });
+    if (this.errors.length > 0) throw new Error('The application logged errors', { cause: this.errors[0] });
+  }
+
+  setClock(time: string) {
+    return this.restart(Date.parse(time) - this.now());
+  }
+
+  publish(items: RssItem[], path = '/feed', title = 'News') {
+    this.site.serve(path, rss(items, { title }));
+    return this.site.url(path);
+  }
+
+  async say(text: string, channel = 'here') {
+    let answer = '';
+    await createChatHost(this.app, readConfig(this.env).maxFeedsPerChannel).converse({
+      input: { kind: 'line', text },
+      channel: { platform: 'terminal', id: channel },
+      userId: 'user',
+      userLacks: { manage: [], post: [] },
+      access: async () => ({ kind: 'open' }),
+      traits: async () => ({}),
+      resolveMentions: async (typed) => readMentionText('terminal', typed),
+      progress: async () => undefined,
+      reply: async (reply) => void (answer = renderer.reply(reply)),
+    });
+    return answer;
+  }
+
+  /** Lets time pass, does all that is due, and returns what was sent since the last call. */
+  async pass(durationMs = 5 * MINUTE_MS) {
+    this.aheadMs += durationMs;
+    await runRound(this.app);
+    return this.sent.splice(0);
+  }
+
+  /** As `pass`, but just the headline of each new post. */
+  async posted(durationMs?: number) {
+    return (await this.pass(durationMs)).filter(({ kind }) => kind === 'post').map(({ message }) => message.summary);
+  }
+
+  async rows(table: any) {
+    return this.app.store.connection.db.selectFrom(table).selectAll().execute();
+  }
+}
+
+export function useRig(env: () => Promise<Record<string, string>> = async () => ({})) {
+  const rig = new Rig();
+  beforeEach(async () => rig.open(await env()));
+  afterEach(() => rig.close());
+  return rig;
+}
+
+/** Runs one suite against SQLite and against PostgreSQL. */
+export function onBothDatabases(suite: (rig: Rig) => void) {
+  describe('on SQLite', () => suite(useRig()));
+  (hasServices('postgres') ? describe : describe.skip)('on PostgreSQL', () => {
+    let postgres: PostgresServer;
+    beforeAll(async () => void (postgres = await startPostgres()));
+    afterAll(() => postgres.stop());
+    suite(useRig(async () => ({ DATABASE_URL: await postgres.createDatabase() })));
+  });
+}
