@@ -12,7 +12,10 @@ const MAX_RATE_WAIT_MS = 2 * SECOND_MS;
 /** Shorter pauses get a timer, which is more punctual than the sweep. */
 const MAX_TIMED_PAUSE_MS = 10 * SECOND_MS;
 
-/** Waits for a slot in the platform's rate, or says when to come back. */
+/**
+ * Waits for a slot in the platform's rate, or says when to come back. A slot that a busy or frozen process has
+ * overslept is given up, because all such slots would be used at once.
+ */
 export async function awaitSlot(
   platform: Platform,
   use: keyof Pace['rates'],
@@ -20,10 +23,14 @@ export async function awaitSlot(
 ): Promise<Retry | undefined> {
   const rate = platform.pace.rates[use];
   if (!rate) return undefined;
-  const { granted, waitMs } = await engine.limits.reserve(platform.name, rate, MAX_RATE_WAIT_MS);
-  if (!granted) return { kind: 'retry', reason: 'keeping to the rate limit', afterMs: waitMs };
-  if (waitMs > 0) await sleep(waitMs);
-  return undefined;
+  for (;;) {
+    const { granted, waitMs } = await engine.limits.reserve(platform.name, rate, MAX_RATE_WAIT_MS);
+    if (!granted) return { kind: 'retry', reason: 'keeping to the rate limit', afterMs: waitMs };
+    if (waitMs <= 0) return undefined;
+    const slotAt = performance.now() + waitMs;
+    await sleep(waitMs);
+    if (performance.now() - slotAt < rate.windowMs / 2) return undefined;
+  }
 }
 
 async function perform(step: Step, hold: Hold, platform: Platform, context: JobContext): Promise<Result> {

@@ -71,12 +71,17 @@ async function refused(scene: Scene, { row, message }: SendStep | EditStep, reas
 }
 
 /** The history may lag, so a message counts as absent only once its attempt has had time to show up there. */
-async function notFound({ queries, platform }: Scene, { row, begunAt }: SendStep): Promise<ChannelChanges> {
+async function notFound(scene: Scene, { row, message, begunAt }: SendStep): Promise<ChannelChanges> {
+  const { queries, platform, context } = scene;
   const settledAt = (row.doubtAt ?? 0) + platform.pace.settleMs;
   if (begunAt < settledAt) return { readyAt: settledAt };
   const misses = row.misses + 1;
-  const plainness = misses >= MISSES_BEFORE_PLAIN && row.task.kind !== 'list' ? PLAINEST : row.plainness;
-  await queries.outbox.change(row.id, { doubtAt: null, misses, plainness });
+  const goesPlain = misses >= MISSES_BEFORE_PLAIN && message.content.kind !== 'plain';
+  if (goesPlain && row.task.kind === 'list') {
+    await replaceRefusedList({ ...scene, now: context.now() }, row, row.task.listId);
+  } else {
+    await queries.outbox.change(row.id, { doubtAt: null, misses, plainness: goesPlain ? PLAINEST : row.plainness });
+  }
   return {};
 }
 

@@ -9,7 +9,10 @@ import { createRedisLimits } from './redis-limits.js';
 
 const PREFIX = 'feedhorn';
 const CLOSE_TIMEOUT_MS = 2000;
-const RECONNECTING: RedisOptions = { retryStrategy: (attempt) => Math.min(attempt * 100, 1000) };
+const RECONNECTING: RedisOptions = {
+  retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
+  disconnectTimeout: 200,
+};
 // A dead worker's job blocks its id until it is found stalled, so that must be quick. It is safe too: the database,
 // not the job's lock, decides who commits and who sends.
 const STALLING = { lockDuration: 2500, stalledInterval: 750, maxStalledCount: 1000 };
@@ -89,11 +92,15 @@ export async function createBullEngine(url: string, log: Log): Promise<JobEngine
     },
     async stop() {
       isStopped = true;
-      const closing = workers.map((worker) => worker.close());
+      await Promise.all(workers.map((worker) => worker.pause(true)));
       await Promise.all([...running, ...adding]);
-      const closed = Promise.allSettled([...closing, ...[...queues.values()].map((queue) => queue.close())]);
-      // Closing in good order needs Redis, which may be away.
-      await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+      // The ping follows the reports of the last jobs. BullMQ's own orderly close never ends while Redis is away.
+      const reported = sleep(0).then(() => (patient?.status === 'ready' ? patient.ping().catch(noteError) : undefined));
+      await Promise.race([reported, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+      await Promise.allSettled([
+        ...workers.map((worker) => worker.close(true)),
+        ...[...queues.values()].map((queue) => queue.close()),
+      ]);
       redis.disconnect();
       patient?.disconnect();
     },

@@ -23,7 +23,9 @@ export function auditChannel(feeds: Item[][], stored: StoredMessage[]) {
   const first = new Map<string, number>();
   const repeated = shown.filter(({ name }, place) => first.has(name) || !first.set(name, place));
   const backwards = (names: string[]) =>
-    names.filter((name) => first.has(name)).filter((name, index, all) => first.get(name)! < first.get(all[index - 1]!)!);
+    names
+      .filter((name) => first.has(name))
+      .filter((name, index, all) => first.get(name)! < first.get(all[index - 1]!)!);
 
   const items = feeds.flat();
   const expected = new Set(items.flatMap(deliveriesOf));

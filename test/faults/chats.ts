@@ -22,7 +22,6 @@ export const keyOf = ({ raw }: StoredMessage): string | undefined => raw.nonce ?
 /** Both simulators at their real limits, with channels that each follow two of the feeds. */
 export async function startChats(seed: number, { feeds }: Newsroom, discordChannels: number, slackChannels: number) {
   const [discord, slack] = [await startDiscord(), await startSlack()];
-  const simulators: Simulator[] = [discord, slack];
   const channelOn = (simulator: Simulator, id: string, index: number) => ({
     simulator,
     id,
@@ -36,6 +35,7 @@ export async function startChats(seed: number, { feeds }: Newsroom, discordChann
     ...Array.from({ length: discordChannels }, (_, n) => channelOn(discord, n ? discord.addChannel() : forumId, n)),
     ...Array.from({ length: slackChannels }, (_, n) => channelOn(slack, slack.addChannel(), n)),
   ];
+  const simulators = [...new Set(channels.map(({ simulator }) => simulator))];
   const byId = new Map(channels.map((channel) => [channel.id, channel]));
   // A user may make the bot fetch only so often, so each Discord channel has a manager of its own.
   const managers = channels.map(({ id }) => discord.addUser(`manager-${id}`, ['Manage Channels']));
@@ -101,7 +101,7 @@ export async function startChats(seed: number, { feeds }: Newsroom, discordChann
         const published = followed.map(({ items }) => items);
         return auditChannel(published, stored)[kind].map((name) => `${simulator.platform} ${id}: ${name}`);
       }),
-    stop: () => Promise.all(simulators.map((simulator) => simulator.stop())),
+    stop: () => Promise.all([discord.stop(), slack.stop()]),
   };
   return chats;
 }

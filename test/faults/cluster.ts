@@ -17,7 +17,7 @@ const RETRACT_MS = 6000;
 /** The time for requests that were open at a loss of Redis to end, and for reconnecting. */
 const AFTERMATH_MS = 2000;
 
-/** `--role bot` and three workers on PostgreSQL and Redis. The other mishaps follow every `mishapEvery`th kill. */
+/** `--role bot` and three workers on PostgreSQL and Redis. All other mishaps follow every `mishapEvery`th kill. */
 export async function startCluster(scene: Scene, mishapEvery: number): Promise<Shape> {
   const { site, chats, chance, note } = scene;
   const [redis, postgres] = [await startRedis(), await startPostgres()];
@@ -64,7 +64,7 @@ export async function startCluster(scene: Scene, mishapEvery: number): Promise<S
 
   async function restart(server: { down(): Promise<void>; up(): Promise<void> }) {
     await server.down();
-    await sleep(chance.between(500, 4000));
+    await sleep(chance.between(200, 4000));
     await server.up();
     recoveredAt.push(Date.now());
   }
@@ -76,7 +76,7 @@ export async function startCluster(scene: Scene, mishapEvery: number): Promise<S
         if (sender) attempt.fault = 'freeze';
         return sender && freeze(sender, sleep(FREEZE_MS));
       }),
-    'Redis wiped': () => unsharing(redis.wipe),
+    'Redis restarted': () => unsharing(() => restart(redis)),
     // The relay holds the request, as if the worker had frozen between its last look at the hold and the write.
     'worker frozen while sending': () => {
       const [durationMs, mark] = [STALLS_MS[stalls++ % STALLS_MS.length]!, chance.pick(['nonce', 'event_type'])];
@@ -91,8 +91,8 @@ export async function startCluster(scene: Scene, mishapEvery: number): Promise<S
         },
       );
     },
-    'Redis restarted': () => unsharing(() => restart(redis)),
-    'PostgreSQL restarted': () => restart(postgres),
+    'Redis wiped': () => afterStoring(scene, () => unsharing(redis.wipe)),
+    'PostgreSQL restarted': () => afterStoring(scene, () => restart(postgres)),
   });
 
   return {
@@ -103,9 +103,10 @@ export async function startCluster(scene: Scene, mishapEvery: number): Promise<S
       await kill(scene, turn, chance.pick(workers), senderOf);
       await Promise.all(workers.map(({ program }) => program.ready()));
       if (turn % mishapEvery !== 0) return;
-      const [name, mishap] = mishaps[(turn / mishapEvery) % mishaps.length]!;
-      await mishap();
-      note(name);
+      for (const [name, mishap] of mishaps) {
+        await mishap();
+        note(name);
+      }
     },
     async stop() {
       for (const relay of relays) relay.stop();

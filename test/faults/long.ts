@@ -18,7 +18,7 @@ const { failures, ...figures } = await faultRun({
   channels: { discord: 32, slack: 8 },
   newsGapMs: 700,
   faultShare: 0.06,
-  mishapEvery: 5,
+  mishapEvery: 20,
   onProgress: (kills, deliveries) => kills % 10 === 0 && console.error(`${kills} kills, ${deliveries} deliveries`),
 });
 

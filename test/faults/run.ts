@@ -83,8 +83,7 @@ export async function faultRun(plan: Plan) {
 
     const stored = chats.channels.flatMap((channel) => channel.stored);
     const attempts = chats.channels.flatMap((channel) => channel.attempts);
-    const crowded = newsroom.crowdedAt.filter((at) => at > begunAt);
-    const crowdedUnshared = crowded.filter((at) => unshared.some(({ from, to }) => from <= at && at <= to));
+    const crowded = newsroom.crowdedAt.filter((at) => !unshared.some(({ from, to }) => from <= at && at <= to));
     const { content, pace } = violations(chats);
     return {
       /** Each of these must be empty. */
@@ -95,6 +94,7 @@ export async function faultRun(plan: Plan) {
         unedited: chats.findings('unedited'),
         unexpected: chats.findings('unexpected'),
         contentViolations: content,
+        thirdRequestsToAHost: crowded.map((at) => `${at - begunAt} ms into the run`),
         crashes: [...members.flatMap(({ crashes }) => crashes), ...exitCodes.filter((code) => code !== 0).map(String)],
         unansweredCommands: answersCommands ? [] : ['/feeds list'],
       },
@@ -106,11 +106,8 @@ export async function faultRun(plan: Plan) {
       faults: tally(attempts.flatMap(({ fault }) => fault ?? [])),
       paceViolations: pace,
       mostDiscordRequestsInASecond: peak(chats.discordRequestsAt, 1000),
-      hostRequests: {
-        all: newsroom.requests(),
-        thirdAtOnce: crowded.length - crowdedUnshared.length,
-        thirdAtOnceAfterRedisLossOrThaw: crowdedUnshared.length,
-      },
+      hostRequests: newsroom.requests(),
+      thirdRequestsAfterRedisLossOrThaw: newsroom.crowdedAt.length - crowded.length,
       restartToPost: timeToPost(chats, shape, begunAt),
       settleError: timeToSettle(chats, newsroom, shape, ['drop-reply', 'error-after-store', 'error-before-store']),
       settleKill: timeToSettle(chats, newsroom, shape, ['kill', 'freeze']),

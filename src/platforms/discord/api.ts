@@ -2,6 +2,7 @@ import { DiscordAPIError, RateLimitError, RequestMethod, REST, type RESTOptions 
 import type { Retry } from '../../core/platform.js';
 import { oneLine } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
+import { Throttle } from './throttle.js';
 import { REQUEST_TIMEOUT_MS, Transport } from './transport.js';
 
 const RESET_AFTER = 'x-ratelimit-reset-after';
@@ -48,6 +49,7 @@ export class Api {
   /** How far Discord's clock is ahead of this machine's, to about a second. */
   clockOffsetMs = 0;
   readonly #rest: REST;
+  readonly #throttle = new Throttle();
   readonly #spentUntil = new Map<string, number>();
 
   constructor({ token, apiUrl }: DiscordSettings) {
@@ -76,6 +78,7 @@ export class Api {
   }
 
   async call<Body>(method: Method, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
+    await this.#throttle.pass();
     // Only the first id of a route, the channel's or the server's, has an allowance of its own.
     const bucket = `${method} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
     for (const name of [GLOBAL, bucket]) {
