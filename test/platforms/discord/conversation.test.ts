@@ -78,14 +78,15 @@ test('suggests feeds only of a channel that the user may manage', async () => {
 test('a button keeps its channel, and permissions are checked again when it is pressed', async () => {
   const { discord, host, channel, conversations } = await talking();
   const other = discord.addChannel();
-  const buttons = (id: number) => ['Pause', 'Remove'].map((label) => ({ label, action: `${label}:${id}` }));
+  const buttons = (id: number) =>
+    ['Pause', 'Remove'].map((label) => ({ label: `${label} ${id}`, action: `${label}:${id}` }));
   const rows = Array.from({ length: 10 }, (_, id) => ({ spans: [{ text: 'feed '.repeat(60) }], buttons: buttons(id) }));
   host.answer = (conversation) =>
     conversation.reply({ blocks: [], rows, buttons: [{ label: 'Next', action: 'next' }] });
   const reply = await discord.command(channel, 'feeds list', { channel: other });
   expect(reply.pages).toHaveLength(1);
   expect(reply.buttons).toHaveLength(21);
-  const press = () => reply.buttons.find(({ label }) => label === 'Remove 7')!.press();
+  const press = () => reply.buttons.find(({ label }) => label === 'Remove 6')!.press();
   await press();
   discord.permit(other, discord.userId, ['Manage Channels'], false);
   await press();
