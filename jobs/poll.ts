@@ -7,6 +7,7 @@ import { rest, wakeChannels, type JobContext } from './context.js';
 import { PLACES_PER_HOST } from './engines/engine.js';
 import { commitPoll, withPrints } from './polling/commit.js';
 import { commitMerge } from './polling/merge.js';
+import { isLarge, routeAhead } from './polling/routing.js';
 
 const FEEDS_PER_LOAD = 64;
 /** A host with much to do steps back after this long, so that other hosts get their turn. */
@@ -24,7 +25,11 @@ function quietCheck(feed: Feed, result: FetchResult, context: JobContext): Check
 async function commit(feed: Feed, result: FetchResult, askedAt: number, context: JobContext): Promise<void> {
   const { store } = context;
   const twin = result.kind !== 'failed' && result.movedTo !== undefined && (await store.feeds.byUrl(result.movedTo));
-  const reading = await withPrints(result);
+  const reading = withPrints(result);
+  if (result.kind === 'document' && result.feed.items.some(isLarge)) {
+    const optionSets = (await store.subscriptions.ofFeed(feed.id)).map(({ options }) => options);
+    await routeAhead(result.feed.items, optionSets);
+  }
   const channels = await store.transaction(async (queries) => {
     if (twin && twin.id !== feed.id) return commitMerge(queries, { feed, twin, reading, askedAt }, context);
     const current = await queries.feeds.lock(feed.id, feed.version);

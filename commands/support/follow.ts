@@ -32,15 +32,15 @@ async function read(
   document: PrintedDocument,
   { changes, jitter }: Wish,
   { jobs }: Scope,
-): Promise<{ feed: Feed; channels: Channel[] }> {
+): Promise<{ feed: Feed; channels: Channel[]; isFirst?: boolean }> {
   const demand = { everyMs: changes.everyMs ?? null, byDefault: changes.everyMs === undefined };
   const first = { url, info: feedInfo(document.feed), state: stateAfter(document), demand, readAt: jobs.now() };
   const nextPollAt = nextPollAfter(first, jobs.intervals, Math.random(), jitter);
   const { feed, isNew } = await queries.feeds.addOrLock({ ...first, nextPollAt });
   if (!isNew) return commitPoll(queries, feed, document, jobs);
-  await remember(queries, feed.id, document, first.readAt);
+  await remember(queries, feed.id, [], document, first.readAt);
   if (pushTerms(feed)) await queries.pushes.review(feed.id);
-  return { feed, channels: [] };
+  return { feed, channels: [], isFirst: true };
 }
 
 export async function changeOptions(followed: Followed, changes: Options, scope: Scope): Promise<Followed> {
@@ -55,11 +55,11 @@ export async function changeOptions(followed: Followed, changes: Options, scope:
 export async function follow(found: FoundFeed, wish: Wish, scope: Scope): Promise<Following> {
   const { jobs, conversation, maxFeeds, words } = scope;
   const { typedUrl, changes: options, paused = false } = wish;
-  const document = await printDocument(found.document);
+  const document = printDocument(found.document);
   const { channels, ...following } = await jobs.store.transaction(async (queries) => {
-    const { feed, channels } = await read(queries, found.url, document, wish, scope);
+    const { feed, channels, isFirst } = await read(queries, found.url, document, wish, scope);
     const channel = await queries.channels.addOrLock(conversation.channel, conversation.spaceId);
-    const known = await queries.subscriptions.find(channel.id, feed.id);
+    const known = !isFirst && (await queries.subscriptions.find(channel.id, feed.id));
     if (known) return { subscription: known, feed, isNew: false, channels };
     if (maxFeeds < Infinity && (await queries.subscriptions.count(channel.id)) >= maxFeeds) {
       throw new Refusal(words.mistake.tooManyFeeds(maxFeeds));
@@ -67,7 +67,7 @@ export async function follow(found: FoundFeed, wish: Wish, scope: Scope): Promis
     const digestAt = digestTime(options, channel, jobs.now());
     const fields = { channelId: channel.id, feedId: feed.id, typedUrl, options, paused, skipped: 0, digestAt };
     const subscription = await queries.subscriptions.add(fields);
-    return { subscription, feed: await refreshDemand(queries, feed, jobs), isNew: true, channels };
+    return { subscription, feed: isFirst ? feed : await refreshDemand(queries, feed, jobs), isNew: true, channels };
   });
   wakeChannels(jobs, channels);
   return following.isNew ? following : { ...(await changeOptions(following, options, scope)), isNew: false };

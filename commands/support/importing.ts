@@ -2,7 +2,8 @@ import PQueue from 'p-queue';
 import type { Span } from '../../src/core/message.js';
 import type { Followed, Options } from '../../src/core/model.js';
 import { maskUrl } from '../../src/core/secrets.js';
-import { findAddresses, readAddress } from '../../src/feeds/address.js';
+import { findAddresses, findBadAddresses } from '../../src/feeds/address-list.js';
+import { readAddress } from '../../src/feeds/address.js';
 import { isOpmlCutOff, readOpml, type ListedFeed } from '../../src/feeds/opml.js';
 import { PLACES_PER_HOST } from '../../jobs/engines/engine.js';
 import { feedName } from '../../jobs/messages/item.js';
@@ -12,7 +13,7 @@ import { channelFeeds } from './find-feed.js';
 import { byAddress, changeOptions, follow, type Wish } from './follow.js';
 import { readOptions } from './options.js';
 
-const FETCHES_AT_ONCE = 128;
+const FETCHES_AT_ONCE = 400;
 const FIRST_POLL_JITTER = 0.5;
 /** These name things of one server or workspace. Where they don't exist, the feed is still worth having. */
 const LOCAL_OPTIONS = ['mention', 'tags', 'publish'];
@@ -35,7 +36,10 @@ export interface ImportPlan {
 export function readFeedList(text: string): { feeds: ListedFeed[]; isCutOff: boolean } {
   const feeds = readOpml(text);
   if (feeds) return { feeds, isCutOff: isOpmlCutOff(text) };
-  return { feeds: findAddresses(text).map((url) => ({ url, options: {} })), isCutOff: false };
+  return {
+    feeds: [...findAddresses(text), ...findBadAddresses(text)].map((url) => ({ url, options: {} })),
+    isCutOff: false,
+  };
 }
 
 async function listedOptions({ options }: ListedFeed, scope: Scope): Promise<{ changes: Options; remarks: Span[][] }> {

@@ -1,12 +1,12 @@
 import { inBatches } from '../../src/core/batches.js';
 import type { Entry, Feed } from '../../src/core/model.js';
-import { router } from '../../src/core/route.js';
 import type { Queries } from '../../src/store/index.js';
 import type { NewEntry } from '../../src/store/queries/entries.js';
 import type { Outgoing } from '../../src/store/queries/outbox.js';
 import type { Follower } from './commit.js';
 import type { Arrival } from './remember.js';
-import { storyOf, subjectOf } from './story.js';
+import { itemRouter } from './routing.js';
+import { storyOf } from './story.js';
 
 const SKIPPED = { state: 'skipped', rule: null, alert: null } as const;
 
@@ -24,12 +24,12 @@ export async function admit(
 ): Promise<Outgoing[]> {
   if (arrivals.length === 0) return [];
   const pairs = followers.flatMap(({ subscription }) => {
-    const route = router(subscription.options);
+    const route = itemRouter(subscription.options);
     return arrivals.map((arrival) => ({ arrival, subscription, route }));
   });
   const outgoing = await inBatches(pairs, async (batch) => {
     const entries = batch.map(({ arrival: { item, number, linkDigest }, subscription, route }) => {
-      const way = subscription.paused ? SKIPPED : route(() => subjectOf(item));
+      const way = subscription.paused ? SKIPPED : route(item);
       return {
         ...way,
         channelId: subscription.channelId,

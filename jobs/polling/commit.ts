@@ -1,10 +1,9 @@
-import { inBatches } from '../../src/core/batches.js';
 import type { FeedDocument, FetchResult, ParsedFeed } from '../../src/core/feed.js';
-import { fingerprint } from '../../src/core/identity/fingerprint.js';
 import type { SeenItem } from '../../src/core/identity/reconcile.js';
 import type { Channel, Feed, FeedInfo, Subscription } from '../../src/core/model.js';
 import { planPoll, type PollPlan } from '../../src/core/schedule.js';
 import { cut } from '../../src/core/text.js';
+import { printsOf } from '../../src/feeds/parse-aside.js';
 import type { Queries } from '../../src/store/index.js';
 import type { Outgoing } from '../../src/store/queries/outbox.js';
 import type { JobContext } from '../context.js';
@@ -24,14 +23,12 @@ export interface Follower {
   channel: Channel;
 }
 
-export async function printDocument(document: FeedDocument): Promise<PrintedDocument> {
-  const batches = await inBatches(document.feed.items, (items) =>
-    items.map((item) => ({ print: fingerprint(item), published: item.published })),
-  );
-  return { ...document, seen: batches.flat() };
+export function printDocument(document: FeedDocument): PrintedDocument {
+  const { items } = document.feed;
+  return { ...document, seen: printsOf(items).map((print, index) => ({ print, published: items[index]?.published })) };
 }
 
-export async function withPrints(result: FetchResult): Promise<Reading> {
+export function withPrints(result: FetchResult): Reading {
   return result.kind === 'document' ? printDocument(result) : result;
 }
 
@@ -81,7 +78,10 @@ export async function commitPoll(
   const hasMoved = reading.kind !== 'failed' && reading.movedTo !== undefined;
   const terms = pushTerms(feed);
   if (terms !== pushTerms(before) || (terms && hasMoved)) await queries.pushes.review(feed.id);
-  const news = reading.kind === 'document' ? await remember(queries, feed.id, reading, now) : undefined;
+  const news =
+    reading.kind === 'document'
+      ? await remember(queries, feed.id, await queries.items.known(feed.id), reading, now)
+      : undefined;
   if (!notice && !news) return { feed, channels: [] };
 
   const followers = await lockFollowers(queries, feed.id);

@@ -1,6 +1,13 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inBatches } from '../../src/core/batches.js';
 import type { FeedItem } from '../../src/core/feed.js';
-import { reconcile, type SeenItem } from '../../src/core/identity/reconcile.js';
+import {
+  reconcile,
+  reconciling,
+  type KnownItem,
+  type Reconciliation,
+  type SeenItem,
+} from '../../src/core/identity/reconcile.js';
 import { cut, oneLine, printable } from '../../src/core/text.js';
 import { htmlToText } from '../../src/feeds/html/index.js';
 import type { Queries } from '../../src/store/index.js';
@@ -10,6 +17,8 @@ import type { PrintedDocument } from './commit.js';
 const MAX_LABEL_LENGTH = 200;
 /** Enough HTML to give an item without a title its label. */
 const LABEL_SOURCE_LENGTH = 2000;
+const MAX_ITEMS_IN_ONE_TURN = 2000;
+const TURN_MS = 10;
 
 /** An item of the document, under the number by which it is remembered. */
 export interface Arrival {
@@ -34,15 +43,29 @@ export function labelOf(item: FeedItem): Pick<ItemLabel, 'title' | 'link'> {
   return { title: printable(cut(title, MAX_LABEL_LENGTH)), link: item.link ?? null };
 }
 
+/** Gives the event loop its turns, so that a huge feed does not hold up commands. */
+async function reconcileInTurns(known: KnownItem[], seen: SeenItem[], now: number): Promise<Reconciliation> {
+  if (known.length + seen.length <= MAX_ITEMS_IN_ONE_TURN) return reconcile(known, seen, now);
+  const steps = reconciling(known, seen, now);
+  for (let pauseAt = 0; ;) {
+    if (performance.now() > pauseAt) {
+      await nextTurn();
+      pauseAt = performance.now() + TURN_MS;
+    }
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
 /** Brings the feed's memory of its items up to date. Undefined when nothing of it concerns the channels. */
 export async function remember(
   queries: Queries,
   feedId: number,
+  known: KnownItem[],
   { feed, seen }: PrintedDocument,
   now: number,
 ): Promise<News | undefined> {
-  const known = await queries.items.known(feedId);
-  const { added, updated, changed, forgotten, sharedLinks } = reconcile(known, seen, now);
+  const { added, updated, changed, forgotten, sharedLinks } = await reconcileInTurns(known, seen, now);
   const arrival = (index: number, number: number): Arrival & SeenItem => {
     const [item, sighting] = [feed.items[index], seen[index]];
     if (!item || !sighting) throw new RangeError(`The document has no item ${index}`);
@@ -56,7 +79,8 @@ export async function remember(
     const rows = batch.map(({ index, old }) => {
       const one = arrival(index, ++lastNumber);
       if (!old && hasContent(one.item)) fresh.push(one);
-      return { number: one.number, print: one.print, earlier: [], ...labelOf(one.item), old, seenAt: now };
+      const { title, link } = labelOf(one.item);
+      return { number: one.number, print: one.print, earlier: [], title, link, old, seenAt: now };
     });
     return queries.items.add(feedId, rows);
   });

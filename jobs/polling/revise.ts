@@ -1,6 +1,5 @@
 import { inBatches } from '../../src/core/batches.js';
 import type { Entry, Feed, Story } from '../../src/core/model.js';
-import { router } from '../../src/core/route.js';
 import { blocksText } from '../../src/core/text.js';
 import type { Queries } from '../../src/store/index.js';
 import type { Outgoing } from '../../src/store/queries/outbox.js';
@@ -8,7 +7,8 @@ import { changeNote } from '../messages/change.js';
 import { postingOf } from './admit.js';
 import type { Follower } from './commit.js';
 import type { Arrival } from './remember.js';
-import { storyOf, subjectOf } from './story.js';
+import { itemRouter } from './routing.js';
+import { storyOf } from './story.js';
 
 /** Some feeds put a counter in every item, which would otherwise be edited at every poll. */
 export const MAX_EDITS = 15;
@@ -44,7 +44,7 @@ async function reroute(
   { subscription }: Follower,
   now: number,
 ): Promise<Outgoing[]> {
-  const route = router(subscription.options)(() => subjectOf(item));
+  const route = itemRouter(subscription.options)(item);
   const advances = !subscription.paused && entry.state !== 'waiting' && route.state !== 'filtered';
   if (!advances && entry.state === 'filtered') return [];
   const story = storyOf(item, subscription.options);

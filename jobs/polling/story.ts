@@ -9,6 +9,8 @@ const MAX_BODY_LENGTH = 700;
 const MAX_NAME_LENGTH = 100;
 const MAX_CATEGORIES = 20;
 const MAX_COMPARED_LENGTH = 20_000;
+/** Enough HTML to give that much text. */
+const COMPARED_SOURCE_LENGTH = 1_000_000;
 
 /** HTML is converted only for items that need it, and once however many channels follow the feed. */
 function oncePerItem<T>(convert: (item: FeedItem) => T): (item: FeedItem) => T {
@@ -20,13 +22,19 @@ function oncePerItem<T>(convert: (item: FeedItem) => T): (item: FeedItem) => T {
   };
 }
 
+function textOf({ summaryHtml, contentHtml }: FeedItem, sourceLength?: number): string {
+  return [summaryHtml, contentHtml].flatMap((html) => (html ? htmlToText(html.slice(0, sourceLength)) : [])).join('\n');
+}
+
 export const subjectOf = oncePerItem((item): Subject => ({
   title: item.title ?? '',
-  text: [item.summaryHtml, item.contentHtml].flatMap((html) => (html ? htmlToText(html) : [])).join('\n'),
+  text: textOf(item),
   author: item.author ?? '',
   categories: item.categories,
   link: item.link ?? '',
 }));
+
+const comparedText = oncePerItem((item) => cut(textOf(item, COMPARED_SOURCE_LENGTH), MAX_COMPARED_LENGTH));
 
 const shownPart = oncePerItem((item): Story => {
   const { link, published, enclosure, comments, source, baseUrl } = item;
@@ -46,5 +54,5 @@ const shownPart = oncePerItem((item): Story => {
 
 export function storyOf(item: FeedItem, { updates }: Options): Story {
   const story = shownPart(item);
-  return updates === 'reply' ? { ...story, text: cut(subjectOf(item).text, MAX_COMPARED_LENGTH) } : story;
+  return updates === 'reply' ? { ...story, text: comparedText(item) } : story;
 }

@@ -37,7 +37,7 @@ function dryRun(feeds: ListedFeed[]): number {
     return title ? `${shown}\t${title}` : shown;
   });
   const usable = addresses.filter(({ kind }) => kind === 'address').length;
-  print([...lines, `Would import ${usable} feeds. Nothing was fetched or stored.`]);
+  print([...lines, `Would import ${usable} ${usable === 1 ? 'feed' : 'feeds'}. Nothing was fetched or stored.`]);
   return usable === feeds.length ? 0 : 1;
 }
 

@@ -5,7 +5,7 @@ type Reading = { kind: 'address'; url: string } | Failure;
 
 const BAD_URL: Failure = { kind: 'failed', problem: { code: 'bad-url' } };
 /** Room for a link's label and wrapping beside the longest URL. */
-const MAX_TYPED_LENGTH = 3 * MAX_URL_LENGTH;
+export const MAX_TYPED_LENGTH = 3 * MAX_URL_LENGTH;
 
 // The joiners U+200C and U+200D are not here, as Persian words and emoji in a path need them.
 const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g;
@@ -13,6 +13,7 @@ const SLACK_LINK = /<([a-z]+:[^\s<>|]+)\|([^<>\n]*)>/gi;
 const MARKDOWN_LINK = /\[[^[\]\n]*\]\(((?:[^\s()]|\([^\s()]*\))+)(?: "[^"\n]*")?\)/g;
 const OPENING = /^(?:[\s\p{Cf}\p{Pi}\p{Pf}<＜"＂'`*_~|]|(?!\[[\da-f]*:[\da-f:.]+\])\p{Ps})+/iu;
 const CLOSING = /[\s\p{Cf}\p{Pi}\p{Pf}>＞"＂'`|。、，．！？]|(?![)\]])\p{Pe}/u;
+const MAX_QUOTED_LENGTH = 200;
 const BRACKETS: Record<string, string> = { ')': '(', ']': '[' };
 
 const SCHEME =
@@ -25,7 +26,7 @@ const DOMAIN = /^[^.].*\.(?:\p{L}[\p{L}\p{M}]+|xn--[\w-]+)\.?$/u;
 const FILE_NAME = /\.(?:aspx?|atom|css|csv|exe|html?|jpe?g|js|json|jsx|opml|pdf|php|png|rdf|rss|tsx?|txt|xml|ya?ml)$/i;
 
 /** Turns the links of Slack and Markdown into `<url>`, and undoes Slack's escapes. */
-function withoutMarkup(text: string): string {
+export function withoutMarkup(text: string): string {
   return text
     .replace(INVISIBLE, '')
     .replace(SLACK_LINK, (_link, url: string, label: string) =>
@@ -37,12 +38,15 @@ function withoutMarkup(text: string): string {
 }
 
 /** Drops the quotes, brackets and emphasis around an address, and the `punctuation` after it. */
-function unwrap(text: string, punctuation: string): string {
+export function unwrap(text: string, punctuation: string): string {
   const opening = OPENING.exec(text)?.[0] ?? '';
   const inner = text.slice(opening.length);
   const unmatched = new Map(
     Object.entries(BRACKETS).map(([close, open]) => [close, inner.split(close).length - inner.split(open).length]),
   );
+  // A search such as ?q="zero day" ends in a quote of its own.
+  const hasOwnQuotes = !opening.includes('"') && /=[^"]*"[^"]+"$/.test(inner.slice(-MAX_QUOTED_LENGTH));
+  if (hasOwnQuotes) return inner;
   let end = inner.length;
   for (; end > 0; end--) {
     const last = inner.charAt(end - 1);
@@ -92,7 +96,7 @@ function badScheme(scheme: string): Failure {
   return { kind: 'failed', problem: { code: 'bad-scheme', scheme } };
 }
 
-function readBare(bare: string): Reading {
+export function readBare(bare: string): Reading {
   const text = expandShorthand(narrow(bare));
   const match = SCHEME.exec(text);
   const scheme = (match?.[1] ?? match?.[2])?.toLowerCase();
@@ -111,72 +115,4 @@ export function readAddress(typed: string): Reading {
   const text = withoutMarkup(typed);
   // A query may well end in a full stop or a comma.
   return readBare(unwrap(text, text.includes('?') ? '' : '.,;'));
-}
-
-const WORD = /[^\s<>"`|“”„«»「」『』（）【】、。，]+/g;
-const WEB_SCHEME = /(?:feed:)?https?:\/\/|feed:\/\//i;
-
-function addressIn(word: string): string | undefined {
-  if (word.length > MAX_TYPED_LENGTH || !/[./]|:\d|．/.test(word)) return undefined;
-  const start = word.search(WEB_SCHEME);
-  // What precedes the scheme is a label, as in `URL:https://…`, unless this address is inside another.
-  const isLabelled = start > 0 && /[^\p{P}\p{S}]/u.test(word.slice(0, start)) && !word.slice(0, start).includes('/');
-  const reading = readBare(unwrap(isLabelled ? word.slice(start) : word, '.,;:!?'));
-  return reading.kind === 'address' ? reading.url : undefined;
-}
-
-/** Whether `cell`, after a comma or a semicolon, goes on with the URL before it and is not the next column. */
-function continuesUrl(cell: string, part: 'path' | 'query', word: string): boolean {
-  if (/^\p{Lu}\p{Ll}/u.test(cell) && !cell.includes('=')) return false;
-  if (part === 'query') return true;
-  return /^[a-z][^/]*\/|=/.test(cell) || /\.(?:xml|rss|rdf|atom|html?)\W?$/.test(word.slice(-6));
-}
-
-/** Splits a word at the commas and semicolons that separate cells, and not at those inside a URL. */
-function cells(word: string, isEnclosed: boolean): string[] {
-  const found: string[] = [];
-  let open: 'path' | 'query' | undefined;
-  let isRow = false;
-  for (const piece of word.split(/(?=[,;])/)) {
-    const cell = piece.replace(/^[,;]/, '');
-    const isAddress = addressIn(cell) !== undefined;
-    if (open && !isAddress && (isEnclosed || (!isRow && continuesUrl(cell, open, word)))) {
-      found.push(`${found.pop() ?? ''}${piece}`);
-    } else {
-      found.push(cell);
-      open = isAddress && cell.includes('/') ? 'path' : undefined;
-      isRow ||= !isAddress;
-    }
-    if (open && cell.includes('?')) open = 'query';
-  }
-  return found;
-}
-
-function siteOf(url: string): string {
-  return new URL(url).hostname.replace(/^www\./, '');
-}
-
-/** A bare name, such as `web.dev` or `ASP.NET`, may be a title. The rest of its line decides. */
-function addressesInLine(line: string): string[] {
-  const words = [...line.matchAll(WORD)]
-    .flatMap((match) =>
-      cells(match[0], /^(?:""|<>)$/.test(line.charAt(match.index - 1) + line.charAt(match.index + match[0].length))),
-    )
-    .filter((text) => /\p{L}|\d\.\d/u.test(text))
-    .map((text) => ({ text, url: addressIn(text), isBareName: !/[/@／]|:\d|^www\./.test(text) }));
-  const hasProse = words.some(({ url }) => url === undefined);
-  const sites = new Set(words.flatMap(({ url, isBareName }) => (url && !isBareName ? [siteOf(url)] : [])));
-  const namesAreTitles = hasProse && (sites.size > 0 || /\btitle:/i.test(line));
-  return words.flatMap(({ text, url, isBareName }) => {
-    if (url === undefined) return [];
-    if (!isBareName) return [url];
-    const isTitle = namesAreTitles || sites.has(siteOf(url)) || ((hasProse || sites.size > 0) && /\p{Lu}/u.test(text));
-    return isTitle ? [] : [url];
-  });
-}
-
-/** The addresses in any pasted text, in order and without repeats. */
-export function findAddresses(text: string): string[] {
-  const lines = withoutMarkup(text).split(/[\r\n]+/);
-  return [...new Set(lines.flatMap(addressesInLine))];
 }

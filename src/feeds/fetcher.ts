@@ -13,7 +13,7 @@ const ACCEPT_FEEDS =
   'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8';
 
 export interface FetcherOptions extends ClientOptions {
-  parse: (source: FeedSource) => Promise<ParseResult>;
+  parse: (source: FeedSource, isBusy: boolean) => Promise<ParseResult>;
 }
 
 /** No method rejects for anything that the network does. */
@@ -52,6 +52,7 @@ function unchanged({ headers, movedTo }: Answer, validators: Validators): FetchR
 /** Throws when a proxy setting is unusable. */
 export function createFetcher(options: FetcherOptions): Fetcher {
   const client = new Client(options);
+  let discovery: Promise<typeof import('./discover.js')> | undefined;
 
   async function get(url: string, accept: string): Promise<Answer | Failure> {
     const answer = await client.request(url, ['Accept', accept]);
@@ -61,7 +62,8 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   async function readFeed(answer: Answer, validators: Validators): Promise<FeedDocument | Failure> {
     const { body, headers, movedTo } = answer;
     const url = withoutCredentials(answer.url);
-    const parsed = await options.parse({ body, contentType: headers['content-type'], url });
+    const source = { body, contentType: headers['content-type'], url };
+    const parsed = await options.parse(source, client.isBusy());
     if (parsed.kind === 'failed') return isChallenge(answer) ? failure({ code: 'bot-challenge' }) : parsed;
     // WebSub ranks the header above the document.
     const feed = { ...parsed.feed, ...pushLinks(headers, url) };
@@ -88,7 +90,7 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     },
 
     async find(url) {
-      const { discover } = await import('./discover.js');
+      const { discover } = await (discovery ??= import('./discover.js'));
       return discover(url, visit);
     },
 

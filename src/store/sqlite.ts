@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { Kysely, SqliteDialect, SqliteDriver, type Driver, type SqliteDatabase } from 'kysely';
 import { Fault } from '../core/fault.js';
@@ -44,18 +45,37 @@ function cachingStatements(sqlite: Sqlite.Database): SqliteDatabase {
       let statement = statements.get(text);
       if (!statement) {
         if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
-        statements.set(text, (statement = sqlite.prepare(text)));
+        // SQLite plans a statement anew at each run if its limit is a bare parameter.
+        statements.set(text, (statement = sqlite.prepare(text.replace(/ limit \?$/, ' limit ? + 0'))));
       }
       return statement;
     },
   };
 }
 
+/**
+ * Takes the write lock at once, because a deferred transaction that reads first fails when another process has written.
+ * SQLite's own wait for the lock would stop the event loop, and look too seldom to find a gap in a long import.
+ */
+async function begin(sqlite: Sqlite.Database): Promise<void> {
+  const giveUpAt = performance.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      sqlite.exec('pragma busy_timeout = 0; begin immediate');
+      return;
+    } catch (error) {
+      if (!isBusy(error) || performance.now() > giveUpAt) throw error;
+    } finally {
+      sqlite.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+    await sleep(1);
+  }
+}
+
 export function queryBuilder(sqlite: Sqlite.Database): Database {
   const config = { database: cachingStatements(sqlite) };
   const driver = Object.assign(new SqliteDriver(config), {
-    // A deferred transaction that reads first fails at once, without waiting, when another process has written.
-    beginTransaction: () => Promise.resolve(void sqlite.exec('begin immediate')),
+    beginTransaction: () => begin(sqlite),
     // SQLite rolls back by itself on a full disk, and a second rollback would hide that error.
     rollbackTransaction() {
       if (sqlite.inTransaction) sqlite.exec('rollback');
@@ -88,6 +108,8 @@ export function connectSqlite(path: string): Connection {
     db,
     prepare() {
       sqlite.exec('pragma journal_mode = wal; pragma synchronous = full; pragma journal_size_limit = 16777216');
+      // Each `returning` and each insert of several rows would otherwise set up a temporary file.
+      sqlite.exec('pragma temp_store = memory');
       bystander?.close();
       return Promise.resolve();
     },

@@ -1,5 +1,5 @@
 import { pathDigest, sameContent, type Fingerprint } from './fingerprint.js';
-import type { Entry, KnownItem } from './items.js';
+import type { Entry, KnownItem, Steps } from './items.js';
 
 /**
  * How one field of two items compares. An equal value is the pair's `own` if no other item of the feed has it, and
@@ -62,8 +62,12 @@ class ValueIndex {
     this.#items = items;
   }
 
+  fill(): Map<string, Holders> {
+    return (this.#holders ??= findHolders(this.#key, this.#items));
+  }
+
   #holdersOf(print: Fingerprint): Holders | undefined {
-    return (this.#holders ??= findHolders(this.#key, this.#items)).get(this.#key(print));
+    return this.fill().get(this.#key(print));
   }
 
   soleHolder(print: Fingerprint): KnownItem | undefined {
@@ -143,12 +147,16 @@ function haveAnyValueInCommon(unmatched: Entry[], free: Set<KnownItem>): boolean
 }
 
 /** Pairs each unmatched entry with the few `free` items that it might be: at most one for each key. */
-export function findCandidates(entries: Entry[], known: KnownItem[], free: Set<KnownItem>): Candidate[] {
+export function* findCandidates(entries: Entry[], known: KnownItem[], free: Set<KnownItem>): Steps<Candidate[]> {
   const unmatched = entries.filter((entry) => !entry.match);
   if (!haveAnyValueInCommon(unmatched, free)) return [];
   const indexes = Object.fromEntries(
     Object.entries(KEYS).map(([name, key]) => [name, new ValueIndex(key, { unmatched, entries, known })]),
   ) as Indexes;
+  for (const index of [indexes.id, indexes.link, indexes.title, indexes.text, indexes.date]) {
+    yield;
+    index.fill();
+  }
   const candidates: Candidate[] = [];
   for (const entry of unmatched) {
     const holders = soleHolders(entry.print, indexes);
@@ -156,6 +164,7 @@ export function findCandidates(entries: Entry[], known: KnownItem[], free: Set<K
       if (!item || !free.has(item) || holders.indexOf(item) < position) continue;
       for (const version of [item.print, ...item.earlier]) candidates.push(compare(entry, item, version, indexes));
     }
+    yield;
   }
   return candidates;
 }

@@ -1,5 +1,8 @@
 import type { Fingerprint } from './fingerprint.js';
 
+/** A long calculation, which yields wherever its caller may pause it. */
+export type Steps<Result> = Generator<undefined, Result>;
+
 export interface KnownItem {
   number: number;
   print: Fingerprint;

@@ -1,7 +1,7 @@
 import { findCandidates } from './candidates.js';
 import { sameContent, samePrint, type Fingerprint } from './fingerprint.js';
 import { observeHabits } from './habits.js';
-import type { Entry, KnownItem, SeenItem } from './items.js';
+import type { Entry, KnownItem, SeenItem, Steps } from './items.js';
 import { sureness } from './verdict.js';
 
 function leadingKey({ id, link, title, text }: Fingerprint): string {
@@ -63,7 +63,10 @@ function withoutSecondListings(entries: Entry[]): Entry[] {
 }
 
 /** Matches each distinct item of the document to at most one known item, surest first. `missing` is the other known. */
-export function matchItems(known: KnownItem[], seen: SeenItem[]): { entries: Entry[]; missing: Set<KnownItem> } {
+export function* matchItems(
+  known: KnownItem[],
+  seen: SeenItem[],
+): Steps<{ entries: Entry[]; missing: Set<KnownItem> }> {
   const byPrint = new EntriesByPrint();
   const distinct: Entry[] = [];
   for (const [index, { print, published }] of seen.entries()) {
@@ -72,6 +75,7 @@ export function matchItems(known: KnownItem[], seen: SeenItem[]): { entries: Ent
     byPrint.add(entry);
     distinct.push(entry);
   }
+  yield;
 
   const missing = new Set<KnownItem>();
   for (const item of known) {
@@ -79,15 +83,19 @@ export function matchItems(known: KnownItem[], seen: SeenItem[]): { entries: Ent
     if (entry && !entry.match) entry.match = item;
     else missing.add(item);
   }
+  yield;
 
   const entries = withoutSecondListings(distinct);
-  const candidates = findCandidates(entries, known, missing);
+  yield;
+  const candidates = yield* findCandidates(entries, known, missing);
   if (candidates.length === 0) return { entries, missing };
   const habits = observeHabits(entries, candidates);
+  yield;
   const likely = candidates.flatMap((pair) => {
     const rank = sureness(pair, habits);
     return rank === undefined ? [] : [{ pair, rank }];
   });
+  yield;
   for (const { pair } of likely.sort((one, other) => other.rank - one.rank)) {
     if (!pair.entry.match && missing.delete(pair.known)) pair.entry.match = pair.known;
   }

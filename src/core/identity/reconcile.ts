@@ -1,6 +1,6 @@
 import { DAY_MS } from '../time.js';
 import { sameContent, samePrint, type Fingerprint } from './fingerprint.js';
-import type { Entry, KnownItem, SeenItem } from './items.js';
+import type { Entry, KnownItem, SeenItem, Steps } from './items.js';
 import { matchItems } from './match.js';
 import { byDate, findResurfaced, fromOldEnd } from './order.js';
 
@@ -53,18 +53,21 @@ function findSharedLinks(entries: Entry[], missing: Set<KnownItem>): Set<number>
 }
 
 /** Compares a feed's document with the items known from its earlier ones. docs/identity.md has the rules. */
-export function reconcile(known: KnownItem[], seen: SeenItem[], now: number): Reconciliation {
+export function* reconciling(known: KnownItem[], seen: SeenItem[], now: number): Steps<Reconciliation> {
   const result: Reconciliation = { added: [], updated: [], changed: [], forgotten: [], sharedLinks: new Set() };
   if (seen.length === 0) return result;
 
-  const { entries, missing } = matchItems(known, seen);
+  const { entries, missing } = yield* matchItems(known, seen);
+  yield;
   const ordered = fromOldEnd(entries, now);
   const resurfaced = findResurfaced(ordered, known, now);
+  yield;
   const news = ordered.filter(({ match, print }) => !match || isNewVersion(match, print));
   for (const entry of byDate(news, now)) {
     if (entry.match) result.updated.push({ index: entry.index, number: entry.match.number });
     else result.added.push({ index: entry.index, old: resurfaced.has(entry) });
   }
+  yield;
   for (const { match, print } of entries) {
     const revised = match && revise(match, print);
     if (revised) result.changed.push(revised);
@@ -73,5 +76,15 @@ export function reconcile(known: KnownItem[], seen: SeenItem[], now: number): Re
     if (item.absentSince === undefined) result.changed.push({ ...item, absentSince: now });
     else if (now - item.absentSince >= FORGET_AFTER_MS) result.forgotten.push(item.number);
   }
+  yield;
   return { ...result, sharedLinks: findSharedLinks(entries, missing) };
+}
+
+/** All steps of `reconciling` at once. */
+export function reconcile(known: KnownItem[], seen: SeenItem[], now: number): Reconciliation {
+  const steps = reconciling(known, seen, now);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }

@@ -14,6 +14,8 @@ const USER_AGENT = `Feedhorn/${VERSION}`;
 const GET_REDIRECTS = [301, 302, 303, 307, 308];
 const POST_REDIRECTS = [307, 308];
 const PERMANENT_REDIRECTS = [301, 308];
+const BUSY_FROM_REQUESTS = 32;
+const BUSY_FOR_MS = 2 * SECOND_MS;
 
 export interface ClientOptions extends ConnectionOptions {
   gate: HostGate;
@@ -63,12 +65,18 @@ export class Client {
   readonly #gate: HostGate;
   readonly #timeoutMs: number;
   readonly #inFlight = new Set<Exchange>();
+  #busyUntil = 0;
   #isClosed = false;
 
   constructor(options: ClientOptions) {
     this.#connections = new Connections(options);
     this.#gate = options.gate;
     this.#timeoutMs = options.timeoutMs ?? FETCH_TIMEOUT_MS;
+  }
+
+  /** Whether many requests were under way at once just now. */
+  isBusy(): boolean {
+    return performance.now() < this.#busyUntil;
   }
 
   /** A GET, or with a `body` a POST. */
@@ -133,6 +141,7 @@ export class Client {
       Math.max(1, Math.ceil(budget.remainingMs)),
     );
     this.#inFlight.add(exchange);
+    if (this.#inFlight.size >= BUSY_FROM_REQUESTS) this.#busyUntil = startedAt + BUSY_FOR_MS;
     const outcome = await exchange.outcome;
     this.#inFlight.delete(exchange);
     clearTimeout(timer);

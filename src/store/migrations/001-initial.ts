@@ -111,7 +111,7 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
 
   const indexes: [table: string, ...columns: string[]][] = [
     ['feeds', 'next_poll_at', 'host'],
-    ['feeds', 'host'],
+    ['feeds', 'host', 'next_poll_at'],
     ['channels', 'pending', 'ready_at'],
     ['subscriptions', 'channel_id', 'typed_url'],
     ['subscriptions', 'feed_id', 'channel_id'],

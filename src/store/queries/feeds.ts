@@ -2,14 +2,17 @@ import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { Feed, FeedInfo, PollState } from '../../core/model.js';
 import type { Database, FeedsTable } from '../schema.js';
+import { direct, places } from './direct.js';
 
 /** A poll that changed nothing but the feed's own state and times. */
 export type Check = Pick<Feed, 'id' | 'version' | 'state' | 'readAt' | 'nextPollAt'>;
 type FeedFields = Omit<Feed, 'id' | 'version'>;
 
-const nextVersion = sql<number>`version + 1`;
+type Row = Selectable<FeedsTable>;
 
-export function toFeed(row: Selectable<FeedsTable>): Feed {
+const COLUMNS = 'url, host, info, state, every_ms, by_default, read_at, next_poll_at';
+
+export function toFeed(row: Row): Feed {
   return {
     id: row.id,
     url: row.url,
@@ -22,17 +25,10 @@ export function toFeed(row: Selectable<FeedsTable>): Feed {
   };
 }
 
-function toRow(feed: FeedFields): Omit<FeedsTable, 'id' | 'version'> {
-  return {
-    url: feed.url,
-    host: new URL(feed.url).host,
-    info: JSON.stringify(feed.info),
-    state: JSON.stringify(feed.state),
-    every_ms: feed.demand.everyMs,
-    by_default: Number(feed.demand.byDefault),
-    read_at: feed.readAt,
-    next_poll_at: feed.nextPollAt,
-  };
+/** In the order of `COLUMNS`. */
+function toValues({ url, info, state, demand, readAt, nextPollAt }: FeedFields): unknown[] {
+  const texts = [url, new URL(url).host, JSON.stringify(info), JSON.stringify(state)];
+  return [...texts, demand.everyMs, Number(demand.byDefault), readAt, nextPollAt];
 }
 
 export class FeedQueries {
@@ -52,15 +48,8 @@ export class FeedQueries {
 
   /** Those read longest ago come first, so that a host which allows few requests starves none of its feeds. */
   async dueAt(host: string, now: number, limit: number): Promise<Feed[]> {
-    const rows = await this.db
-      .selectFrom('feeds')
-      .selectAll()
-      .where('host', '=', host)
-      .where('next_poll_at', '<=', now)
-      .orderBy('read_at')
-      .limit(limit)
-      .execute();
-    return rows.map(toFeed);
+    const text = 'select * from feeds where host = ? and next_poll_at <= ? order by read_at limit ?';
+    return (await direct<Row>(this.db, text, [host, now, limit])).map(toFeed);
   }
 
   async byUrl(url: string): Promise<Feed | undefined> {
@@ -70,47 +59,46 @@ export class FeedQueries {
 
   /** Locks the feed and raises its version. With `version`, only if the feed still has that one. */
   async lock(id: number, version?: number): Promise<Feed | undefined> {
-    const row = await this.db
-      .updateTable('feeds')
-      .set({ version: nextVersion })
-      .where('id', '=', id)
-      .$if(version !== undefined, (query) => query.where('version', '=', version ?? 0))
-      .returningAll()
-      .executeTakeFirst();
+    const [row] = await direct<Row>(
+      this.db,
+      'update feeds set version = version + 1 where id = ? and version = coalesce(?, version) returning *',
+      [id, version ?? null],
+    );
     return row && toFeed(row);
   }
 
   /** Adds the feed, or locks the one that has its address already. */
   async addOrLock(feed: FeedFields): Promise<{ feed: Feed; isNew: boolean }> {
-    const row = await this.db
-      .insertInto('feeds')
-      .values(toRow(feed))
-      .onConflict((conflict) => conflict.column('url').doUpdateSet({ version: sql`feeds.version + 1` }))
-      .returningAll()
-      .executeTakeFirstOrThrow();
+    const [row] = (await direct<Row>(
+      this.db,
+      `insert into feeds (${COLUMNS}) values ${places(1, 8)}
+       on conflict (url) do update set version = feeds.version + 1 returning *`,
+      toValues(feed),
+    )) as [Row];
     return { feed: toFeed(row), isNew: row.version === 0 };
   }
 
   async save(feed: Feed): Promise<void> {
-    await this.db.updateTable('feeds').set(toRow(feed)).where('id', '=', feed.id).execute();
+    await direct(this.db, `update feeds set (${COLUMNS}) = ${places(1, 8)} where id = ?`, [...toValues(feed), feed.id]);
   }
 
   /** A check of a feed that has changed meanwhile is dropped. */
   async recordChecks(checks: Check[]): Promise<void> {
     await inBatches(checks, (batch) => {
-      const parameters = batch.map(({ id, version, state, readAt, nextPollAt }) =>
-        sql.join([id, version, JSON.stringify(state), readAt, nextPollAt]),
-      );
-      return sql`
-        with checks (id, version, state, read_at, next_poll_at) as (values (${sql.join(parameters, sql`), (`)}))
+      const values: unknown[] = [];
+      for (const { id, version, state, readAt, nextPollAt } of batch) {
+        values.push(id, version, JSON.stringify(state), readAt, nextPollAt);
+      }
+      const text = `
+        with checks (id, version, state, read_at, next_poll_at) as (values ${places(batch.length, 5)})
         update feeds set
           version = feeds.version + 1,
           state = checks.state,
           read_at = cast(checks.read_at as bigint),
           next_poll_at = cast(checks.next_poll_at as bigint)
         from checks
-        where feeds.id = cast(checks.id as bigint) and feeds.version = cast(checks.version as bigint)
-      `.execute(this.db);
+        where feeds.id = cast(checks.id as bigint) and feeds.version = cast(checks.version as bigint)`;
+      return direct(this.db, text, values);
     });
   }
 
@@ -119,7 +107,7 @@ export class FeedQueries {
     await this.db
       .updateTable('feeds')
       .set({
-        version: nextVersion,
+        version: sql`version + 1`,
         next_poll_at: sql`case when next_poll_at > ${time} then ${time} else next_poll_at end`,
       })
       .where('id', '=', id)

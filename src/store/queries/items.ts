@@ -2,7 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inBatches } from '../../core/batches.js';
 import type { Fingerprint } from '../../core/identity/fingerprint.js';
 import type { KnownItem } from '../../core/identity/reconcile.js';
-import type { Database } from '../schema.js';
+import type { Database, ItemsTable } from '../schema.js';
+import { direct, places } from './direct.js';
 
 /** What `/feeds why` needs to find an item and to tell of it. */
 export interface ItemLabel {
@@ -16,8 +17,12 @@ export interface ItemLabel {
 
 const PAGE_SIZE = 2000;
 
+function writePrint({ id, link, title, text, date }: Fingerprint): string {
+  return `${id},${link},${title},${text},${date}`;
+}
+
 function writePrints({ print, earlier }: KnownItem): string {
-  return [print, ...earlier].map(({ id, link, title, text, date }) => [id, link, title, text, date].join()).join(' ');
+  return earlier.reduce((written, version) => `${written} ${writePrint(version)}`, writePrint(print));
 }
 
 function readPrint(stored: string): Fingerprint {
@@ -32,14 +37,12 @@ export class ItemQueries {
   async known(feedId: number): Promise<KnownItem[]> {
     const known: KnownItem[] = [];
     for (;;) {
-      const rows = await this.db
-        .selectFrom('items')
-        .select(['number', 'prints', 'absent_since'])
-        .where('feed_id', '=', feedId)
-        .where('number', '>', known.at(-1)?.number ?? 0)
-        .orderBy('number')
-        .limit(PAGE_SIZE)
-        .execute();
+      const rows = await direct<Pick<ItemsTable, 'number' | 'prints' | 'absent_since'>>(
+        this.db,
+        `select number, prints, absent_since from items
+         where feed_id = ? and number > ? order by number limit ${PAGE_SIZE}`,
+        [feedId, known.at(-1)?.number ?? 0],
+      );
       for (const { number, prints, absent_since } of rows) {
         const [current = '', ...earlier] = prints.split(' ');
         known.push({
@@ -66,34 +69,27 @@ export class ItemQueries {
 
   async add(feedId: number, items: (KnownItem & ItemLabel)[]): Promise<void> {
     await inBatches(items, (batch) => {
-      const rows = batch.map((item) => ({
-        feed_id: feedId,
-        number: item.number,
-        prints: writePrints(item),
-        title: item.title,
-        link: item.link,
-        old: Number(item.old),
-        seen_at: item.seenAt,
-        absent_since: item.absentSince ?? null,
-      }));
-      return this.db.insertInto('items').values(rows).execute();
+      const values: unknown[] = [];
+      for (const item of batch) {
+        const { number, title, link, old, seenAt, absentSince = null } = item;
+        values.push(feedId, number, writePrints(item), title, link, Number(old), seenAt, absentSince);
+      }
+      const columns = 'feed_id, number, prints, title, link, old, seen_at, absent_since';
+      return direct(this.db, `insert into items (${columns}) values ${places(batch.length, 8)}`, values);
     });
   }
 
+  /** An item that comes without a label keeps the one that it has. */
   async change(feedId: number, items: (KnownItem & Partial<Pick<ItemLabel, 'title' | 'link'>>)[]): Promise<void> {
     await inBatches(items, async (batch) => {
       for (const item of batch) {
-        await this.db
-          .updateTable('items')
-          .set({
-            prints: writePrints(item),
-            absent_since: item.absentSince ?? null,
-            title: item.title,
-            link: item.link,
-          })
-          .where('feed_id', '=', feedId)
-          .where('number', '=', item.number)
-          .execute();
+        const label = item.title === undefined ? [] : [item.title, item.link ?? null];
+        await direct(
+          this.db,
+          `update items set prints = ?, absent_since = ? ${label.length > 0 ? ', title = ?, link = ?' : ''}
+           where feed_id = ? and number = ?`,
+          [writePrints(item), item.absentSince ?? null, ...label, feedId, item.number],
+        );
       }
     });
   }

@@ -1,0 +1,70 @@
+// What the loopback sites publish. An edition is how many items a feed has gained since its first.
+export const HOSTS = 200;
+export const FEEDS = 10_000;
+export const LATENCY_MS = 50;
+const ITEMS = 20;
+/** One feed in this many changes in each round. */
+const CHANGE_EVERY = 20;
+const HUGE_BYTES = 20_000_000;
+const FIRST_DATE = Date.now() - 20 * 24 * 3_600_000;
+
+export const PARAGRAPH =
+  '<p>Größere <b>changes</b> in this release &amp; how to <a href="/upgrade?from=1&amp;to=2">upgrade</a>. ' +
+  'The maintainers describe what was fixed, what remains open and whom to ask.</p>';
+const DESCRIPTION = PARAGRAPH.repeat(2).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export type Shape = 'many items' | 'one item';
+
+export function feedUrl(ports: number[], feed: number): string {
+  return `http://127.0.0.1:${ports[feed % ports.length]}/feed/${feed}`;
+}
+
+export function editionOf(feed: number, round: number): number {
+  return Math.floor((round + ((feed + Math.floor(feed / HOSTS)) % CHANGE_EVERY)) / CHANGE_EVERY);
+}
+
+export function etagOf(feed: number | string, edition: number): string {
+  return `"${feed}-${edition}"`;
+}
+
+/** The link of the item that an edition adds. */
+export function linkOf(feed: number | string, edition: number): string {
+  return `https://example.org/${feed}/posts/${100_000 + edition}`;
+}
+
+/** The links that a round adds to the first `feeds` feeds. */
+export function newLinks(feeds: number, round: number): string[] {
+  return Array.from({ length: feeds }, (_, feed) => feed)
+    .filter((feed) => editionOf(feed, round) > editionOf(feed, round - 1))
+    .map((feed) => linkOf(feed, editionOf(feed, round)));
+}
+
+export function item(feed: number | string, edition: number, description = DESCRIPTION): string {
+  return `
+  <item>
+    <title>Release ${100_000 + edition} &amp; notes</title>
+    <link>${linkOf(feed, edition)}</link>
+    <guid isPermaLink="false">${feed}-post-${edition}</guid>
+    <pubDate>${new Date(FIRST_DATE + edition * 60_000).toUTCString()}</pubDate>
+    <category>Releases</category>
+    <description>${description}</description>
+  </item>`;
+}
+
+export function rss(feed: number | string, items: string[]): Buffer {
+  const head = `<title>Feed ${feed} of the benchmark</title><link>https://example.org/${feed}</link>`;
+  return Buffer.from(`<?xml version="1.0"?><rss version="2.0"><channel>${head}${items.join('')}</channel></rss>`);
+}
+
+export function document(feed: number | string, edition: number, count = ITEMS): Buffer {
+  return rss(
+    feed,
+    Array.from({ length: count }, (_, age) => item(feed, edition - age)),
+  );
+}
+
+export function hugeDocument(shape: Shape, edition: number): Buffer {
+  if (shape === 'many items') return document('huge', edition, HUGE_BYTES / Buffer.byteLength(item('huge', -10_000)));
+  const html = `<p>Edition ${edition}</p>${PARAGRAPH.repeat(HUGE_BYTES / Buffer.byteLength(PARAGRAPH))}<p>Postscript</p>`;
+  return rss('huge', [item('huge', edition, `<![CDATA[${html}]]>`)]);
+}

@@ -1,0 +1,26 @@
+import type { Failure, FeedItem, ParsedFeed } from '../core/feed.js';
+import { fingerprint, type Fingerprint } from '../core/identity/fingerprint.js';
+import { parseFeed, type FeedSource } from './parse/index.js';
+
+const ITEMS_PER_PARCEL = 200;
+
+export type Parcel = [FeedItem, Fingerprint][];
+
+/** The items travel as JSON parcels, which the main thread reads faster than a clone, and one at a time. */
+export interface PackedFeed {
+  kind: 'packed';
+  channel: Omit<ParsedFeed, 'items'>;
+  parcels: string[];
+}
+
+export default async function parseTask(source: FeedSource): Promise<PackedFeed | Failure> {
+  const result = await parseFeed(source);
+  if (result.kind === 'failed') return result;
+  const { items, ...channel } = result.feed;
+  const parcels: string[] = [];
+  for (let start = 0; start < items.length; start += ITEMS_PER_PARCEL) {
+    const parcel: Parcel = items.slice(start, start + ITEMS_PER_PARCEL).map((item) => [item, fingerprint(item)]);
+    parcels.push(JSON.stringify(parcel));
+  }
+  return { kind: 'packed', channel, parcels };
+}
