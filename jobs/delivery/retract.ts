@@ -5,6 +5,8 @@ import type { SendStep } from './prepare.js';
 import { cargoOf, type Result } from './record.js';
 
 const TRIES = 30;
+/** A second apart. The successor may have to wait a minute for its look at the history. */
+const LOOKS = 90;
 
 async function untilAnswered(call: () => Promise<Result>, context: JobContext): Promise<Result> {
   for (let tries = 1; ; tries++) {
@@ -15,15 +17,32 @@ async function untilAnswered(call: () => Promise<Result>, context: JobContext): 
   }
 }
 
-/** A long freeze also runs out the request's time, so the sender may have to look for what it posted. */
+/** The message that the successor recorded for the row. It waits for that, through a database outage too. */
+async function recordedId({ row }: SendStep, context: JobContext): Promise<string | undefined> {
+  const { store, stopping } = context;
+  for (let tries = 1; ; tries++) {
+    const isLast = tries === LOOKS || stopping.aborted;
+    try {
+      if (isLast || !(await store.outbox.has(row.id))) {
+        const [entry] = await store.entries.byIds((await cargoOf(store, row)).entryIds);
+        return entry?.messageId ?? undefined;
+      }
+    } catch (error) {
+      if (isLast) throw error;
+    }
+    await rest(SECOND_MS, context);
+  }
+}
+
+/** A long freeze can also run out the request's time, so the sender may have to look for what it posted. */
 async function copyAfter(
-  recordedId: string,
+  messageId: string,
   { sending, message }: SendStep,
   platform: Platform,
   context: JobContext,
 ): Promise<string | undefined> {
   await rest(platform.pace.settleMs, context);
-  const later = { ...sending, afterMessageId: recordedId, isCurrent: () => false };
+  const later = { ...sending, afterMessageId: messageId, isCurrent: () => false };
   const result = await untilAnswered(() => platform.find(later, message), context);
   return result.kind === 'found' ? result.messageId : undefined;
 }
@@ -38,16 +57,12 @@ export async function retractRepeat(
   platform: Platform,
   context: JobContext,
 ): Promise<void> {
-  const { store, log, stopping } = context;
-  const { row, sending } = step;
   if (result.kind !== 'posted' && result.kind !== 'unknown') return;
-  for (let look = 0; look < TRIES && !stopping.aborted && (await store.outbox.has(row.id)); look++) {
-    await rest(SECOND_MS, context);
-  }
-  const [entry] = await store.entries.byIds((await cargoOf(store, row)).entryIds);
-  if (!entry?.messageId) return;
-  const ownId = result.kind === 'posted' ? result.messageId : await copyAfter(entry.messageId, step, platform, context);
-  if (ownId === undefined || ownId === entry.messageId) return;
-  const { kind } = await untilAnswered(() => platform.remove(sending.channelId, ownId), context);
-  log.warn({ channel: sending.channelId, outcome: kind }, 'Deleting a repeat that a stalled sender posted');
+  const keptId = await recordedId(step, context);
+  if (keptId === undefined) return;
+  const ownId = result.kind === 'posted' ? result.messageId : await copyAfter(keptId, step, platform, context);
+  if (ownId === undefined || ownId === keptId) return;
+  const channel = step.sending.channelId;
+  const { kind } = await untilAnswered(() => platform.remove(channel, ownId), context);
+  context.log.warn({ channel, outcome: kind }, 'Deleting a repeat that a stalled sender posted');
 }

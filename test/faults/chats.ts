@@ -101,6 +101,16 @@ export async function startChats(seed: number, { feeds }: Newsroom, discordChann
         const published = followed.map(({ items }) => items);
         return auditChannel(published, stored)[kind].map((name) => `${simulator.platform} ${id}: ${name}`);
       }),
+    /** Every attempt at a message that was stored more than once, for finding the cause. */
+    historyOfRepeats: () =>
+      channels.flatMap(({ attempts, stored }) =>
+        attempts.flatMap(({ message, fault }) => {
+          const [name] = cargoOf(message);
+          if (stored.filter((other) => cargoOf(other)[0] === name).length < 2) return [];
+          const notes = [fault, chats.spared.has(keyOf(message)) && 'stalled', message.deleted && 'deleted'];
+          return [new Date(message.storedAt).toISOString(), message.id, name, ...notes].filter(Boolean).join(' ');
+        }),
+      ),
     stop: () => Promise.all([discord.stop(), slack.stop()]),
   };
   return chats;

@@ -102,6 +102,7 @@ export async function faultRun(plan: Plan) {
       deliveries: chats.deliveries(),
       messages: tally(stored.map((one) => (one.replyTo ? 'replies' : cargoOf(one).length > 1 ? 'lists' : 'items'))),
       deletedRepeats: stored.filter(({ deleted }) => deleted).length,
+      historyOfRepeats: chats.historyOfRepeats(),
       events: tally(events),
       faults: tally(attempts.flatMap(({ fault }) => fault ?? [])),
       paceViolations: pace,

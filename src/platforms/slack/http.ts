@@ -40,16 +40,19 @@ export function exchange(dispatcher: Dispatcher, url: string | URL, request: Htt
 
     const settle = (result: Exchange): void => {
       isSettled = true;
-      clearTimeout(timer);
+      clearInterval(timer);
       resolve(result);
     };
     const fail = (error: NodeJS.ErrnoException): void =>
       settle({ kind: written ? 'lost' : 'unsent', reason: error.message || (error.code ?? error.name) });
-    const timer = setTimeout(() => {
+    // A freeze counts as one tick, so a process that wakes still reads the answer to what it has just written.
+    let waitedMs = 0;
+    const timer = setInterval(() => {
+      if ((waitedMs += SECOND_MS) < TIMEOUT_MS) return;
       const error = new Error(`no answer within ${TIMEOUT_MS / SECOND_MS} s`);
       fail(error);
       written?.abort(error);
-    }, TIMEOUT_MS);
+    }, SECOND_MS);
 
     dispatcher.dispatch(
       {
