@@ -8,18 +8,33 @@ import { changeOptions } from './support/follow.js';
 import { spendFetch } from './support/guards.js';
 import { checkKeptMention, OPTION_SPECS, readOptions } from './support/options.js';
 
-/** The options are saved by now, so whatever keeps the preview from being made is only remarked on. */
-async function preview({ feed, subscription }: Followed, context: CommandContext): Promise<Block[]> {
+/** With `all`, the preview covers this many feeds, and a few items of each. */
+const MAX_PREVIEWED = 10;
+const ITEMS_FOR_EACH = 3;
+
+async function previewOne(followed: Followed, isAlone: boolean, context: CommandContext): Promise<Block[]> {
   const { jobs, words } = context;
+  const result = await jobs.fetcher.poll(followed.feed.url, {});
+  const blocks =
+    result.kind === 'failed'
+      ? [paragraph(words.set.noPreview(words.problem(result.problem)))]
+      : result.kind === 'document'
+        ? filterPreview(result.feed, followed.subscription.options, context, isAlone ? undefined : ITEMS_FOR_EACH)
+        : [];
+  return isAlone ? blocks : [paragraph([{ text: feedName(followed), bold: true }]), ...blocks];
+}
+
+/** The options are saved by now, so whatever keeps the preview from being made is only remarked on. */
+async function preview(feeds: Followed[], context: CommandContext): Promise<Block[]> {
   try {
     await spendFetch(context);
   } catch (error) {
-    if (error instanceof Refusal) return [paragraph(words.set.noPreview(error.message))];
+    if (error instanceof Refusal) return [paragraph(context.words.set.noPreview(error.message))];
     throw error;
   }
-  const result = await jobs.fetcher.poll(feed.url, {});
-  if (result.kind === 'failed') return [paragraph(words.set.noPreview(words.problem(result.problem)))];
-  return result.kind === 'document' ? filterPreview(result.feed, subscription.options, context) : [];
+  return (
+    await Promise.all(feeds.slice(0, MAX_PREVIEWED).map((one) => previewOne(one, feeds.length === 1, context)))
+  ).flat();
 }
 
 export const set = command('feeds set', 'set', {
@@ -34,13 +49,18 @@ export const set = command('feeds set', 'set', {
     const changed: Followed[] = [];
     for (const followed of feeds) changed.push(await changeOptions(followed, changes, context));
 
-    const [only] = changed.length === 1 ? changed : [];
-    const isChanged = Object.keys(changes).length > 0;
-    const done = only ? words.set.done(feedName(only)) : words.set.doneAll(changed.length);
-    const lines = [isChanged ? done : words.mistake.nothingChanged, ...(only ? optionLines(only, context) : [])];
-    const blocks = lines.map((line) => paragraph(line));
-    return {
-      blocks: only && (changes.filter ?? changes.urgent) ? [...blocks, ...(await preview(only, context))] : blocks,
-    };
+    const [first] = changed;
+    if (!first) return { blocks: [] };
+    const isAlone = changed.length === 1;
+    const done = isAlone ? words.set.done(feedName(first)) : words.set.doneAll(changed.length);
+    const shared = { options: changes, digestAt: changes.digest ? first.subscription.digestAt : null };
+    const lines = [
+      Object.keys(changes).length > 0 ? done : words.mistake.nothingChanged,
+      ...(isAlone || Object.values(changes).some(Boolean)
+        ? optionLines(isAlone ? first.subscription : shared, context)
+        : []),
+    ];
+    const previews = (changes.filter ?? changes.urgent) ? await preview(changed, context) : [];
+    return { blocks: [...lines.map((line) => paragraph(line)), ...previews] };
   },
 });

@@ -26,7 +26,10 @@ async function details(followed: Followed, counts: EntryCounts, context: Command
   for (const { story, detail } of failed.slice(-MAX_FAILED_SHOWN)) {
     if (story) lines.push(words.status.setAside([{ text: headline(story), url: addressOf(story) }], detail ?? ''));
   }
-  return [paragraph(feedHeading(followed, counts, context)), bullets([...lines, ...optionLines(followed, context)])];
+  return [
+    paragraph(feedHeading(followed, counts, context)),
+    bullets([...lines, ...optionLines(subscription, context)]),
+  ];
 }
 
 export const status = command('feeds status', 'status', {

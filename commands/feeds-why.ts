@@ -70,7 +70,7 @@ async function explain(sighting: Sighting, context: CommandContext): Promise<Blo
   const entries = await context.jobs.store.entries.ofItems(feed.id, [sighting.item.number], subscription.channelId);
   const own = entries.filter(({ subscriptionId }) => subscriptionId === subscription.id);
   const entry = own.find(({ state }) => state === 'posted') ?? own[0];
-  const rule = entry?.rule ? [{ text: ' ' }, ...context.words.why.rule(entry.rule)] : [];
+  const rule = entry?.rule && entry.state !== 'duplicate' ? [{ text: ' ' }, ...context.words.why.rule(entry.rule)] : [];
   return paragraph(
     [itemLink(sighting.item)],
     ` · ${feedName(sighting.followed)}\n`,

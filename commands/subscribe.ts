@@ -3,7 +3,8 @@ import type { Block } from '../src/core/message.js';
 import type { Options } from '../src/core/model.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { blocksText, cut, oneLine } from '../src/core/text.js';
-import { findAddresses, readAddress } from '../src/feeds/address.js';
+import { findAddresses } from '../src/feeds/address-list.js';
+import { readAddress } from '../src/feeds/address.js';
 import { addressOf, feedName, headline } from '../jobs/messages/item.js';
 import { storyOf } from '../jobs/polling/story.js';
 import { bullets, command, option, paragraph, Refusal, type CommandContext } from './support/command.js';
@@ -17,7 +18,18 @@ import { OPTION_SPECS, readOptions } from './support/options.js';
 const MAX_PREVIEW_LENGTH = 250;
 const MAX_OTHER_FEEDS = 8;
 
-function addressFrom(typed: string, { words }: CommandContext): string {
+/** An address may hold a space, but not one before an option's name: that is an option in the wrong notation or field. */
+function refuseStrayOption(typed: string, { words, audience }: CommandContext): void {
+  for (const { 1: name = '', index } of typed.matchAll(/\s-{0,2}([a-z]+)(?=[:=\s]|$)(?![^<]*>)/gi)) {
+    if (!OPTION_SPECS.some((spec) => spec.name === name.toLowerCase())) continue;
+    const proper = audience.ref.platform === 'discord' ? `url:… ${name}:…` : `<url> ${name}=…`;
+    throw new Refusal(words.mistake.surplus(echo(typed.slice(index).trim()), `/subscribe ${proper}`));
+  }
+}
+
+function addressFrom(typed: string, context: CommandContext): string {
+  const { words } = context;
+  refuseStrayOption(typed, context);
   const address = readAddress(typed);
   if (/\s/.test(typed) && findAddresses(typed).length > 1) throw new Refusal(words.subscribe.severalUrls);
   if (address.kind === 'failed')
@@ -46,7 +58,7 @@ function otherFeeds({ others }: FoundFeed, { words }: CommandContext): Block[] {
 
 function confirmation(following: Following, changes: Options, context: CommandContext): Block[] {
   const { done, already } = context.words.subscribe;
-  const details = Object.keys(changes).length > 0 ? optionLines(following, context) : [];
+  const details = Object.keys(changes).length > 0 ? optionLines(following.subscription, context) : [];
   return [(following.isNew ? done : already)(feedName(following), following.subscription.id), ...details].map((line) =>
     paragraph(line),
   );

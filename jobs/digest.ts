@@ -20,14 +20,17 @@ function isCatchingUp({ subscription, feed }: Followed, context: JobContext): bo
   return wasMissed && context.now() - startedAt < CATCH_UP_MS;
 }
 
-function digestListing(sections: Section[], channel: Channel, now: number): Listing | undefined {
+function digestListing(sections: Section[], followed: Followed[], channel: Channel, now: number): Listing | undefined {
   const words = catalogue(channel.language);
   const filled = sections.filter(({ entries }) => entries.length > 0);
-  const items = filled.flatMap((section) =>
-    section.entries.map((entry) => ({ ...lineOf(entry), group: feedName(section) })),
-  );
+  const names = filled.map(feedName);
+  const items = filled.flatMap((section) => {
+    const name = feedName(section);
+    const group = names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${section.subscription.id})`;
+    return section.entries.map((entry) => ({ ...lineOf(entry), group }));
+  });
   if (items.length === 0) return undefined;
-  const failing = sections.flatMap((section): ListLine[] => {
+  const failing = followed.flatMap((section): ListLine[] => {
     const problem = section.feed.state.failure?.problem;
     if (!problem || section.subscription.paused) return [];
     return [{ group: words.post.failingFeeds, text: `${feedName(section)}: ${words.problem(problem)}` }];
@@ -62,7 +65,7 @@ export async function sendDigest(channelId: number, context: JobContext): Promis
       const held = platform ? await queries.entries.inState(subscription.id, 'held') : [];
       sections.push({ subscription, feed, entries: await claimUntold({ queries, now }, held) });
     }
-    const listing = digestListing(sections, channel, now);
+    const listing = digestListing(sections, followed, channel, now);
     if (!listing || !platform) return [];
     await enqueueListing({ queries, channel, platform, now }, listing);
     return [channel];

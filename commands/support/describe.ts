@@ -1,6 +1,6 @@
 import type { FeedItem, ParsedFeed } from '../../src/core/feed.js';
 import type { Block, Span } from '../../src/core/message.js';
-import type { Followed, Options } from '../../src/core/model.js';
+import type { Followed, Options, Subscription } from '../../src/core/model.js';
 import { router } from '../../src/core/route.js';
 import { maskUrl } from '../../src/core/secrets.js';
 import { formatTime } from '../../src/locales/format.js';
@@ -24,9 +24,11 @@ export function itemLink({ title, link }: { title: string; link: string | null }
   return { text: title || (link ?? '…'), url: link ?? undefined };
 }
 
-export function filterPreview(feed: ParsedFeed, options: Options, { words }: Reader): Block[] {
+export function filterPreview(feed: ParsedFeed, options: Options, { words }: Reader, count = RECENT_ITEMS): Block[] {
   const route = router(options);
-  const judged = recentItems(feed).map((item) => ({ item, ...route(() => subjectOf(item)) }));
+  const judged = recentItems(feed)
+    .slice(0, count)
+    .map((item) => ({ item, ...route(() => subjectOf(item)) }));
   if (judged.length === 0) return [paragraph(words.subscribe.noItems)];
   const lines = judged.map(({ item, state, alert }) => [
     { text: state === 'filtered' ? '✗ ' : alert === 'urgent' ? '✓ 🔔 ' : '✓ ' },
@@ -37,7 +39,10 @@ export function filterPreview(feed: ParsedFeed, options: Options, { words }: Rea
 }
 
 /** The options in force, and what follows from them. */
-export function optionLines({ subscription: { options, digestAt } }: Followed, { words, audience }: Reader): Span[][] {
+export function optionLines(
+  { options, digestAt }: Pick<Subscription, 'options' | 'digestAt'>,
+  { words, audience }: Reader,
+): Span[][] {
   const text = optionsText(options, audience.ref.platform);
   const lines = [text ? words.set.options(text) : words.set.defaults];
   if (digestAt !== null) lines.push(words.set.digestAt(formatTime(digestAt, audience)));

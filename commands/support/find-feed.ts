@@ -27,6 +27,8 @@ export function matchFeeds(feeds: Followed[], typed: string): Followed[] {
   const address = readAddress(typed);
   const addresses = ({ subscription, feed }: Followed): string[] => [feed.url, subscription.typedUrl];
   const names = (one: Followed): string[] => [feedName(one), one.feed.info.title ?? ''].map(fold);
+  // Neither `all` nor another channel's id may pick a feed that happens to have those characters in its title.
+  const isPart = !/^(#\d+|\d{1,3}|all|)$/.test(text);
   const readings: ((one: Followed) => boolean)[] = [
     ({ subscription }) => String(subscription.id) === text.replace(/^#/, ''),
     (one) => address.kind === 'address' && addresses(one).includes(address.url),
@@ -34,9 +36,8 @@ export function matchFeeds(feeds: Followed[], typed: string): Followed[] {
       address.kind === 'address' &&
       addresses(one).some((url) => [url, maskUrl(url)].map(loose).includes(loose(address.url))),
     (one) => names(one).includes(text),
-    // A short number is an id, and one that is not this channel's must not pick a feed with that digit in its title.
-    (one) => !/^#?\d{1,3}$/.test(text) && names(one).some((name) => name.includes(text)),
-    (one) => !/^#?\d+$|:\/\//.test(text) && addresses(one).some((url) => fold(maskUrl(url)).includes(text)),
+    (one) => isPart && names(one).some((name) => name.includes(text)),
+    (one) => isPart && !/^\d+$|:\/\//.test(text) && addresses(one).some((url) => fold(maskUrl(url)).includes(text)),
   ];
   for (const reading of readings) {
     const matches = feeds.filter(reading);

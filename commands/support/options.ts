@@ -82,7 +82,7 @@ function readTemplate(typed: string, { words }: Scope): string {
   const unknown = unknownPlaceholder(typed);
   if (unknown === undefined) return typed;
   const known = PLACEHOLDERS.map((name) => `{${name}}`);
-  throw new Refusal(words.mistake.placeholder(`{${unknown}}`, known.join(' '), nearest(`{${unknown}}`, known)));
+  throw new Refusal(words.mistake.placeholder(echo(unknown), known.join(' '), nearest(unknown, known)));
 }
 
 function readName(typed: string, { words }: Scope): string {
@@ -155,9 +155,11 @@ export async function readOptions(values: Values, scope: Scope): Promise<Options
 
 /** Whoever changes what a subscription posts is using its mention, and must be allowed to. */
 export async function checkKeptMention(before: Options, changes: Options, scope: Scope): Promise<void> {
-  if (!before.mention || 'mention' in changes || Object.keys(changes).length === 0) return;
-  const result = await scope.conversation.resolveMentions(mentionText(scope.audience.ref.platform, before.mention));
-  if (result.kind === 'forbidden') throw new Refusal(scope.words.mistake.mentionForbidden(result.name));
+  if ('mention' in changes || Object.keys(changes).length === 0) return;
+  for (const mention of before.mention ?? []) {
+    const result = await scope.conversation.resolveMentions(mentionText(scope.audience.ref.platform, [mention]));
+    if (result.kind === 'forbidden') throw new Refusal(scope.words.mistake.mentionForbidden(result.name));
+  }
 }
 
 /** The values that `readOptions` turns into `options` again. */

@@ -7,7 +7,7 @@ import { nearest } from './nearest.js';
 const COMMAND_WORDS = /^\s*[/／]?\s*(\S*)(\s+\S+)?/u;
 // A quoted stretch or a regex, in which nothing starts an option; or else `name=`.
 const TOKEN =
-  /["“„「][^"“”„「」\n]{0,1000}["”“」]|(?<=[\s=:(-])\/[^/\s][^/\n]{0,1000}\/|(?<=^|\s)(?:--|[—–])?([a-zａ-ｚ]{2,20})(\s?)[=＝]/giu;
+  /(?<![\p{L}\p{N}])["“„「][^"“”„「」\n]{0,1000}["”“」]|(?<=[\s=:(-])\/[^/\s][^/\n]{0,1000}\/|(?<=^|\s)(?:--|[—–])?([a-zａ-ｚ]{2,20})(\s?)[=＝]/giu;
 /** Values that are prose, where a stray `word=` is more likely meant than mistyped. */
 const PROSE = ['template', 'name'];
 /** Other bots' words for Feedhorn's commands. */

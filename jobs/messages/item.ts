@@ -1,7 +1,7 @@
 import type { Card, Message, Span } from '../../src/core/message.js';
 import type { Channel, Followed, Story } from '../../src/core/model.js';
 import { fillTemplate } from '../../src/core/template.js';
-import { blocksText, cut, oneLine } from '../../src/core/text.js';
+import { blocksText, cut, oneLine, spansText } from '../../src/core/text.js';
 import { formatSize, formatTime } from '../../src/locales/format.js';
 import { catalogue, type Catalogue } from '../../src/locales/index.js';
 
@@ -77,10 +77,13 @@ function content(story: Story, followed: Followed, audience: Audience, summary: 
   const url = addressOf(story);
   const spans = template === undefined ? [] : templated(template, story, followed, audience);
   const prose = (line: Span[]): Message['content'] => ({ kind: 'prose', blocks: [{ kind: 'paragraph', spans: line }] });
+  if (style === 'link' && url) {
+    const text = spansText(spans.filter((span) => span.text !== url)).trim();
+    return { kind: 'plain', lines: [{ text, url }], preview: true };
+  }
   // A template that comes out empty for this item would lose it.
   if (spans.some(({ text }) => text.trim() !== '')) return prose(spans);
   if (style === 'compact') return prose([{ text: summary, url }, { text: ` · ${feedName(followed)}` }]);
-  if (style === 'link' && url) return { kind: 'plain', lines: [{ text: '', url }], preview: true };
   return card(story, followed, audience);
 }
 

@@ -45,7 +45,7 @@ async function* checkPlatform(
 ): AsyncGenerator<Finding> {
   try {
     yield* await platform.diagnose();
-    yield* checkChannels(platform, channels, config, log);
+    yield* checkChannels(platform, channels);
   } finally {
     await platform.stop();
   }

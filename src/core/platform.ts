@@ -114,7 +114,7 @@ export interface Platform {
   remove(channelId: string, messageId: string): Promise<ChangeOutcome>;
   /** Crossposts from a Discord announcement channel. A message that is already published counts as posted. */
   publish?(channelId: string, messageId: string): Promise<ChangeOutcome>;
-  /** Whether the bot could post in the channel now. Posts nothing. */
+  /** Whether the bot could post in the channel now. It changes nothing, and so joins no channel. */
   probe(channelId: string): Promise<Access>;
   /** Checks the tokens and what they may do. */
   diagnose(): Promise<Finding[]>;

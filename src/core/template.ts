@@ -6,15 +6,23 @@ type Style = Omit<Span, 'text'>;
 
 const PLACEHOLDER = /\{\s*(\w+)\s*\}/g;
 // A styled run, or a link in Discord's or Slack's notation. A template is short, so these need not be linear.
-const MARKUP =
-  /(?<![\p{L}\p{N}])(?<mark>\*\*|[*_`]|~~?)(?<inner>\S(?:.*?\S)??)\k<mark>(?![\p{L}\p{N}])|\[(?<label>[^\]]+)\]\(\{link\}\)|<\{link\}\|(?<slackLabel>[^>]+)>/u;
+const MARKUP = new RegExp(
+  [
+    /(?<![\p{L}\p{N}])(?<mark>\*\*|[*_`]|~~?)(?<inner>\S(?:.*?\S)??)\k<mark>(?![\p{L}\p{N}])/u,
+    /\[(?<label>[^\]]+)\]\((?<target>\{link\}|https?:\/\/[^\s(){}]+)\)/u,
+    /<(?<slackTarget>\{link\}|https?:\/\/[^\s|>{}]+)\|(?<slackLabel>[^>]+)>/u,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'u',
+);
 
-/** The first `{name}` in a template that stands for nothing. */
+/** The first thing in a template that looks like a placeholder but stands for nothing. */
 export function unknownPlaceholder(template: string): string | undefined {
-  const known: readonly string[] = PLACEHOLDERS;
-  return [...template.matchAll(PLACEHOLDER)]
-    .map(([, name = '']) => name)
-    .find((name) => !known.includes(name.toLowerCase()));
+  const known = PLACEHOLDERS.map((name) => `{${name}}`);
+  return template
+    .match(/\{\s*[^\s{}]+(?:\s*\})?/g)
+    ?.find((typed) => !known.includes(typed.replace(/\s/g, '').toLowerCase()));
 }
 
 /**
@@ -43,10 +51,13 @@ export function fillTemplate(template: string, values: Record<Placeholder, strin
   function styled(text: string, style: Style): Span[] {
     const match = MARKUP.exec(text);
     if (!match) return filled(text, style);
-    const { mark, inner, label, slackLabel } = match.groups ?? {};
+    const { mark, inner, label, slackLabel, slackTarget, target = slackTarget } = match.groups ?? {};
     return [
       ...filled(text.slice(0, match.index), style),
-      ...styled(inner ?? label ?? slackLabel ?? '', { ...style, ...(mark ? marks[mark] : { url }) }),
+      ...styled(inner ?? label ?? slackLabel ?? '', {
+        ...style,
+        ...(mark ? marks[mark] : { url: target === '{link}' ? url : target }),
+      }),
       ...styled(text.slice(match.index + match[0].length), style),
     ];
   }

@@ -339,7 +339,7 @@ export const en = {
   },
   export: {
     done: (feeds: number) =>
-      say`Exported ${count(feeds, 'feed')} with their options. [[/feeds import]] reads this file.`,
+      say`Exported ${count(feeds, 'feed')}, options included. [[/feeds import]] reads this file.`,
     secrets: say`Some addresses in it hold a password or a token, so keep it private.`,
   },
   channel: {

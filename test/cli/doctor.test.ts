@@ -57,7 +57,7 @@ test('names each channel that needs mending, and changes neither the database no
   expect(stdout).toMatch(new RegExp(`^problem +discord:${forbidden}: .*I lack`, 'm'));
   expect(stdout).toMatch(new RegExp(`^problem +discord:${blind}: .*Read Message History`, 'm'));
   expect(stdout).toMatch(new RegExp(`^ok +slack:${member}`, 'm'));
-  expect(stdout).toMatch(new RegExp(`^note +slack:${outside}`, 'm'));
+  expect(stdout).toMatch(new RegExp(`^ok +slack:${outside}`, 'm'));
   expect(slack.channel(outside).isMember).toBe(false);
   expect(digestsIn(home.folder)).toEqual(before);
 

@@ -36,6 +36,9 @@ test.each([
   ['/subscribe SITE/feed style=card style=link', /given twice/],
   ['/subscribe SITE/feed digest=daily 25:00', /not a digest schedule/],
   ['/subscribe SITE/feed template={titel}', /Did you mean \{title\}\?/],
+  ['/subscribe SITE/feed template={item.title}', /no \{item.title\}/],
+  ['/subscribe SITE/feed?x=1 filter:security', /Type \/subscribe <url> filter=…/],
+  ['/feeds import htps://example.org/feed', /1 failed[^]*not htps/],
   ['/subscribe SITE/feed tags=news', /only in a Discord forum/],
   [`/subscribe SITE/feed name=${'x'.repeat(101)}`, /limit is 100/],
   ['/subscibe SITE/feed', /Did you mean \/subscribe\?/],
@@ -188,4 +191,23 @@ test('export then import restores every option', async () => {
 test('imports from the address of an OPML file', async () => {
   rig.site.serve('/feeds.opml', `<opml><body><outline xmlUrl="${rig.publish([])}"/></body></opml>`);
   expect(await rig.say(`/feeds import ${rig.site.url('/feeds.opml')}`)).toMatch(/1 added[^]*News/);
+});
+
+test('all names every feed for set, with a preview, and no feed for unsubscribe', async () => {
+  await rig.say(`/subscribe ${rig.publish([story(1)], '/a', 'Wall Street')}`);
+  await rig.say(`/subscribe ${rig.publish([story(2)], '/b', 'Screens')}`);
+  expect(await rig.say('/unsubscribe all')).toContain('No feed');
+  expect(await rig.say('/feeds set all name=27" news filter="story 2" digest=daily')).toMatch(
+    /2 feeds[^]*next digest[^]*✗ Story 1[^]*✓ Story 2/,
+  );
+});
+
+test('with style=link a template is the caption, and the preview stays on', async () => {
+  await rig.say(`/subscribe ${rig.publish([story(1)])} style=link template=New: {title} {link}`);
+  await rig.say('/feeds test 1');
+  expect((await rig.pass(0))[0]!.message.content).toEqual({
+    kind: 'plain',
+    lines: [{ text: 'New: Story 1', url: 'https://example.org/1' }],
+    preview: true,
+  });
 });

@@ -69,7 +69,7 @@ test('with no token the terminal is the channel, runs on after its input ends, a
   const program = await stage.bot.start();
   expect(program.stderr).toMatch(/DISCORD_TOKEN[^]*SLACK_BOT_TOKEN/);
   await program.type(`/subscribe ${stage.publish([])}`, 'Subscribed');
-  await program.type(`/feeds import\n${stage.publish([], '/a')}\n${stage.publish([], '/b')}\n`, '2 added');
+  await program.type(`/feeds import\n${stage.publish([], '/a')}\n\n${stage.publish([], '/b')}\n`, '2 added');
   program.child.stdin.end();
   const title = 'Red \u001b[31m \u009b2J \u001b]0;x\u0007 end';
   stage.site.serve(

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { findAddresses, readAddress } from '../../src/feeds/address.js';
+import { findAddresses, findBadAddresses } from '../../src/feeds/address-list.js';
+import { readAddress } from '../../src/feeds/address.js';
 
 const FEED = 'https://example.org/feed?a=1&b=2';
 
@@ -71,6 +72,7 @@ test.each([
   'フィードはhttps://a.example/feed、「https://b.example」です。',
   '["https://a.example/feed","https://b.example"]',
   '"https://a.example/feed","https://b.example"',
+  '# old: https://c.example\nTitle: /r/netsec\nURL: a.example/feed\nTitle: heise.de/security URL: b.example',
 ])('finds the addresses in %j', (text) => expect(findAddresses(text)).toEqual(BOTH));
 
 test.each([
@@ -89,4 +91,22 @@ test('any text gives only web addresses', () => {
     for (const url of urls) expect(new URL(url).protocol).toMatch(/^https?:$/);
   };
   fc.assert(fc.property(fc.array(piece), givesWebAddresses), { seed: 1, numRuns: 2000 });
+});
+
+test.each(['?q="zero+day"&hl=en', '?q="zero"', '?tags=a|b', '?q=zero day&hl=en'])(
+  'keeps the query %s whole',
+  (query) => {
+    const url = `https://a.example/s${query}`;
+    expect(readAddress(url)).toEqual({ kind: 'address', url: new URL(url).href });
+    expect(findAddresses(`${url}\nhttps://b.example/?a=1,"A title"`)).toEqual([
+      new URL(url).href,
+      'https://b.example/?a=1',
+    ]);
+  },
+);
+
+test('tells what was meant as an address but is none, and takes a feed for no list', () => {
+  const text = 'a.example/feed\nhtps://b.example/\nnodejs/node\nNews and/or ftp://c.example/';
+  expect(findBadAddresses(text)).toEqual(['htps://b.example/', 'nodejs/node', 'ftp://c.example/']);
+  expect(findAddresses('<?xml version="1.0"?>\n<rss version="2.0"><link>https://a.example/</link></rss>')).toEqual([]);
 });

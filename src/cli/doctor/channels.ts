@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLocalLimits } from '../../../jobs/engines/local-limits.js';
-import type { Config } from '../../config.js';
-import type { Log } from '../../core/log.js';
 import type { Channel } from '../../core/model.js';
 import type { Access, Finding, Platform } from '../../core/platform.js';
 import { spansText } from '../../core/text.js';
@@ -17,26 +15,15 @@ const MAX_UNANSWERED = 3;
 
 type Probe = Platform['probe'];
 
-/** Slack's own probe joins a public channel, unless it believes that the bot was inside and was removed. */
-async function harmlessProbe(platform: Platform, { slack }: Config, log: Log): Promise<Probe> {
-  if (platform.name !== 'slack' || !slack) return (channelId) => platform.probe(channelId);
-  const { Api } = await import('../../platforms/slack/api.js');
-  const { Membership } = await import('../../platforms/slack/access.js');
-  const membership = new Membership(new Api(slack, log));
-  return (channelId) => {
-    membership.noteInside(channelId);
-    return membership.probe(channelId);
-  };
-}
-
-function paced(probe: Probe, { name, pace }: Platform): Probe {
+function pacedProbe(platform: Platform): Probe {
+  const { name, pace } = platform;
   const limits = createLocalLimits();
   return async (channelId) => {
     for (let attempt = 1; ; attempt++) {
       for (let request = 0; pace.rates.read && request < REQUESTS_PER_PROBE[name]; request++) {
         await sleep((await limits.reserve(name, pace.rates.read, Infinity)).waitMs);
       }
-      const access = await probe(channelId);
+      const access = await platform.probe(channelId);
       const waitMs = access.kind === 'retry' ? access.afterMs : undefined;
       if (waitMs === undefined || waitMs > MINUTE_MS || attempt === MAX_ATTEMPTS) return access;
       await sleep(waitMs);
@@ -51,25 +38,20 @@ function findingOf(access: Access, channel: Channel): Finding {
   });
   switch (access.kind) {
     case 'open':
+      if (channel.obstacle)
+        return about('note', `Suspended when last tried: ${spansText(en.obstacle(channel.obstacle))}`);
       return access.missingForHistory === undefined
         ? about('ok', 'The bot can post.')
         : about('problem', `The bot lacks ${access.missingForHistory}, so a crash may repeat a post. Grant it.`);
     case 'retry':
       return about('problem', `Could not be checked: ${access.reason}`);
     case 'unreachable':
-      return access.obstacle.code === 'not-invited' && !channel.obstacle && channel.lastMessageId === null
-        ? about('note', 'The bot is not a member yet. It joins a public channel with its first post.')
-        : about('problem', spansText(en.obstacle(access.obstacle)));
+      return about('problem', spansText(en.obstacle(access.obstacle)));
   }
 }
 
-export async function* checkChannels(
-  platform: Platform,
-  channels: Channel[],
-  config: Config,
-  log: Log,
-): AsyncGenerator<Finding> {
-  const probe = paced(await harmlessProbe(platform, config, log), platform);
+export async function* checkChannels(platform: Platform, channels: Channel[]): AsyncGenerator<Finding> {
+  const probe = pacedProbe(platform);
   let unanswered = 0;
   for (const [index, channel] of channels.entries()) {
     const access = await probe(channel.ref.id);

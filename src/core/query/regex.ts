@@ -5,6 +5,9 @@ import { comparable } from './words.js';
 
 type Compiled = { kind: 'regex'; finds: Finder; size: number } | { kind: 'refused'; reason: string };
 
+/** Characters times instructions: about a tenth of a second at worst, during which nothing else runs. */
+const MAX_STEPS = 10_000_000;
+
 let engine: typeof Re2 | undefined;
 
 /** Folds what is not ASCII as the text is folded. A full-width bracket stays a literal, and `\S` stays `\S`. */
@@ -22,7 +25,7 @@ export function compileRegex(pattern: string, maxSize: number): Compiled {
     const regex = RE2JS.compile(RE2JS.translateRegExp(foldLiterals(pattern)), RE2JS.CASE_INSENSITIVE);
     const size = regex.programSize();
     if (size > maxSize) return { kind: 'refused', reason: 'expression too large' };
-    return { kind: 'regex', finds: (text) => regex.test(text), size };
+    return { kind: 'regex', finds: (text) => regex.test(text.slice(0, MAX_STEPS / size)), size };
   } catch (error) {
     if (!(error instanceof RE2JSException)) throw error;
     return { kind: 'refused', reason: error.message.replace('error parsing regexp: ', '').replace('(?i)', '') };

@@ -13,7 +13,7 @@ import { requiresTag } from './directory.js';
 import { isInGuild, type GivenOption, type GuildInteraction, type Interaction, type Session } from './interaction.js';
 import { resolveMentions } from './mentions.js';
 import { allows, isForum } from './permissions.js';
-import { readButtonId } from './reply.js';
+import { readButtonId, type ButtonOwner } from './reply.js';
 import { Responder } from './responder.js';
 import { targetOf, userLacks, type Target } from './target.js';
 
@@ -25,11 +25,13 @@ export async function handleInteraction(session: Session, interaction: Interacti
     await responder.acknowledge(ResponseType.ApplicationCommandAutocompleteResult, { choices });
   } else if (interaction.type === InteractionType.ApplicationCommand) {
     await responder.acknowledge(ResponseType.DeferredChannelMessageWithSource, { flags: MessageFlags.Ephemeral });
-    await converse(session, interaction, responder, commandInput(session, interaction), chosenChannel(interaction));
+    await converse(session, interaction, responder, commandInput(session, interaction), {
+      channelId: chosenChannel(interaction),
+    });
   } else if (interaction.type === InteractionType.MessageComponent) {
     await responder.acknowledge(ResponseType.DeferredMessageUpdate);
-    const { channelId, action } = readButtonId(interaction.data.custom_id ?? '');
-    await converse(session, interaction, responder, { kind: 'button', action }, channelId);
+    const { action, ...owner } = readButtonId(interaction.data.custom_id ?? '');
+    await converse(session, interaction, responder, { kind: 'button', action }, owner);
   }
 }
 
@@ -93,7 +95,7 @@ async function converse(
   interaction: GuildInteraction,
   responder: Responder,
   input: CommandInput,
-  channelId: string | undefined,
+  { channelId, wasManager }: Partial<ButtonOwner>,
 ): Promise<void> {
   const target = await targetOf(session, interaction, channelId);
   const userId = interaction.member.user.id;
@@ -102,11 +104,15 @@ async function converse(
     channel: { platform: 'discord', id: target.channel.id },
     spaceId: interaction.guild_id,
     userId,
-    userLacks: await userLacks(session, target, userId),
+    userLacks: await userLacks(session, target, userId, wasManager),
     access: () => accessTo(session, target),
     traits: () => Promise.resolve(target.isForeign ? {} : traitsOf(target)),
     resolveMentions: (text) => resolveMentions(session, interaction.guild_id, target, text),
     progress: (text) => responder.progress(text),
-    reply: (reply) => responder.reply(reply, target.channel.id),
+    reply: (reply) =>
+      responder.reply(reply, {
+        channelId: target.channel.id,
+        wasManager: wasManager || allows(target.user, 'Manage Channels'),
+      }),
   });
 }

@@ -20,18 +20,24 @@ const MAX_PROGRESS_LENGTH = 500;
 type ButtonRow = APIActionRowComponent<APIButtonComponentWithCustomId>;
 export type Page = Body & { components: ButtonRow[] };
 
-export function readButtonId(customId: string): { channelId: string; action: string } {
-  const [channelId = '', ...action] = customId.split(':');
-  return { channelId, action: action.join(':') };
+/** Whose buttons these are. Discord's command permissions don't cover buttons, so they remember how access was gained. */
+export interface ButtonOwner {
+  channelId: string;
+  wasManager: boolean;
+}
+
+export function readButtonId(customId: string): ButtonOwner & { action: string } {
+  const [channelId = '', wasManager, ...action] = customId.split(':');
+  return { channelId, wasManager: wasManager === '1', action: action.join(':') };
 }
 
 /** A message holds only five rows of buttons, so the entries' buttons stand together below them. */
-function buttonRows({ rows = [], buttons = [] }: Reply, channelId: string): ButtonRow[] {
+function buttonRows({ rows = [], buttons = [] }: Reply, { channelId, wasManager }: ButtonOwner): ButtonRow[] {
   const component = ({ label, action, danger }: Button): APIButtonComponentWithCustomId => ({
     type: ComponentType.Button,
     style: danger ? ButtonStyle.Danger : ButtonStyle.Secondary,
     label: cut(oneLine(label), MAX_LABEL_LENGTH),
-    custom_id: `${channelId}:${action}`,
+    custom_id: `${channelId}:${Number(wasManager)}:${action}`,
   });
   const entries = rows.map((row) => row.buttons.map(component));
   const columns = [entries.slice(0, BUTTONS_IN_ROW), entries.slice(BUTTONS_IN_ROW)].flatMap((group) =>
@@ -51,9 +57,9 @@ function blocksOf({ blocks, rows = [], footer = [] }: Reply): Block[] {
 }
 
 /** One message where Discord allows it, so that a button can replace all of it; otherwise numbered pages. */
-export function renderReply(reply: Reply, channelId: string): Page[] {
+export function renderReply(reply: Reply, owner: ButtonOwner): Page[] {
   const blocks = blocksOf(reply);
-  const components = buttonRows(reply, channelId);
+  const components = buttonRows(reply, owner);
   const whole = proseBody(blocks);
   if (whole) return [{ ...whole, components }];
   return paginate(writePieces(blocks, MAX_PAGE_LENGTH), MAX_PAGE_LENGTH).map((text, index, { length }) => ({

@@ -5,7 +5,7 @@ import { SECOND_MS } from '../../core/time.js';
 import { reasonOf } from './api.js';
 import type { GuildInteraction, Session } from './interaction.js';
 import { NO_PINGS } from './render.js';
-import { renderProgress, renderReply, type Page } from './reply.js';
+import { renderProgress, renderReply, type ButtonOwner, type Page } from './reply.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
 
@@ -41,13 +41,13 @@ export class Responder {
     await this.#progressing;
   }
 
-  async reply(reply: Reply, channelId: string): Promise<void> {
+  async reply(reply: Reply, owner: ButtonOwner): Promise<void> {
     this.#progressAt = Infinity;
     await this.#progressing;
     const files = reply.file && [{ name: reply.file.name, data: Buffer.from(reply.file.text) }];
     let directChannelId: string | undefined;
     try {
-      for (const [index, page] of renderReply(reply, channelId).entries()) {
+      for (const [index, page] of renderReply(reply, owner).entries()) {
         const attached = index === 0 ? files : undefined;
         directChannelId ??= await this.#showOrOpenDirect(page, index === 0, attached);
         if (!directChannelId) continue;

@@ -4,7 +4,7 @@ import type { ChangeOutcome, Sending, SendOutcome } from '../../core/platform.js
 import { fold } from '../../core/text.js';
 import { probe } from './access.js';
 import type { Answer, Api, Failure, Success } from './api.js';
-import type { ChannelFacts, Directory } from './directory.js';
+import { requiresTag, type ChannelFacts, type Directory } from './directory.js';
 import { readPlace, writePlace, type Place } from './ids.js';
 import { hasCode, isUnsupported, readFailure, writeFailure } from './outcome.js';
 import { isForum } from './permissions.js';
@@ -28,9 +28,12 @@ function isWrongType(outcome: SendOutcome): boolean {
   return outcome.kind === 'unreachable' && outcome.obstacle.code === 'wrong-type';
 }
 
+/** A forum that requires a tag gets its first free one when none of `names` is left, so that its posts keep coming. */
 function tagIds(forum: ChannelFacts, names: string[] = []): string[] {
-  const ids = names.flatMap((name) => forum.available_tags?.find((tag) => fold(tag.name) === fold(name))?.id ?? []);
-  return [...new Set(ids)].slice(0, MAX_TAGS);
+  const tags = forum.available_tags ?? [];
+  const ids = names.flatMap((name) => tags.find((tag) => fold(tag.name) === fold(name))?.id ?? []);
+  const fallback = ids.length === 0 && requiresTag(forum) && tags.find(({ moderated }) => !moderated);
+  return fallback ? [fallback.id] : [...new Set(ids)].slice(0, MAX_TAGS);
 }
 
 /** Writes the bot's messages. */

@@ -64,10 +64,15 @@ export async function targetOf(session: Session, interaction: GuildInteraction, 
   };
 }
 
-export async function userLacks({ api }: Session, target: Target, userId: string): Promise<Conversation['userLacks']> {
+export async function userLacks(
+  { api }: Session,
+  target: Target,
+  userId: string,
+  mustManage = false,
+): Promise<Conversation['userLacks']> {
   const { channel, isHere, user } = target;
   // Where it is typed, the server's own settings decide who may use a command.
-  const manage: Permission[] = isHere ? [] : ['View Channel', 'Manage Channels'];
+  const manage: Permission[] = !isHere ? ['View Channel', 'Manage Channels'] : mustManage ? ['Manage Channels'] : [];
   const post = neededToPost(channel).filter((permission) => !isHere || permission !== 'View Channel');
   if (channel.type === ChannelType.PrivateThread && !isHere && !target.isForeign && !allows(user, 'Manage Threads')) {
     const membership = await api.get(Routes.threadMembers(channel.id, userId));

@@ -31,16 +31,20 @@ export class Membership {
 
   /** For the channel in which someone typed a command: that invites the bot, and shows that the channel exists. */
   async enter(channelId: string): Promise<Access> {
-    const access = await this.check(channelId, true);
+    const access = await this.check(channelId, () => this.join(channelId));
     const isHidden = access.kind === 'unreachable' && access.obstacle.code === 'gone';
     return isHidden ? unreachable({ code: 'not-invited' }) : access;
   }
 
+  /** A public channel that the next post would join counts as open. */
   probe(channelId: string): Promise<Access> {
-    return this.check(channelId, !this.wasRemoved(channelId));
+    return this.check(channelId, () => Promise.resolve(this.wasRemoved(channelId) ? undefined : { kind: 'open' }));
   }
 
-  private async check(channelId: string, mayJoin: boolean): Promise<Access> {
+  private async check(
+    channelId: string,
+    join: () => Promise<{ kind: 'joined' } | Access | undefined>,
+  ): Promise<Access> {
     const info = await this.api.call((client) => client.conversations.info({ channel: channelId }));
     const failure = info.kind === 'ok' ? undefined : readOutcome(info);
     if (failure) return failure;
@@ -54,7 +58,7 @@ export class Membership {
     if (scopes && !scopes.includes('chat:write')) return unreachable({ code: 'permission', missing: ['chat:write'] });
     if (channel.is_member) this.noteInside(channelId);
     else {
-      const joined = mayJoin && !channel.is_private ? await this.join(channelId) : undefined;
+      const joined = channel.is_private ? undefined : await join();
       if (joined && joined.kind !== 'joined') return joined;
       if (!joined && channel.is_member === false) return unreachable({ code: 'not-invited' });
     }

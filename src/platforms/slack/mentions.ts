@@ -44,6 +44,8 @@ async function firstForbidden(
   const crowd = mentions.find(({ kind }) => kind !== 'user');
   if (!crowd) return undefined;
   const person = await api.call((client) => client.users.info({ user }));
+  if (person.kind === 'retry' || person.kind === 'unknown')
+    throw new Error(`Slack did not say who asked: ${person.reason}`);
   const profile = person.kind === 'ok' ? person.data.user : undefined;
   if (profile?.is_restricted === true || profile?.is_ultra_restricted === true) return crowd;
 

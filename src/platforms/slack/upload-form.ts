@@ -59,8 +59,7 @@ export class UploadForms {
     if (file) {
       const download = await downloadFile(this.api, file);
       if (download.kind === 'ok') return download.value;
-      this.api.log.warn({ reason: download.reason }, 'Could not download a file from Slack');
-      return undefined;
+      throw new Error(`Could not download a file from Slack: ${download.reason}`);
     }
     const text = values?.text?.text?.value;
     return text?.trim() ? Buffer.from(text) : undefined;

@@ -1,8 +1,9 @@
 import { createInterface, type Interface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { MAX_UPLOAD_BYTES, readMentionText, type ChatHost, type Conversation } from '../../core/chat.js';
+import { readMentionText, type ChatHost, type Conversation } from '../../core/chat.js';
 import type { Platform, SendOutcome } from '../../core/platform.js';
 import { printable } from '../../core/text.js';
+import { Lines } from './lines.js';
 import { Renderer } from './render.js';
 
 export const TERMINAL_CHANNEL = { platform: 'terminal', id: 'terminal' } as const;
@@ -10,20 +11,6 @@ export const TERMINAL_CHANNEL = { platform: 'terminal', id: 'terminal' } as cons
 export interface TerminalSettings {
   input?: Readable;
   output: Writable & { hasColors?(): boolean };
-}
-
-/** Pasted text ends at an empty line or, if it is OPML, at the end of the document. */
-async function readPaste(lines: AsyncIterator<string, undefined>): Promise<Uint8Array> {
-  let text = '';
-  let isOpml = false;
-  for (let { value: line } = await lines.next(); line !== undefined; { value: line } = await lines.next()) {
-    if (text.length <= MAX_UPLOAD_BYTES) text += `${line}\n`;
-    isOpml ||= /<opml/i.test(line);
-    if (isOpml ? /<\/opml>/i.test(line) : line.trim() === '') break;
-  }
-  if (text.length > MAX_UPLOAD_BYTES) throw new RangeError('The pasted text is too long');
-  // The mark says that this is UTF-8 now, whatever encoding an XML declaration in it names.
-  return Buffer.from(`\ufeff${text}`);
 }
 
 export function createTerminal({ input, output }: TerminalSettings): Platform {
@@ -43,7 +30,7 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
     await print(text);
   }
 
-  async function takeCommands(lines: AsyncIterableIterator<string, undefined>, host: ChatHost): Promise<void> {
+  async function takeCommands(lines: Lines, host: ChatHost): Promise<void> {
     const conversation: Omit<Conversation, 'input'> = {
       channel: TERMINAL_CHANNEL,
       userId: 'operator',
@@ -51,11 +38,11 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
       access: () => Promise.resolve({ kind: 'open' }),
       traits: () => Promise.resolve({}),
       resolveMentions: (text) => Promise.resolve(readMentionText('terminal', text)),
-      askForUpload: ({ textLabel }) => print(`${textLabel} (⏎⏎):`).then(() => readPaste(lines)),
+      askForUpload: ({ textLabel }) => print(`${textLabel} (⏎⏎):`).then(() => lines.readPaste()),
       progress: (text) => tell(printable(text)),
       reply: (reply) => tell(renderer.reply(reply)),
     };
-    for await (const text of lines) {
+    for (let text = await lines.read(); text !== undefined; text = await lines.read()) {
       if (text.trim() !== '') await host.converse({ ...conversation, input: { kind: 'line', text } });
     }
   }
@@ -65,7 +52,7 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
     pace: { rates: {}, settleMs: 0 },
     listen(host) {
       reader = input && createInterface({ input, crlfDelay: Infinity });
-      if (reader) void takeCommands(reader[Symbol.asyncIterator](), host);
+      if (reader) void takeCommands(new Lines(reader), host);
       return Promise.resolve();
     },
     isConnected: () => true,

@@ -96,6 +96,16 @@ test('a button keeps its channel, and permissions are checked again when it is p
   ]);
 });
 
+test('a manager who has lost that right cannot use the buttons from before', async () => {
+  const { discord, host, channel, conversations } = await talking();
+  host.answer = (conversation) =>
+    conversation.reply({ blocks: [], footer: [{ text: 'x' }], buttons: [{ label: 'Go', action: 'go' }] });
+  const reply = await discord.command(channel, 'feeds list');
+  discord.permit(channel, discord.userId, ['Manage Channels'], false);
+  await reply.buttons[0]!.press();
+  expect(conversations[1]!.userLacks.manage).toEqual(['Manage Channels']);
+});
+
 test('splits a long reply, attaches its file, and neither pings nor unfurls', async () => {
   const { discord, host, channel } = await talking();
   const words = Array.from({ length: 1500 }, (_, index) => `word${index}`).concat('@everyone', 'https://example.org');

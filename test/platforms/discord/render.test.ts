@@ -176,7 +176,7 @@ test('any message renders within every limit, and its text pings nobody', () => 
 
 test('any reply renders within every limit', () => {
   const property = fc.property(blocks, (body) => {
-    for (const page of renderReply({ blocks: [paragraph('Answer'), ...body] }, '1'))
+    for (const page of renderReply({ blocks: [paragraph('Answer'), ...body] }, { channelId: '1', wasManager: true }))
       expect(messageFaults(page)).toEqual([]);
   });
   fc.assert(property, SETTINGS);

@@ -160,6 +160,13 @@ test('says when a forum requires a tag, and uses one that was added since', asyn
   expect(await platform.post(sending(forum), message)).toMatchObject({ kind: 'posted' });
 });
 
+test('a post whose tag is gone gets another, if the forum requires one', async () => {
+  const { discord, platform } = await setUp();
+  const forum = discord.addForum({ tags: ['Other'], tagRequired: true });
+  await platform.post(sending(forum), card('First', {}, { tags: ['Renamed'] }));
+  expect(discord.posts(forum)).toMatchObject([{ tags: ['Other'] }]);
+});
+
 test('crossposts once, and a spent crosspost allowance holds up no post', async () => {
   const { discord, platform, channel } = await setUp({ limits: { crosspost: { count: 2, windowMs: 3_600_000 } } });
   const news = discord.addChannel('announcement');

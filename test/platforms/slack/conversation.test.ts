@@ -203,7 +203,7 @@ describe('the upload form', () => {
     stopAfterTest({ stop: async () => void other.close() });
     await once(other, 'listening');
     const listing = { url_private_download: `http://127.0.0.1:${(other.address() as AddressInfo).port}/feeds.opml` };
-    expect(await ask(upload, { modal: { file: 'a.org', listing } })).toBeNull();
+    expect(await ask(upload, { modal: { file: 'a.org', listing } })).toBe('Error');
     expect(requests).toBe(0);
   });
 });

@@ -62,12 +62,12 @@ describe('posting', () => {
 });
 
 describe('a public channel that the bot is not in', () => {
-  test('is joined by a post or a probe', async () => {
+  test('is joined by a post, and counts as open for a probe that leaves it alone', async () => {
     const { slack, bot } = await slackBot();
     const [posted, probed] = [slack.addChannel({ isMember: false }), slack.addChannel({ isMember: false })];
     expect((await bot.post(sending(posted), card())).kind).toBe('posted');
     expect(await bot.probe(probed)).toEqual({ kind: 'open' });
-    expect([slack.messages(posted).length, slack.channel(probed).isMember]).toEqual([1, true]);
+    expect([slack.messages(posted).length, slack.channel(probed).isMember]).toEqual([1, false]);
   });
 
   test('is left alone once someone has removed the bot, also by a post after a restart', async () => {
