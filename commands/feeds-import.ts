@@ -17,7 +17,9 @@ async function upload(hasText: boolean, { conversation, words }: CommandContext)
   try {
     const attached = input.kind === 'options' ? await input.file?.() : undefined;
     const bytes = attached ?? (hasText ? undefined : await conversation.askForUpload?.(words.import.form));
-    return bytes ? decodeText(bytes) : '';
+    const text = bytes ? decodeText(bytes) : '';
+    if (typeof text !== 'string') throw new Refusal([{ text: words.problem(text.problem) }]);
+    return text;
   } catch (error) {
     throw error instanceof RangeError ? new Refusal(words.import.tooLarge(MAX_UPLOAD_BYTES / 1e6)) : error;
   }
@@ -29,9 +31,10 @@ async function listIn(text: string, { jobs, words }: CommandContext): Promise<Re
   const [only] = list.feeds.length === 1 ? list.feeds : [];
   if (!only || !/^https?:[^?]*\.opml($|[?.])/i.test(only.url)) return list;
   const file = await jobs.fetcher.download(only.url);
-  if (file.kind === 'failed')
-    throw new Refusal(words.mistake.unreadable(maskUrl(only.url), words.problem(file.problem)));
-  return readFeedList(decodeText(file.body, file.contentType));
+  const content = file.kind === 'failed' ? file : decodeText(file.body, file.contentType);
+  if (typeof content !== 'string')
+    throw new Refusal(words.mistake.unreadable(maskUrl(only.url), words.problem(content.problem)));
+  return readFeedList(content);
 }
 
 export const importCommand = command('feeds import', 'import', {

@@ -158,5 +158,7 @@ export function readConfig(environment: Environment): Config {
 export async function loadConfig(): Promise<Config> {
   if (!existsSync('.env')) return readConfig(process.env);
   const [{ parse }, { decodeText }] = await Promise.all([import('dotenv'), import('./feeds/parse/decode.js')]);
-  return readConfig({ ...parse(decodeText(readFileSync('.env'))), ...process.env });
+  const text = decodeText(readFileSync('.env'));
+  if (typeof text !== 'string') throw new Fault('Cannot read .env: its encoding is not supported. Save it as UTF-8.');
+  return readConfig({ ...parse(text), ...process.env });
 }

@@ -51,7 +51,9 @@ export async function importFile(
   const bytes = await readBytes(file).catch((error: unknown) => {
     throw new Fault(`Cannot read ${file}: ${reasonOf(error)}`);
   });
-  const { feeds, isCutOff } = readFeedList(decodeText(bytes));
+  const text = decodeText(bytes);
+  if (typeof text !== 'string') throw new Fault(`Cannot read ${file}: ${en.problem(text.problem)}`);
+  const { feeds, isCutOff } = readFeedList(text);
   if (feeds.length === 0) throw new Fault(`${file} has no feed addresses in it. It should be OPML, or a list of URLs.`);
   if (isCutOff) process.stderr.write(`${spansText(en.import.cutOff)}\n`);
   if (options.dryRun) return dryRun(feeds) || Number(isCutOff);

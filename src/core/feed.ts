@@ -95,6 +95,7 @@ export type FeedProblem =
   | { code: 'rate-limited'; host: string; until: number }
   | { code: 'http'; status: number }
   | { code: 'bad-compression' }
+  | { code: 'unsupported-encoding' }
   | { code: 'empty' }
   | { code: 'cut-off' }
   | { code: 'not-a-feed' }

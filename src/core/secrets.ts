@@ -1,17 +1,25 @@
+import { looksRandom } from './randomness.js';
+
 const MASK = '***';
 
 // No pattern takes a bare quote or half of a backslash escape, so a masked JSON text is still JSON.
 const CREDENTIALS = /:\/\/(?:[^\s"\\/?#]|\\["\\])*@/g;
-/** A password that was pasted unescaped, with `/`, `?` or `#` in it. Digits alone after the colon are a port. */
-const RAW_CREDENTIALS = /:\/\/[^\s"\\/?#:@[]*:(?!\d+[/?#,;|)>])(?:[^\s"\\@]|\\["\\]){1,256}@/g;
+/** A password that was pasted unescaped, with `/`, `?` or `#` in it. */
+const RAW_CREDENTIALS = /:\/\/[^\s"\\/?#:@[]*:(?:[^\s"\\@]|\\["\\]){1,256}@/g;
+/** What matches that too, but is a host with its port. */
+const HOST_AND_PORT = [
+  /^:\/\/[^:]*:\d+[,;|)>]/,
+  /^:\/\/(?:[^:]*\.[^:]*|localhost):(?:80|443|\d{4,5})[/?#]/,
+  // The `@` starts a part of the path, as in `/@user`, or stands in a query value.
+  /^:\/\/[^:]*:\d+(?=[/?#]).*(?:\/|[?&][\w.-]+=.*)@$/,
+];
+const NAMELESS_PARAMETER = /([?&])([\w%+/.~-]{16,}={0,2})(?![\w%+/.~=-])/g;
 const PARAMETER = /([?&;#])([\w.%[\]-]{1,64})=([^\s"\\?&;#<>|]+)/g;
 
 const SECRET_NAME =
   /token|secret|passw|passkey|credential|signature|session|auth(?!or(?!i[sz]))|key(?!word)|(?:^|[^a-z])(?:pass|pwd?|sig|sid|jwt|hmac|hash)(?![a-z])/i;
 /** Their values may be long and random, and tell one feed from another. */
 const PUBLIC_NAME = /^(?:channel_id|playlist_id|list|q|query|search|search_query|tags?|category)$/i;
-const RANDOM_RUN = /[a-z\d]{16,}/gi;
-const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 const ENCODED_PARAMETER_NAME = /(?<=%3F|%26)[\w.-]{1,64}(?=%3D)/gi;
 
 /** Each pattern's first group stays, and the rest is a secret. */
@@ -22,11 +30,6 @@ const PLATFORM_SECRETS = [
   /(hooks\.slack(?:-gov)?\.com\/\w+\/)[\w/%-]+/g,
 ];
 
-function looksRandom(value: string): boolean {
-  const runs = value.match(RANDOM_RUN) ?? [];
-  return UUID.test(value) || runs.some((run) => /\d/.test(run) && /\D/.test(run));
-}
-
 function isSecret(name: string, value: string): boolean {
   if (PUBLIC_NAME.test(name)) return false;
   const names = [name, ...(value.match(ENCODED_PARAMETER_NAME) ?? [])];
@@ -36,8 +39,13 @@ function isSecret(name: string, value: string): boolean {
 /** Hides a URL's credentials and its token-like query values. */
 export function maskUrl(url: string): string {
   return url
+    .replace(RAW_CREDENTIALS, (found) =>
+      HOST_AND_PORT.some((form) => form.test(found)) ? `:${maskUrl(found.slice(1))}` : `://${MASK}@`,
+    )
     .replace(CREDENTIALS, `://${MASK}@`)
-    .replace(RAW_CREDENTIALS, `://${MASK}@`)
+    .replace(NAMELESS_PARAMETER, (parameter, separator: string, value: string) =>
+      looksRandom(value) ? `${separator}${MASK}` : parameter,
+    )
     .replace(PARAMETER, (parameter, separator: string, name: string, value: string) =>
       isSecret(name, value) ? `${separator}${name}=${MASK}` : parameter,
     );

@@ -33,6 +33,7 @@ function found(url: string, document: FeedDocument, others: FoundFeed['others'])
 async function followLinks(page: Answer, visit: Visitor): Promise<FoundFeed | Failure | undefined> {
   const { feedLinks } = await import('./page-links.js');
   const links = feedLinks(page);
+  if (!Array.isArray(links)) return links;
   const failedHosts = new Set<string>();
   let firstFailure: Failure | undefined;
   for (const [index, { url }] of links.slice(0, MAX_LINKS_TRIED).entries()) {

@@ -20,8 +20,22 @@ const SITE_RULES: SiteRule[] = [
   { host: YOUTUBE, path: /^\/(?:playlist|watch)$/, query: 'list', target: `${YOUTUBE_FEED}?playlist_id=$query` },
   // Only the channel's page knows the id behind a handle. `ucbcb` skips the cookie question that Europe gets first.
   { host: YOUTUBE, path: /^\/(@[^/]+|(?:c|user)\/[^/]+)(?:\/.*)?$/, target: 'https://www.youtube.com/$1?ucbcb=1' },
-  { host: GITHUB, path: /^\/([^/]+\/[^/]+\/(?:tags|commits(?:\/.+)?))$/, target: 'https://github.com/$1.atom' },
-  { host: GITHUB, path: /^\/([^/]+\/[^/]+?)(?:\.git)?(?:\/.*)?$/, target: 'https://github.com/$1/releases.atom' },
+  {
+    host: GITHUB,
+    path: /^\/([^/]+\/[^/]+\/(?:tags|wiki|commits(?:\/.+)?|discussions(?:\/categories\/[^/]+)?))$/,
+    target: 'https://github.com/$1.atom',
+  },
+  {
+    host: GITHUB,
+    path: /^\/([^/]+\/[^/]+)\/blob\/(.+\.(?:xml|rss|atom|rdf|json))$/,
+    target: 'https://github.com/$1/raw/$2',
+  },
+  // Only the pages that stand for the repository: its files and downloads may be feeds themselves.
+  {
+    host: GITHUB,
+    path: /^\/([^/]+\/[^/]+?)(?:\.git)?(?:\/releases(?:\/latest|\/tag\/.+)?|\/tree\/.+|\/blob\/.+\.md)?$/,
+    target: 'https://github.com/$1/releases.atom',
+  },
   { host: GITHUB, path: /^\/([\w-]+)$/, target: 'https://github.com/$1.atom' },
   { host: REDDIT, path: /^\/(r\/[\w+]+\/(?:top|search))$/i, target: 'https://www.reddit.com/$1/.rss$search' },
   { host: REDDIT, path: /^\/r\/([\w+]+(?:\/\w+)?)$/i, target: 'https://www.reddit.com/r/$1/.rss' },
@@ -33,14 +47,17 @@ const SITE_RULES: SiteRule[] = [
   { path: /^\/@([\w.-]+)$/, target: '/@$1.rss' },
 ];
 
-const FEED_PATH = /\.(?:atom|rss)$/i;
+/** Under `/blob/`, GitHub shows a page about the file. */
+const FEED_PATH = /^(?!\/[^/]+\/[^/]+\/blob\/).*\.(?:atom|rss)$/i;
+/** Enough to outweigh a guess, though not a known site's rule: a repository may be named `data.xml`. */
+const SIGN_OF_FEED = /\.(?:xml|rdf|json)(?:\?|$)|[?&=](?:feed|rss2?|atom|xml|json)\b/i;
 
 /** Where a well-known site keeps the feed for `url`. The target may be relative to `url`. */
 export function applySiteRules(url: URL): { target: string; isGuess: boolean } | undefined {
   const path = url.pathname.replace(/\/$/, '');
   if (FEED_PATH.test(path)) return undefined;
   for (const rule of SITE_RULES) {
-    const match = (rule.host?.test(url.host) ?? true) ? rule.path.exec(path) : null;
+    const match = (rule.host?.test(url.host) ?? !SIGN_OF_FEED.test(path + url.search)) ? rule.path.exec(path) : null;
     const query = rule.query === undefined ? '' : url.searchParams.get(rule.query);
     if (!match || query === null) continue;
     const target = rule.target.replace(/\$(\d|query|search)/g, (_placeholder, name: string) => {

@@ -44,6 +44,8 @@ function problem(problem: FeedProblem): string {
       return `${problem.host} hat um weniger Anfragen gebeten (Rate-Limit) und wird deshalb eine Weile nicht abgerufen.`;
     case 'http':
       return `Die Website hat mit einem Fehler geantwortet (HTTP ${problem.status}). Das gibt sich meist von selbst.`;
+    case 'unsupported-encoding':
+      return 'Das Dokument gibt eine Zeichenkodierung an, die sich nicht lesen lässt, etwa ISO-2022-KR oder HZ. Es muss als UTF-8 gespeichert oder ausgeliefert werden.';
     case 'bad-compression':
       return 'Die Website hat komprimierte Daten gesendet, die sich nicht entpacken lassen. Das muss der Herausgeber beheben.';
     case 'empty':

@@ -43,6 +43,8 @@ function problem(problem: FeedProblem): string {
       return `${problem.host} asked for fewer requests (rate limit), so it is being left alone for a while.`;
     case 'http':
       return `The site answered with an error (HTTP ${problem.status}). That usually passes by itself.`;
+    case 'unsupported-encoding':
+      return 'The document declares a character encoding that cannot be read, such as ISO-2022-KR or HZ. It has to be saved or served as UTF-8.';
     case 'bad-compression':
       return 'The site sent compressed data that cannot be unpacked. Its publisher has to fix it.';
     case 'empty':

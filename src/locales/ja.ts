@@ -43,6 +43,8 @@ function problem(problem: FeedProblem): string {
       return `${problem.host} からリクエストを減らすよう求められたため（レート制限）、しばらくアクセスを控えています。`;
     case 'http':
       return `サイトからエラーが返されました（HTTP ${problem.status}）。通常は時間がたてば解消します。`;
+    case 'unsupported-encoding':
+      return 'ドキュメントに、読み込めない文字コード（ISO-2022-KRやHZなど）が指定されています。UTF-8で保存または配信する必要があります。';
     case 'bad-compression':
       return 'サイトから届いた圧縮データを展開できません。配信元での修正が必要です。';
     case 'empty':

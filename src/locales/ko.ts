@@ -45,6 +45,8 @@ function problem(problem: FeedProblem): string {
       return `${problem.host}에서 요청을 줄여 달라고 하여(요청 제한) 잠시 접속을 멈췄습니다.`;
     case 'http':
       return `사이트에서 오류를 반환했습니다(HTTP ${problem.status}). 보통은 시간이 지나면 해결됩니다.`;
+    case 'unsupported-encoding':
+      return '문서에 읽을 수 없는 문자 인코딩(ISO-2022-KR, HZ 등)이 지정되어 있습니다. UTF-8로 저장하거나 제공해야 합니다.';
     case 'bad-compression':
       return '사이트가 보낸 데이터의 압축을 풀 수 없습니다. 피드 제공자가 수정해야 합니다.';
     case 'empty':

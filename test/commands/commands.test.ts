@@ -211,3 +211,8 @@ test('with style=link a template is the caption, and the preview stays on', asyn
     preview: true,
   });
 });
+
+test('names the encoding of an OPML file that cannot be read', async () => {
+  rig.site.serve('/korean.opml', '<?xml version="1.0" encoding="ISO-2022-KR"?><opml/>');
+  expect(await rig.say(`/feeds import ${rig.site.url('/korean.opml')}`)).toContain('character encoding');
+});

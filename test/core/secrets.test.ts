@@ -11,6 +11,13 @@ test.each([
   ['https://example.org/?a=1&private_token=x&apiKey=y', 'https://example.org/?a=1&private_token=***&apiKey=***'],
   ['https://example.org/?feed=0a1b2c3d4e5f60718293&user=ann', 'https://example.org/?feed=***&user=ann'],
   ['https://example.org/?url=https%3A%2F%2Fa.example%3Ftoken%3Dx', 'https://example.org/?url=***'],
+  ['https://example.org/?code=SEKRET-x9_Kq-2Lm_8Zp-Qw7_Rt', 'https://example.org/?code=***'],
+  ['https://example.org/?Zk3vQ9xLm2Rt7Yp4Wn8Bc5Hd1Jf6Gs0KaE&a=1', 'https://example.org/?***&a=1'],
+  ['https://example.org/?a=1&Zk3vQ9xL%2Bm2Rt7Yp4/Wn8Bc==', 'https://example.org/?a=1&***'],
+  ['https://example.org/?u=kQzXvBnRtLpWmYcHdJfGsA', 'https://example.org/?u=***'],
+  ['https://bob:12/SEKRET@example.org/feed', 'https://***@example.org/feed'],
+  ['https://bob.lee:12#SEK@RET@example.org/@ann', 'https://***@example.org/@ann'],
+  ['http://a.example:8080/?u=https://bob:12/x@b.example/', 'http://a.example:8080/?u=https://***@b.example/'],
 ])('masks %s', (url, masked) => {
   expect(maskUrl(url)).toBe(masked);
   expect(maskUrl(masked)).toBe(masked);
@@ -21,6 +28,13 @@ test.each([
   'https://example.org/?feed=rss2&author=ann&keywords=node&sort=new',
   'http://example.org:8080/@ann.rss',
   'http://[::1]:8080/@ann',
+  'http://intranet:81/@ann@social.example',
+  'http://intranet:8080/feed?author=ann@example.org',
+  'http://example.org:8080/lists/dev@example.org/feed',
+  'https://www.youtube.com/feeds/videos.xml?playlist_id=PLx9_Kq-2Lm_8Zp-Qw7_RtZk3vQ9xLm2',
+  'https://example.org/?s=How+to+use+AWS+in+the+EU&topic=WorldSportsHeadlines',
+  'https://example.org/?s=Wirtschaftsnachrichten&id=CVE-2025-12345-OpenSSL&since=2025-03-18T15:05:00Z',
+  'https://example.org/?s=%E3%83%8B%E3%83%A5%E3%83%BC%E3%82%B9&latest-security-advisories',
 ])('leaves %s readable', (url) => expect(maskUrl(url)).toBe(url));
 
 test.each([

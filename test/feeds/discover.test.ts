@@ -68,3 +68,20 @@ test('finds a Mastodon profile in one request, and the feed of any other site wi
   expect(await fetcher.find(site.url('/@bob'))).toMatchObject({ url: site.url('/feed') });
   expect(await fetcher.find(site.url('/@eve'))).toEqual(failed({ code: 'not-a-feed' }));
 });
+
+test.each([
+  ['a < in its title', page('<link title="A <3 B" rel="alternate" type="application/rss+xml" href="/feed">')],
+  ['only an XML type', page('<link rel="alternate" type="text/xml" href="/n">')],
+  ['a <feed> element beside it', reply(200, {}, `<title>x</title>${link('/feed')}<div><feed>x</feed></div>`)],
+])('follows a link with %s', async (_, handler) => {
+  const { fetcher, site } = await setUp();
+  site.serve('/n', reply(301, { location: '/feed' }));
+  site.serve('/', handler);
+  expect(await fetcher.find(site.url())).toMatchObject({ url: site.url('/feed') });
+});
+
+test('names the encoding as the reason why a page cannot be read', async () => {
+  const { fetcher, site } = await setUp();
+  site.serve('/', page(link('/feed'), '<meta charset="iso-2022-cn">'));
+  expect(await fetcher.find(site.url())).toEqual(failed({ code: 'unsupported-encoding' }));
+});

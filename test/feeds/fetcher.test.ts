@@ -70,6 +70,7 @@ test('takes the hub and self addresses from a Link header', async () => {
 test.each([
   [{ code: 'not-found' }, reply(404, GZIP, 'plain')],
   [{ code: 'gone' }, reply(410)],
+  [{ code: 'unsupported-encoding' }, reply(200, { 'content-type': 'text/xml; charset=iso-2022-kr' }, FEED)],
   [{ code: 'unauthorized', status: 401 }, reply(401)],
   [{ code: 'http', status: 503 }, reply(503)],
   [{ code: 'http', status: 304 }, reply(304)],
@@ -216,4 +217,16 @@ test('closing fails what is in flight and what waits', async () => {
   await fetcher.close();
   expect(await Promise.all(polls)).toMatchObject(Array(2).fill(failed({ code: 'connection', reason: 'ABORTED' })));
   expect(site.requests).toHaveLength(1);
+});
+
+test.each([
+  [301, 308, { code: 'gone' }],
+  [302, 301, { code: 'http', status: 410 }],
+  [301, 307, { code: 'http', status: 410 }],
+])('a 410 behind a %i and a %i is %j', async (first, second, problem) => {
+  const { fetcher, site } = await setUp();
+  site.serve('/feed', reply(first, { location: '/next' }));
+  site.serve('/next', reply(second, { location: '/last' }));
+  site.serve('/last', reply(410));
+  expect(await fetcher.poll(site.url('/feed'), {})).toEqual(failed(problem));
 });

@@ -54,6 +54,17 @@ const COMMON_MONTHS = new Map(
 const OTHER_LANGUAGES = 'fr es it pt nl sv da nb pl cs hu ro tr ru uk el id'.split(' ');
 let otherMonths: Map<string, number> | undefined;
 
+const CHINESE_NUMBERS = '一 二 三 四 五 六 七 八 九 十 十一 十二'.split(' ');
+const SHORT_MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+
+/** Puts a name for `3月`, `3월` or `三月`, which a server's locale writes where a Western date has one. */
+export function withMonthName(text: string): string {
+  return text.replace(/(?<!\d)(\d{1,2}|十[一二]?|[一二三四五六七八九])[月월]/, (month, number: string) => {
+    const name = SHORT_MONTHS[/\d/.test(number) ? Number(number) - 1 : CHINESE_NUMBERS.indexOf(number)];
+    return name ? ` ${name} ` : month;
+  });
+}
+
 /** The month, from 1, that a lower-case word names. */
 export function monthNumber(word: string): number | undefined {
   return COMMON_MONTHS.get(word) ?? (otherMonths ??= listOtherMonths()).get(word);

@@ -1,6 +1,6 @@
 import { fold } from '../../core/text.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
-import { monthNumber, ZONE_HOURS } from './date-words.js';
+import { monthNumber, withMonthName, ZONE_HOURS } from './date-words.js';
 
 type Day = [year: number, month: number, day: number];
 
@@ -55,7 +55,7 @@ function readDay(text: string): Day | undefined {
   const iso = YEAR_FIRST.exec(text);
   if (iso) return [Number(iso[1]), Number(iso[2]), Number(iso[3])];
   for (const [form, year, month, day] of NAMED_MONTHS) {
-    const match = form.exec(text);
+    const match = form.exec(withMonthName(text));
     const number = match && monthNumber(match[month] ?? '');
     if (number) return [fullYear(match[year]), number, Number(match[day])];
   }

@@ -15,14 +15,25 @@ export interface FeedSource {
 }
 
 const MAX_PREAMBLE_BYTES = 1024;
+/** Room for an XML declaration, and too little for an item whose HTML has a `<meta charset>`. */
+const DECLARATION_BYTES = 100;
+/** What a document begins with, past any warning: a JSON object, or a tag of a feed or a page. */
+const OPENING = /^\{|\{\s*"|<(?:\?xml|!doctype|rss|rdf|feed|channel|html|head|body|script|textarea|pre|code)\b/i;
 
 /** Reads a feed of any format. The content decides which; `contentType` only names the charset. */
 export async function parseFeed({ body, contentType, url }: FeedSource): Promise<ParseResult> {
-  const decoded = decodeText(withoutPreamble(body), contentType);
+  const decoded = decodeText(withoutPreamble(body), contentType, DECLARATION_BYTES);
+  if (typeof decoded !== 'string') return decoded;
   const text = withoutControls(decoded.replace(/\r\n?/g, '\n')).trim();
   if (text === '') return failure('empty');
   const base = documentBase(url);
-  return text.startsWith('{') ? readJsonFeed(text, base) : readXmlFeed(text, base);
+  const opening = OPENING.exec(text);
+  if (!opening?.[0].startsWith('{')) return readXmlFeed(text, base);
+  const json = readJsonFeed(text.slice(opening.index), base);
+  if (json.kind === 'feed' || opening.index === 0) return json;
+  // The object may be part of a warning that stands before XML.
+  const xml = await readXmlFeed(text, base);
+  return xml.kind === 'failed' && xml.problem.code === 'not-a-feed' ? json : xml;
 }
 
 /** Drops blank lines or a server's warning before the XML declaration, which names the encoding only at the start. */

@@ -1,32 +1,33 @@
 import type { Enclosure, FeedItem, ParsedFeed } from '../../core/feed.js';
 import { webUrl } from '../html/url.js';
 import { readDate } from './dates.js';
-import { permalink } from './links.js';
+import { asBase, permalink } from './links.js';
 import { distinct, failure, MAX_DEPTH, present, type ParseResult } from './result.js';
-import { escapeText, line, looksLikeHtml, looseLine, wholeNumber, withoutControls } from './text.js';
+import { escapeText, line, looksLikeHtml, looseLine, MAX_AUTHOR_LENGTH, wholeNumber, withoutControls } from './text.js';
 
 type JsonObject = Record<string, unknown>;
 
 const SIGN_OF_FEED = /jsonfeed\.org|"items"\s*:/;
 
+/** Reads the object that `text` starts with. What follows it, such as a cache's comment, is passed over. */
 export function readJsonFeed(text: string, base: string | undefined): ParseResult {
-  const { deepest, unclosed } = nesting(text);
+  const { deepest, end } = nesting(text);
   if (deepest > MAX_DEPTH) return failure('too-deep');
-  if (unclosed) return failure(SIGN_OF_FEED.test(text) ? 'cut-off' : 'not-a-feed');
-  const document = parseObject(text);
+  if (end === undefined) return failure(SIGN_OF_FEED.test(text) ? 'cut-off' : 'not-a-feed');
+  const document = parseObject(text.slice(0, end));
   return document && isFeed(document) ? { kind: 'feed', feed: readFeed(document, base) } : failure('not-a-feed');
 }
 
-function nesting(text: string): { deepest: number; unclosed: boolean } {
+function nesting(text: string): { deepest: number; end?: number } {
   let [depth, deepest, quoted] = [0, 0, false];
   for (let index = 0; index < text.length && deepest <= MAX_DEPTH; index++) {
     const character = text[index];
     if (character === '"') quoted = !quoted;
     else if (quoted) index += character === '\\' ? 1 : 0;
     else if (character === '{' || character === '[') deepest = Math.max(deepest, ++depth);
-    else if (character === '}' || character === ']') depth--;
+    else if ((character === '}' || character === ']') && --depth === 0) return { deepest, end: index + 1 };
   }
-  return { deepest, unclosed: depth > 0 };
+  return { deepest };
 }
 
 function parseObject(text: string): JsonObject | undefined {
@@ -53,10 +54,10 @@ function isFeed(document: JsonObject): boolean {
 }
 
 function readFeed(feed: JsonObject, documentBase: string | undefined): ParsedFeed {
-  const base = documentBase ?? webUrl(string(feed.home_page_url));
+  const base = documentBase ?? asBase(webUrl(string(feed.home_page_url)));
   const image = webUrl(string(feed.icon), base);
   const hub = objects(feed.hubs).find(({ type }) => /websub|pubsubhubbub/i.test(string(type) ?? ''));
-  const author = readAuthor(feed);
+  const author = readAuthor(feed)?.slice(0, MAX_AUTHOR_LENGTH).toWellFormed();
   return present({
     format: 'json',
     title: line(string(feed.title)),
@@ -84,7 +85,7 @@ function readItem(item: JsonObject, base: string | undefined, feedAuthor: string
     link,
     summaryHtml: summaryHtml ?? contentHtml,
     contentHtml: summaryHtml && contentHtml,
-    baseUrl: link ?? base,
+    baseUrl: asBase(link ?? base),
     author: readAuthor(item) ?? feedAuthor,
     published: readDate(string(item.date_published)) ?? readDate(string(item.date_modified)),
     categories: distinct([item.tags].flat().map((tag) => line(string(tag)))),

@@ -4,7 +4,7 @@ export type ParseResult = { kind: 'feed'; feed: ParsedFeed } | Failure;
 
 export const MAX_DEPTH = 256;
 
-export function failure(code: 'empty' | 'cut-off' | 'too-deep' | 'not-a-feed'): Failure {
+export function failure(code: 'unsupported-encoding' | 'empty' | 'cut-off' | 'too-deep' | 'not-a-feed'): Failure {
   return { kind: 'failed', problem: code === 'too-deep' ? { code, limit: MAX_DEPTH } : { code } };
 }
 

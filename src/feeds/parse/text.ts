@@ -9,7 +9,7 @@ const FORMATTING =
 const FORMATTING_TAG = new RegExp(`</?(?:${FORMATTING}|img)(?:\\s[^<>]*)?>`, 'gi');
 const SIGN_OF_HTML = new RegExp(`</(?:${FORMATTING}|li)>|<br ?/?>|<img\\s[^<>=]*=`, 'i');
 const EMAIL = /(?<![^\s<([])(?:mailto:)?[^\s<>()[\]@]+@[^\s<>()[\]@]+/;
-const MAX_AUTHOR_LENGTH = 1000;
+export const MAX_AUTHOR_LENGTH = 1000;
 
 export function withoutControls(text: string): string {
   return text.replace(CONTROLS, '');

@@ -27,6 +27,8 @@ export interface Answer extends Reply {
   url: URL;
   /** Where the permanent redirects at the start of the chain led. */
   movedTo?: string;
+  /** Whether no temporary redirect led here, so that the reply speaks for the address that was asked. */
+  isPermanent: boolean;
 }
 
 /** The time that a fetch has left. It runs only while a request is out. */
@@ -95,7 +97,15 @@ export class Client {
       if (!location || !followed.includes(reply.status)) {
         const content = reply.body.length === 0 ? reply.body : await decompressed(reply);
         if (!Buffer.isBuffer(content)) return content;
-        return { kind: 'reply', status: reply.status, headers: reply.headers, body: content, url, movedTo };
+        return {
+          kind: 'reply',
+          status: reply.status,
+          headers: reply.headers,
+          body: content,
+          url,
+          movedTo,
+          isPermanent,
+        };
       }
       isPermanent &&= PERMANENT_REDIRECTS.includes(reply.status);
       url = redirectTarget(url, location);

@@ -61,11 +61,11 @@ export function isChallenge({ headers, body }: Reply): boolean {
 }
 
 /** What is wrong with a reply whose status is no success. */
-export function statusProblem(reply: Reply): FeedProblem {
+export function statusProblem(reply: Reply & { isPermanent: boolean }): FeedProblem {
   const { status } = reply;
   if (isChallenge(reply)) return { code: 'bot-challenge' };
   if (status === 401 || status === 403) return { code: 'unauthorized', status };
   if (status === 404) return { code: 'not-found' };
   if (status === 407) return { code: 'proxy', reason: `HTTP ${status}` };
-  return status === 410 ? { code: 'gone' } : { code: 'http', status };
+  return status === 410 && reply.isPermanent ? { code: 'gone' } : { code: 'http', status };
 }

@@ -15,6 +15,9 @@ test.each([
   ['control characters', RSS.replace('Example News', 'Example\x00 \x1bNews&#8;')],
   ['a warning before it', `<br />\n<b>Warning</b>: headers sent\n${RSS}`],
   ['a script after it', `${RSS}<script>count()</script><!-- cached`],
+  ['a warning that quotes JSON', `Notice: bad reply {"items": [\n${RSS.replace(/<\?.*/, '')}`],
+  ['a < in an attribute', RSS.replace('length=', `title="a < b" alt='<b>c</b>' length=`)],
+  ['a commented-out item', RSS.replace('<image>', '<!-- <item><title>Old</title></item> --><image>')],
   ['unquoted attributes', RSS.replace('"1234"', '1234')],
   ['an unclosed field', RSS.replace('</language>', '')],
   ['upper-case tags', RSS.replace(/<\/?\w+>/g, (tag) => tag.toUpperCase())],
@@ -25,6 +28,7 @@ test.each([
 test.each([
   ['Shift_JIS', '93fa967b', '日本'],
   ['EUC-JP', 'c6fccbdc', '日本'],
+  ['ISO-2022-JP', '1b2442467c4b5c1b2842', '日本'],
   ['EUC-KR', 'c7d18c63', '한똠'],
 ])('decodes %s, named in the document or by the server', async (charset, hex, title) => {
   const body = Buffer.concat([
@@ -39,6 +43,57 @@ test.each([
 
 test('reads a JSON Feed with a trailing comma as the clean one', async () => {
   expect(await feedOf(JSON_FEED.replace('null]', '\n]'))).toEqual(await feedOf(JSON_FEED));
+});
+
+test.each([
+  ['<br />\n<b>Warning</b>: x in {main}\n', ''],
+  ['', '\n<!-- cached {"by": "a plug-in -->'],
+])('reads a JSON Feed between %j and %j as the clean one', async (before, after) => {
+  const json = JSON_FEED.replace('a < b', '<feed></feed>');
+  expect(await feedOf(before + json + after)).toEqual(await feedOf(json));
+});
+
+test('takes no encoding from the HTML of an item', async () => {
+  const item = '<item><description><![CDATA[<p><meta charset="utf-8">]]></description><title>Grüße</title></item>';
+  const feed = await feedOf(latin1(`<?xml version="1.0" encoding="UTF-8"?>${rss(item)}`));
+  expect(feed.items[0]?.title).toBe('Grüße');
+});
+
+test.each([
+  ['nothing', '', ''],
+  ['a comment after the feed', '', '<!-- cached -->'],
+  ['an arrow in the next item', '<description>a --> b</description>', ''],
+])('loses no item to a stray <!-- that is followed by %s', async (_, field, after) => {
+  const items = `<item><description>x <!-- y</description><title>1</title></item><item><title>2</title>${field}</item>`;
+  expect((await feedOf(rss(items) + after)).items.map(({ title }) => title)).toEqual(['1', '2']);
+});
+
+test('loses no item to a quote that is never closed', async () => {
+  const items =
+    '<item><title>1</title><enclosure url="a/></item><item><title>2</title><description>5"></description></item>';
+  expect((await feedOf(rss(items))).items.map(({ title }) => title)).toEqual(['1', '2']);
+});
+
+test.each([
+  ['<guid isPermaLink="true">/posts/c</guid>', 'https://example.org/posts/c'],
+  ['<guid isPermaLink="true">posts/c</guid>', 'https://example.org/blog/posts/c'],
+  ['<guid>/posts/c</guid>', 'https://example.org/posts/c'],
+  ['<guid isPermaLink="true">1234</guid>', undefined],
+  ['<guid isPermaLink="false">/posts/c</guid>', undefined],
+])('takes from %s the link %s', async (guid, link) => {
+  expect((await itemOf(guid, 'https://example.org/blog/feed')).link).toBe(link);
+});
+
+const LONG = `https://example.org/${'a'.repeat(100_000)}/`;
+
+test.each([
+  ['xml:base', `<feed xml:base="${LONG}">${'<entry><link href="x"/></entry>'.repeat(50)}</feed>`],
+  ['channel link', rss(`<link>${LONG}</link>${'<item><link>x</link></item>'.repeat(50)}`)],
+  ['home page', JSON.stringify({ home_page_url: LONG, author: LONG, items: Array(50).fill({ url: 'x' }) })],
+])('does not repeat a long %s in every item', async (_, body) => {
+  const { items } = await feedOf(body);
+  expect(items).toHaveLength(50);
+  expect(JSON.stringify(items).length).toBeLessThan(LONG.length);
 });
 
 test('keeps unescaped HTML whole, however many tags it leaves open', async () => {
@@ -68,6 +123,12 @@ test.each([
   ['not-a-feed', 'Service unavailable'],
   ['not-a-feed', `<!DOCTYPE html><html><body><pre>${rss('')}</pre></body></html>`],
   ['not-a-feed', '<?xml version="1.0"?><urlset><url/></urlset>'],
+  ['not-a-feed', '<!doctype html><title>x</title><div><feed>x</feed></div>'],
+  ['not-a-feed', '<!doctype html><feed><p>x</p></feed>'],
+  ['not-a-feed', '<p>Watch</p><rss/>'],
+  ['not-a-feed', `<h1>Sample</h1><pre>${JSON_FEED}</pre>`],
+  ['cut-off', `Warning: x\n${JSON_FEED.slice(0, -9)}`],
+  ['unsupported-encoding', `<?xml version="1.0" encoding="hz-gb-2312"?>${rss('')}`],
   ['not-a-feed', '<rdf:RDF><foaf:Person/></rdf:RDF>'],
   ['not-a-feed', '{"items": [{"id": 1}]}'],
   ['cut-off', '<rss><channel><item><description><![CDATA[</channel></rss>'],

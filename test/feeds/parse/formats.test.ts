@@ -38,6 +38,7 @@ test('reads every element of RSS 2.0, in any order', async () => {
     items: [
       {
         id: 'post-1',
+        isPermaLink: false,
         title: 'Größere Änderungen & mehr',
         link: 'https://example.org/1?a=1&b=2',
         summaryHtml: '<p>First\nline</p>',

@@ -1,7 +1,7 @@
 import type { FeedFormat, ParsedFeed, PollHints, RssCloud } from '../../../core/feed.js';
 import { htmlToText } from '../../html/index.js';
 import { distinct, present, unlessEmpty } from '../result.js';
-import { line, wholeNumber } from '../text.js';
+import { line, MAX_AUTHOR_LENGTH, wholeNumber } from '../text.js';
 import {
   address,
   attribute,
@@ -34,7 +34,7 @@ export function readChannel(channel: Element, items: Element[], format: FeedForm
   const surroundings = {
     base,
     isBaseDeclared: attribute(channel, 'xml:base') !== undefined,
-    author: format.startsWith('atom') ? readAuthor(channel) : undefined,
+    author: format.startsWith('atom') ? readAuthor(channel)?.slice(0, MAX_AUTHOR_LENGTH).toWellFormed() : undefined,
   };
   return present({
     format,

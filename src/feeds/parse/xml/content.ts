@@ -21,6 +21,7 @@ export function findExtent(xml: string, opening: Tag, depthLeft: number): Extent
   let hasMarkup = false;
   for (let tag = nextTag(xml, opening.end); tag; tag = nextTag(xml, tag.end)) {
     if (tag.kind === 'empty') hasMarkup = true;
+    if (tag.kind === 'comment' && outlasts(tag, opening)) tag.end = tag.start + '<!--'.length;
     if (tag.kind !== 'open' && tag.kind !== 'close') continue;
     const count = unclosed?.get(tag.name) ?? 0;
     if (tag.kind === 'close' && count === 0) {
@@ -35,6 +36,13 @@ export function findExtent(xml: string, opening: Tag, depthLeft: number): Extent
     if (depth > depthLeft) return { outcome: 'too-deep', end: tag.start, next: tag.start, hasMarkup };
   }
   return { outcome: 'cut-off', end: xml.length, next: xml.length, hasMarkup };
+}
+
+/** Whether a comment runs past the end of its field and over other tags. Its `<!--` is then only text. */
+function outlasts(comment: Tag, field: Tag): boolean {
+  const inside = comment.inside.toLowerCase();
+  const fieldEnd = inside.indexOf(`</${field.name}>`);
+  return fieldEnd >= 0 && inside.includes('<', fieldEnd + 1);
 }
 
 /** Content as one string, with its tags. In XHTML an escaped `<` is text; elsewhere it is HTML that was escaped. */

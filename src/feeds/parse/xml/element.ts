@@ -1,6 +1,7 @@
 import { htmlToText } from '../../html/index.js';
 import { webUrl } from '../../html/url.js';
 import { readDate } from '../dates.js';
+import { asBase } from '../links.js';
 import { escapeText, line, looksLikeHtml, looseLine, withoutControls } from '../text.js';
 import type { FieldName } from './names.js';
 
@@ -50,7 +51,7 @@ export function date(element: Element): number | undefined {
 
 /** The base inside an element, after its `xml:base`. */
 export function baseOf(element: Element | undefined, outer: string | undefined): string | undefined {
-  return webUrl(attribute(element, 'xml:base'), outer) ?? outer;
+  return asBase(webUrl(attribute(element, 'xml:base'), outer) ?? outer);
 }
 
 /** The address that an element gives, in whichever way its vocabulary does. */

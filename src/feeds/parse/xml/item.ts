@@ -1,5 +1,5 @@
 import type { FeedItem } from '../../../core/feed.js';
-import { permalink } from '../links.js';
+import { permalink, relativePermalink } from '../links.js';
 import { distinct, present, unlessEmpty } from '../result.js';
 import { line, looseLine, personName } from '../text.js';
 import {
@@ -48,10 +48,13 @@ const DATES: FieldName[] = [
 
 export function readItem(item: Element, surroundings: Surroundings): FeedItem {
   const base = baseOf(item, surroundings.base);
-  const id = first(item, ['rss.guid', 'atom.id'], text) ?? attribute(item, 'about');
+  const guid = first(item, ['rss.guid'], text);
+  const id = guid ?? first(item, ['atom.id'], text) ?? attribute(item, 'about');
   const declared = attribute(children(item, 'rss.guid')[0], 'ispermalink');
   const isPermaLink = declared === undefined ? undefined : declared.toLowerCase() !== 'false';
-  const link = pageLink(item, base) ?? (isPermaLink === false ? undefined : permalink(id));
+  const link =
+    pageLink(item, base) ??
+    (isPermaLink === false ? undefined : (permalink(id) ?? relativePermalink(guid ?? '', isPermaLink === true, base)));
   const [summary, content] = [first(item, SUMMARIES, body), first(item, CONTENTS, body)];
   const shown = summary ?? content ?? fromMedia(item, (holder) => first(holder, STAND_INS, body));
   const isBaseDeclared = surroundings.isBaseDeclared || attribute(item, 'xml:base') !== undefined;

@@ -10,9 +10,19 @@ export interface Tag {
   end: number;
 }
 
-// No branch reads past the next `<`, which keeps the search linear. The second takes tags with a stray quote.
-const TAG =
-  /<(?:!\[CDATA\[|!--|(\/?)([A-Za-z_\xc0-\uffff][\w:.\xb7-\uffff-]*)(\s[^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*){0,256}|\s[^<>]*|\/?)>)/g;
+const PLAIN_ATTRIBUTES = /\s[^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*){0,256}/.source;
+/** A value may hold a `<` where all else in the tag is in order, but never the end of an item. */
+const looseValue = (quote: string): string =>
+  `${quote}[^${quote}<]*(?:<(?!/item>|/entry>)[^${quote}<]*){0,256}${quote}`;
+const LOOSE_ATTRIBUTES = `(?:\\s+[\\w:.-]+\\s*=\\s*(?:${looseValue('"')}|${looseValue("'")})){1,32}\\s*/?`;
+const STRAY_QUOTE = /\s[^<>]*/.source;
+const NAME = /[A-Za-z_\xc0-\uffff][\w:.\xb7-\uffff-]*/.source;
+// No branch reads past the next `<`, or else past a fixed number of quotes, which keeps the search linear.
+const TAG = new RegExp(
+  `<(?:!\\[CDATA\\[|!--|(/?)(${NAME})(${PLAIN_ATTRIBUTES}|${LOOSE_ATTRIBUTES}|${STRAY_QUOTE}|/?)>)`,
+  'g',
+);
+const COMMENT_EDGE = /-->|<!--(?!-?>)/g;
 const ATTRIBUTE = /([^\s="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 /** RDF's attributes, which have a prefix of the publisher's choice. */
 const ANY_PREFIX = /^enc:|:(?:about|resource)$/;
@@ -22,20 +32,28 @@ const NO_ATTRIBUTES = new Map<string, string>();
 export function nextTag(xml: string, from: number): Tag | undefined {
   TAG.lastIndex = xml.indexOf('<', from);
   if (TAG.lastIndex < 0) return undefined;
-  const match = TAG.exec(xml);
-  if (!match) return undefined;
-  const start = match.index;
-  const end = TAG.lastIndex;
-  const name = match[2]?.toLowerCase();
-  const inside = match[3] ?? '';
-  if (name !== undefined) {
-    if (inside.endsWith('/')) return { kind: 'empty', name, inside: inside.slice(0, -1), start, end };
-    return { kind: match[1] ? 'close' : 'open', name, inside, start, end };
+  for (let match = TAG.exec(xml); match; match = TAG.exec(xml)) {
+    const start = match.index;
+    const end = TAG.lastIndex;
+    const name = match[2]?.toLowerCase();
+    const inside = match[3] ?? '';
+    if (name !== undefined) {
+      if (inside.endsWith('/')) return { kind: 'empty', name, inside: inside.slice(0, -1), start, end };
+      return { kind: match[1] ? 'close' : 'open', name, inside, start, end };
+    }
+    const kind = match[0] === '<!--' ? 'comment' : 'cdata';
+    const last = kind === 'comment' ? commentEnd(xml, end) : xml.indexOf(']]>', end);
+    if (last >= 0) return { kind, name: '', inside: xml.slice(end, last), start, end: last + 3 };
+    if (kind === 'cdata') break;
   }
-  const isComment = match[0] === '<!--';
-  const last = xml.indexOf(isComment ? '-->' : ']]>', end);
-  if (last < 0) return undefined;
-  return { kind: isComment ? 'comment' : 'cdata', name: '', inside: xml.slice(end, last), start, end: last + 3 };
+  return undefined;
+}
+
+/** Negative for a stray `<!--`: one that has no end before the next comment begins. */
+function commentEnd(xml: string, from: number): number {
+  COMMENT_EDGE.lastIndex = from;
+  const edge = COMMENT_EDGE.exec(xml);
+  return edge?.[0] === '-->' ? edge.index : -1;
 }
 
 /** Decoded values by lower-case name. */
