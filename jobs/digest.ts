@@ -63,7 +63,7 @@ export async function sendDigest(channelId: number, context: JobContext): Promis
       await queries.subscriptions.save({ ...subscription, digestAt: digestTime(subscription.options, channel, now) });
       // While the channel's platform is turned off, its items stay held for a later digest.
       const held = platform ? await queries.entries.inState(subscription.id, 'held') : [];
-      sections.push({ subscription, feed, entries: await claimUntold({ queries, now }, held) });
+      sections.push({ subscription, feed, entries: await claimUntold({ queries, channel, now }, held) });
     }
     const listing = digestListing(sections, followed, channel, now);
     if (!listing || !platform) return [];

@@ -79,7 +79,14 @@ export async function pollHost(host: string, context: JobContext): Promise<void>
   async function saveChecks(): Promise<void> {
     savedAt = context.now();
     const batch = checks.splice(0);
-    if (batch.length > 0) await store.transaction(({ feeds }) => feeds.recordChecks(batch));
+    try {
+      if (batch.length > 0) await store.transaction(({ feeds }) => feeds.recordChecks(batch));
+    } catch (err) {
+      if (context.pollHorizon !== undefined) throw err;
+      // The feeds stay due while the database takes no writes, and their host must not pay for that.
+      context.log.error({ host, err }, 'Polls could not be stored, and will be repeated');
+      await rest(context.intervals.minPollIntervalMs, context);
+    }
   }
 
   async function loadDue(): Promise<Feed[]> {

@@ -56,8 +56,12 @@ export class Hold {
   /**
    * Runs `record` and frees the channel, in one transaction. Undefined when another sender has taken over.
    * It outlasts a short database outage, because an outcome that is known now may be impossible to look up later.
+   * `goOn` shares the commit if more is due, but only at the first attempt, so that its failure cannot cost the outcome.
    */
-  async end(record: (queries: Queries, channel: Channel) => Promise<void>): Promise<{ readyAt?: number } | undefined> {
+  async end<Next>(
+    record: (queries: Queries, channel: Channel) => Promise<void>,
+    goOn: (queries: Queries) => Promise<Next>,
+  ): Promise<{ readyAt?: number; next?: Next } | undefined> {
     const { context, channel, holder } = this;
     for (let attempt = 1; ; attempt++) {
       try {
@@ -65,7 +69,9 @@ export class Hold {
           const current = await queries.channels.keepHold(channel.id, holder, 0);
           if (!current) return undefined;
           await record(queries, current);
-          return { readyAt: await queries.channels.release(channel.id) };
+          const readyAt = await queries.channels.release(channel.id);
+          const goesOn = attempt === 1 && readyAt !== undefined && readyAt <= context.now();
+          return { readyAt, next: goesOn ? await goOn(queries) : undefined };
         });
       } catch (err) {
         if (attempt === RECORD_ATTEMPTS || context.stopping.aborted) throw err;

@@ -1,5 +1,6 @@
-import type { Entry, Listing, OutboxRow } from '../../src/core/model.js';
+import type { Entry, Followed, Listing, OutboxRow } from '../../src/core/model.js';
 import { catalogue } from '../../src/locales/index.js';
+import { escalate } from '../escalate.js';
 import { feedName } from '../messages/item.js';
 import { entryIdsOf, lineOf, splitListing } from '../messages/listing.js';
 import type { Turn } from './prepare.js';
@@ -9,16 +10,32 @@ const MAX_SINGLE_POSTS = 10;
 /** Bounds one transaction. What is left of a larger burst follows in the same way. */
 const MAX_BURST_ITEMS = 1000;
 
+type Claim = Omit<Turn, 'platform'>;
+type Twin = Pick<Entry, 'id' | 'subscriptionId' | 'alert'>;
+
+async function dropDuplicate({ queries, channel, now }: Claim, entry: Entry, twin: Twin): Promise<void> {
+  const followedBy = (id: number | null): Promise<Followed | undefined> | undefined =>
+    id === null ? undefined : queries.subscriptions.byId(id);
+  const first = await followedBy(twin.subscriptionId);
+  await queries.entries.change([entry.id], {
+    state: 'duplicate',
+    detail: first && feedName(first),
+    story: null,
+    stateAt: now,
+  });
+  const own = entry.alert === 'urgent' && (await followedBy(entry.subscriptionId));
+  if (own && entry.story)
+    await queries.outbox.add(await escalate(queries, twin, entry.story, own.subscription, channel), now);
+}
+
 /** Marks as being sent, and returns, the entries whose story the channel has not had yet. The rest are duplicates. */
-export async function claimUntold({ queries, now }: Pick<Turn, 'queries' | 'now'>, entries: Entry[]): Promise<Entry[]> {
+export async function claimUntold(claim: Claim, entries: Entry[]): Promise<Entry[]> {
+  const { queries, now } = claim;
   const untold: Entry[] = [];
   for (const entry of entries) {
     const twin = await queries.entries.twin(entry, now);
-    if (twin) {
-      const first = twin.subscriptionId !== null && (await queries.subscriptions.byId(twin.subscriptionId));
-      const detail = first ? feedName(first) : null;
-      await queries.entries.change([entry.id], { state: 'duplicate', detail, story: null, stateAt: now });
-    } else {
+    if (twin) await dropDuplicate(claim, entry, twin);
+    else {
       await queries.entries.change([entry.id], { state: 'sending', stateAt: now });
       untold.push(entry);
     }
@@ -27,19 +44,25 @@ export async function claimUntold({ queries, now }: Pick<Turn, 'queries' | 'now'
 }
 
 /** Puts a listing in the outbox, as however many messages it takes. */
-export async function enqueueListing(turn: Turn, listing: Listing, priority?: number): Promise<void> {
+export async function enqueueListing(turn: Turn, listing: Listing, inPlaceOf?: OutboxRow): Promise<void> {
   const { queries, channel, platform, now } = turn;
+  const subscriptionId = inPlaceOf && 'subscriptionId' in inPlaceOf.task ? inPlaceOf.task.subscriptionId : undefined;
+  const priority = inPlaceOf && inPlaceOf.priority - 1;
   for (const part of splitListing(listing, (message) => platform.fits(message))) {
     const listId = await queries.lists.add(channel.id, part);
     await queries.entries.change(entryIdsOf(part), { listId });
-    await queries.outbox.add([{ channelId: channel.id, task: { kind: 'list', listId } }], now, priority);
+    await queries.outbox.add(
+      [{ channelId: channel.id, task: { kind: 'list', listId, subscriptionId } }],
+      now,
+      priority,
+    );
   }
 }
 
 /** Turns the first row's burst, if it is part of one, into lists at the front of the outbox. */
 export async function collapseBurst(turn: Turn, row: OutboxRow): Promise<boolean> {
   const { queries, channel } = turn;
-  const { task, doubtAt, misses, plainness, priority } = row;
+  const { task, doubtAt, misses, plainness } = row;
   // An attempt that may yet arrive keeps its key and its form, by which a second copy is recognised.
   if (task.kind !== 'item' || doubtAt !== null || misses > 0 || plainness > 0) return false;
   const rows = (await queries.outbox.waitingItems(task.subscriptionId)).slice(0, MAX_BURST_ITEMS);
@@ -52,7 +75,7 @@ export async function collapseBurst(turn: Turn, row: OutboxRow): Promise<boolean
   const mentions = entries.some(({ alert }) => alert) ? mention : undefined;
   if (mentions) await queries.entries.quietBurst(task.subscriptionId);
   const heading = catalogue(channel.language).post.burst(entries.length, feedName(followed));
-  await enqueueListing(turn, { heading, lines: entries.map(lineOf), mentions, tags, publish }, priority - 1);
+  await enqueueListing(turn, { heading, lines: entries.map(lineOf), mentions, tags, publish }, row);
   return true;
 }
 
@@ -61,7 +84,7 @@ export async function replaceRefusedList(turn: Turn, row: OutboxRow, listId: num
   const { queries, channel, now } = turn;
   const listing = await queries.lists.byId(listId);
   await queries.outbox.remove([row.id]);
-  if (!listing.plain) return enqueueListing(turn, { ...listing, plain: true }, row.priority - 1);
+  if (!listing.plain) return enqueueListing(turn, { ...listing, plain: true }, row);
   for (const [index, { id, subscriptionId }] of (await queries.entries.byIds(entryIdsOf(listing))).entries()) {
     const alert = index === 0 && listing.mentions ? 'urgent' : null;
     await queries.entries.change([id], { state: subscriptionId === null ? 'failed' : 'waiting', listId: null, alert });

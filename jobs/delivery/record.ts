@@ -18,6 +18,7 @@ const FIRST_LOOK_MS = 500;
 const MAX_LOOK_GAP_MS = 8 * SECOND_MS;
 /** A message that keeps meeting server errors while the history answers may be their cause, so it goes plain. */
 const MISSES_BEFORE_PLAIN = 8;
+const MISSES_BEFORE_STEPPING_ASIDE = 2;
 const MAX_REASON_LENGTH = 300;
 
 export type Result = ChangeOutcome | FindOutcome | Access;
@@ -85,6 +86,13 @@ async function notFound(scene: Scene, { row, message, begunAt }: SendStep): Prom
   return {};
 }
 
+/** An edit is safe to repeat at any time, so one that keeps meeting server errors lets the posts behind it pass. */
+async function stepAside({ queries, channel, context }: Scene, { id, task, misses }: OutboxRow): Promise<void> {
+  if (misses < MISSES_BEFORE_STEPPING_ASIDE) return queries.outbox.change(id, { misses: misses + 1 });
+  await queries.outbox.remove([id]);
+  await queries.outbox.add([{ channelId: channel.id, task }], context.now());
+}
+
 async function changesFor(scene: Scene, step: Step, result: Result): Promise<ChannelChanges> {
   const { queries, channel, context } = scene;
   const now = context.now();
@@ -108,6 +116,7 @@ async function changesFor(scene: Scene, step: Step, result: Result): Promise<Cha
     }
     case 'unknown':
       if (step.kind === 'post') await queries.outbox.change(step.row.id, { doubtAt: now });
+      if (step.kind === 'edit') await stepAside(scene, step.row);
       return { failures, readyAt: now + backOff(failures, FIRST_LOOK_MS, MAX_LOOK_GAP_MS) };
     case 'rejected':
       await refused(scene, step, result.reason);

@@ -1,5 +1,6 @@
 import type { Card, Message, Span } from '../../src/core/message.js';
 import type { Channel, Followed, Story } from '../../src/core/model.js';
+import { maskUrl } from '../../src/core/secrets.js';
 import { fillTemplate } from '../../src/core/template.js';
 import { blocksText, cut, oneLine, spansText } from '../../src/core/text.js';
 import { formatSize, formatTime } from '../../src/locales/format.js';
@@ -25,6 +26,11 @@ export function headline(story: Story): string {
   );
 }
 
+/** A private feed may give its own address, token and all, as its site or as an item's source. */
+function unlessSecret(url: string | undefined): string | undefined {
+  return url !== undefined && maskUrl(url) === url ? url : undefined;
+}
+
 function extraLinks(story: Story, { post }: Catalogue, audience: Audience): Card['links'] {
   const { title, link, enclosure, comments, source } = story;
   const links: Card['links'] = [];
@@ -39,7 +45,8 @@ function extraLinks(story: Story, { post }: Catalogue, audience: Audience): Card
     links.push({ text: kind + size, url: enclosure.url });
   }
   if (comments && comments !== link) links.push({ text: post.comments, url: comments });
-  if (source?.title && source.url) links.push({ text: post.via(source.title), url: source.url });
+  const sourceUrl = unlessSecret(source?.url);
+  if (source?.title && sourceUrl) links.push({ text: post.via(source.title), url: sourceUrl });
   return links;
 }
 
@@ -51,7 +58,7 @@ function card(story: Story, followed: Followed, audience: Audience): Card {
     title: title || undefined,
     url: link,
     body,
-    feed: { name: feedName(followed), url: followed.feed.info.link, icon: followed.feed.info.icon },
+    feed: { name: feedName(followed), url: unlessSecret(followed.feed.info.link), icon: followed.feed.info.icon },
     author,
     time: published === undefined ? undefined : { at: published, text: formatTime(published, audience), local },
     image,

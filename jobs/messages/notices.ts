@@ -1,8 +1,8 @@
 import type { Message, Span } from '../../src/core/message.js';
-import type { ChannelSettings, Followed } from '../../src/core/model.js';
+import type { ChannelSettings, Followed, Story } from '../../src/core/model.js';
 import { cut, oneLine, spansText } from '../../src/core/text.js';
 import { catalogue } from '../../src/locales/index.js';
-import { feedName } from './item.js';
+import { addressOf, feedName, headline } from './item.js';
 
 const MAX_SUMMARY_LENGTH = 150;
 
@@ -31,4 +31,9 @@ export function feedNotice(
 /** Quotes nothing from the feed, since anything in the item may be what the platform refused. */
 export function setAsideNotice(subscriptionId: number, { language }: ChannelSettings): Message {
   return notice(catalogue(language).notice.setAside(subscriptionId));
+}
+
+export function urgentNotice(story: Story, { language }: ChannelSettings): Message {
+  const label = { text: `🔔 ${catalogue(language).post.urgent}: `, bold: true };
+  return notice([label, { text: headline(story), url: addressOf(story) }]);
 }

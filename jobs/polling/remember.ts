@@ -40,7 +40,7 @@ function hasContent({ title, link, summaryHtml, enclosure, image }: FeedItem): b
 
 export function labelOf(item: FeedItem): Pick<ItemLabel, 'title' | 'link'> {
   const title = item.title ?? oneLine(htmlToText(item.summaryHtml?.slice(0, LABEL_SOURCE_LENGTH) ?? ''));
-  return { title: printable(cut(title, MAX_LABEL_LENGTH)), link: item.link ?? null };
+  return { title: printable(cut(title, MAX_LABEL_LENGTH)), link: item.link ?? item.enclosure?.url ?? null };
 }
 
 /** Gives the event loop its turns, so that a huge feed does not hold up commands. */

@@ -1,8 +1,8 @@
 import { inBatches } from '../../src/core/batches.js';
 import type { Entry, Feed, Story } from '../../src/core/model.js';
-import { blocksText } from '../../src/core/text.js';
 import type { Queries } from '../../src/store/index.js';
 import type { Outgoing } from '../../src/store/queries/outbox.js';
+import { escalate } from '../escalate.js';
 import { changeNote } from '../messages/change.js';
 import { postingOf } from './admit.js';
 import type { Follower } from './commit.js';
@@ -14,7 +14,7 @@ import { storyOf } from './story.js';
 export const MAX_EDITS = 15;
 
 function shownAs({ title, link, body }: Story): string {
-  return JSON.stringify([title, link, blocksText(body)]);
+  return JSON.stringify([title, link, body]);
 }
 
 async function reviseSent(
@@ -34,6 +34,17 @@ async function reviseSent(
   if (note) tasks.push({ kind: 'reply', ...about, message: note });
   if (tasks.length > 0) await queries.entries.change([entry.id], { story, linkDigest, edits: entry.edits + 1 });
   return tasks.map((task) => ({ channelId: channel.id, task }));
+}
+
+function escalateSent(
+  queries: Queries,
+  entry: Entry,
+  { item }: Arrival,
+  { subscription, channel }: Follower,
+): Promise<Outgoing[]> {
+  const { options, paused } = subscription;
+  const isUrgent = !paused && options.urgent !== undefined && itemRouter(options)(item).alert === 'urgent';
+  return isUrgent ? escalate(queries, entry, storyOf(item, {}), subscription, channel) : Promise.resolve([]);
 }
 
 /** An item that was filtered out, or held for a digest, may match a query now. */
@@ -72,6 +83,7 @@ export async function revise(
       if (!arrival || !follower) continue;
       if (entry.state === 'sending' || entry.state === 'posted') {
         outgoing.push(...(await reviseSent(queries, entry, arrival, follower)));
+        outgoing.push(...(await escalateSent(queries, entry, arrival, follower)));
       } else if (entry.state === 'filtered' || entry.state === 'held' || entry.state === 'waiting') {
         outgoing.push(...(await reroute(queries, entry, arrival, follower, now)));
       }

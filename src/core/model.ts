@@ -178,7 +178,8 @@ export type Task =
   /** `single` is an item that may not join a list, because its list was refused. */
   | { kind: 'item' | 'single' | 'edit'; entryId: number; subscriptionId: number }
   | { kind: 'reply'; entryId: number; subscriptionId: number; message: Message }
-  | { kind: 'list'; listId: number }
+  /** A burst's list belongs to a subscription, and a digest to none. */
+  | { kind: 'list'; listId: number; subscriptionId?: number }
   | { kind: 'note'; message: Message };
 
 /** A task's place in its channel's outbox, and how far it has come. */

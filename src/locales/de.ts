@@ -165,6 +165,7 @@ export const de: Catalogue = {
     via: (source) => `über ${source}`,
     burst: (items, feed) => `${count(items, 'neuer Eintrag', 'neue Einträge')} von ${feed}`,
     digest: (items, time) => `Zusammenfassung: ${count(items, 'Eintrag', 'Einträge')}, ${time}`,
+    urgent: 'Dringend',
     failingFeeds: 'Gestörte Feeds',
   },
   change: {

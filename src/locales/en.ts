@@ -166,6 +166,7 @@ export const en = {
     via: (source: string) => `via ${source}`,
     burst: (items: number, feed: string) => `${count(items, 'new item')} from ${feed}`,
     digest: (items: number, time: string) => `Digest: ${count(items, 'item')}, ${time}`,
+    urgent: 'Urgent',
     failingFeeds: 'Failing feeds',
   },
   change: {

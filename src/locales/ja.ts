@@ -164,6 +164,7 @@ export const ja: Catalogue = {
     via: (source) => `${source} 経由`,
     burst: (items, feed) => `${feed} の新着記事${items}件`,
     digest: (items, time) => `ダイジェスト：${items}件（${time}）`,
+    urgent: '緊急',
     failingFeeds: '取得に失敗しているフィード',
   },
   change: {

@@ -166,6 +166,7 @@ export const ko: Catalogue = {
     via: (source) => `출처: ${source}`,
     burst: (items, feed) => `${feed}의 새 글 ${items}개`,
     digest: (items, time) => `다이제스트: 글 ${items}개, ${time}`,
+    urgent: '긴급',
     failingFeeds: '오류가 발생한 피드',
   },
   change: {

@@ -76,8 +76,7 @@ describe('on SQLite', () => {
     expect(await bot.stop()).toBe(0);
   });
 
-  // A poll that cannot be stored leaves its feed due, and the job comes back after its short cool-down.
-  (hasPrlimit ? test.failing : test.skip)('a full disk brings no feed more requests than its interval', async () => {
+  (hasPrlimit ? test : test.skip)('a full disk brings no feed more requests than its interval', async () => {
     const [home, feed] = [install({ POLL_INTERVAL: '4s' }), await startFeed()];
     await home.shell(['import', '-'], {}, feed.url);
     limitFileSize(await home.start(), 0);

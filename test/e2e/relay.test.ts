@@ -243,6 +243,38 @@ describe.each(['discord', 'slack'] as const)('in %s', (platform) => {
   });
 });
 
+test('unsubscribing stops the rest of a flood', async () => {
+  const { slack } = stage;
+  await stage.bot.start([], slack.env);
+  const channel = slack.addChannel();
+  await slack.command(channel, 'subscribe', { url: stage.publish([]) });
+  await slack.command(channel, 'subscribe', { url: stage.publish([], '/other') });
+  stage.publish(stories(1, 1000));
+  await messagesIn(slack, channel, 1);
+  await slack.command(channel, 'unsubscribe', { feed: '1' });
+  const sent = slack.messages(channel).length;
+  stage.publish(stories(1000, 1000), '/other');
+  await until(() => slack.messages(channel).at(-1)!.text.includes('All about 1000'));
+  expect(slack.messages(channel).length).toBeLessThanOrEqual(sent + 2);
+});
+
+test('an edit that always meets a server error lets later posts pass', async () => {
+  const { discord } = stage;
+  await stage.bot.start([], discord.env);
+  const channel = discord.addChannel();
+  await discord.command(channel, 'subscribe', { url: stage.publish([]) });
+  stage.publish(stories(1, 1));
+  await messagesIn(discord, channel, 1);
+  let edits = 0;
+  discord.onRequest = (line) => (line.startsWith('PATCH /channels') && ++edits ? 500 : undefined);
+  stage.publish([story(1, { title: 'Corrected' })]);
+  await until(() => edits > 0);
+  stage.publish([story(2), story(1, { title: 'Corrected' })]);
+  await messagesIn(discord, channel, 2);
+  discord.onRequest = undefined;
+  await until(() => discord.messages(channel)[0]!.text.includes('Corrected'));
+});
+
 test("follows Slack's change of a channel's id", async () => {
   const { slack } = stage;
   await stage.bot.start([], slack.env);

@@ -4,6 +4,7 @@ import { MAX_EDITS } from '../../jobs/polling/revise.js';
 import { prune } from '../../jobs/prune.js';
 import { DAY_MS } from '../../src/core/time.js';
 import { onBothDatabases } from '../support/rig.js';
+import { rss } from '../support/site.js';
 import { stories, story } from '../support/stories.js';
 
 onBothDatabases((rig) => {
@@ -92,6 +93,28 @@ onBothDatabases((rig) => {
     expect(await rig.say('/feeds why copy 1')).toMatch(/Duplicate.*from News/);
     rig.publish([copy(2), copy(1)], '/other', 'Other');
     expect(await rig.posted(7 * DAY_MS)).toEqual(['Copy 2', 'Copy 2']);
+  });
+
+  test('an urgent story that the channel already has is not posted again, but mentions once in a reply', async () => {
+    await follow('urgent=critical mention=@oncall');
+    await rig.say(`/subscribe ${rig.publish([], '/other')}`);
+    rig.publish([story(2)], '/other');
+    await show(story(1));
+    const critical = (id: number, description = 'Critical.') => story(id, { description });
+    const pings = (await show(critical(2), critical(1))).filter(({ message }) => message.mentions);
+    expect(pings.map(({ kind, message }) => `${kind} ${message.summary}`).sort()).toEqual([
+      'reply 🔔 Urgent: Story 1',
+      'reply 🔔 Urgent: Story 2',
+    ]);
+    expect(await show(critical(2), critical(1, 'Still critical.'))).toMatchObject([{ kind: 'edit' }]);
+  });
+
+  test("a post does not pass on the feed's own token", async () => {
+    const own = 'https://example.org/feed?token=s3cr3tvalue';
+    rig.site.serve('/feed', rss([]));
+    await rig.say(`/subscribe ${rig.site.url('/feed')}`);
+    rig.site.serve('/feed', rss([story(1, { extra: `<source url="${own}">Mine</source>` })], { link: own }));
+    expect(JSON.stringify(await rig.pass())).toMatch(/^(?!.*s3cr3t).*Story 1/);
   });
 
   test('two feeds that bring one link at the same moment post it once', async () => {

@@ -68,6 +68,10 @@ export class Api {
         const response = await this.transport.makeRequest(url, init);
         if (response.headers.get('x-ratelimit-remaining') !== '0') response.headers.delete(RESET_AFTER);
         response.headers.delete('x-ratelimit-remaining');
+        // A refused request spends the allowance too.
+        const waitMs = response.status === 429 ? 0 : this.#spentForMs(response.headers);
+        const route = new URL(url).pathname.replace(/^.*?\/v\d+/, '');
+        if (waitMs > 0) this.#spentUntil.set(bucketOf(init.method ?? '', route), Date.now() + waitMs);
         return response;
       },
     });
@@ -79,15 +83,12 @@ export class Api {
 
   async call<Body>(method: Method, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
     await this.#throttle.pass();
-    // Only the first id of a route, the channel's or the server's, has an allowance of its own.
-    const bucket = `${method} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
-    for (const name of [GLOBAL, bucket]) {
+    for (const name of [GLOBAL, bucketOf(method, route)]) {
       const afterMs = (this.#spentUntil.get(name) ?? 0) - Date.now();
       if (afterMs > 0) return rateLimited(afterMs, name === GLOBAL);
       this.#spentUntil.delete(name);
     }
     const answer = await this.#request<Body>(method, route, call);
-    if (answer.kind === 'ok' && answer.waitMs) this.#spentUntil.set(bucket, Date.now() + answer.waitMs);
     if (answer.kind === 'retry' && answer.global) this.#spentUntil.set(GLOBAL, Date.now() + (answer.afterMs ?? 0));
     return answer;
   }
@@ -107,12 +108,16 @@ export class Api {
       const { headers } = response;
       this.clockOffsetMs = Date.parse(headers.get('date') ?? '') - Date.now() || 0;
       const body = JSON.parse((await response.text()) || '{}') as Body;
-      const resetMs = Math.ceil(Number(headers.get(RESET_AFTER)) * SECOND_MS);
-
-      return { kind: 'ok', body, ...(resetMs > 0 && { waitMs: resetMs + Number(this.#rest.options.offset) }) };
+      const waitMs = this.#spentForMs(headers);
+      return { kind: 'ok', body, ...(waitMs > 0 && { waitMs }) };
     } catch (error) {
       return failureOf(error, attempt.written);
     }
+  }
+
+  #spentForMs(headers: Pick<Headers, 'get'>): number {
+    const resetMs = Math.ceil(Number(headers.get(RESET_AFTER)) * SECOND_MS);
+    return resetMs > 0 ? resetMs + Number(this.#rest.options.offset) : 0;
   }
 
   async close(): Promise<void> {
@@ -120,6 +125,11 @@ export class Api {
     this.#rest.clearHandlerSweeper();
     await this.transport.close();
   }
+}
+
+/** Only the first id of a route, the channel's or the server's, has an allowance of its own. */
+function bucketOf(method: string, route: string): string {
+  return `${method.toUpperCase()} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
 }
 
 function rateLimited(waitMs: number, global: boolean): Retry {

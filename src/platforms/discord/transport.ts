@@ -3,7 +3,7 @@ import { Agent, request, type Dispatcher } from 'undici';
 import { MAX_UPLOAD_BYTES } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
 
-export const REQUEST_TIMEOUT_MS = 10 * SECOND_MS;
+export const REQUEST_TIMEOUT_MS = 8 * SECOND_MS;
 const CONNECT_TIMEOUT_MS = 5 * SECOND_MS;
 const DOWNLOAD_TIMEOUT_MS = 30 * SECOND_MS;
 

@@ -1,7 +1,7 @@
 import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
 import { SECOND_MS } from '../../core/time.js';
 
-export const TIMEOUT_MS = 10 * SECOND_MS;
+export const TIMEOUT_MS = 8 * SECOND_MS;
 
 export interface HttpRequest {
   headers?: Record<string, string>;

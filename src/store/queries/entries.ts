@@ -87,10 +87,10 @@ export class EntryQueries {
   }
 
   /** The entry that already told this one's story in its channel: the same item, or another feed's with its link. */
-  async twin(entry: Entry, now: number): Promise<Pick<Entry, 'subscriptionId'> | undefined> {
+  async twin(entry: Entry, now: number): Promise<Pick<Entry, 'id' | 'subscriptionId' | 'alert'> | undefined> {
     const told = this.db
       .selectFrom('entries')
-      .select('subscription_id as subscriptionId')
+      .select(['id', 'subscription_id as subscriptionId', 'alert'])
       .where('channel_id', '=', entry.channelId)
       .where('id', '!=', entry.id)
       .where('state', 'in', ['posted', 'sending']);
@@ -172,12 +172,16 @@ export class EntryQueries {
     );
   }
 
-  /** Keeps of an ended subscription only what has reached the channel, and that only to recognise its links. */
+  /** Keeps of an ended subscription only what has reached the channel or is on its way, and that only to recognise its links. */
   async expireSubscription(subscriptionId: number, now: number): Promise<void> {
     await this.db
       .deleteFrom('entries')
       .where('subscription_id', '=', subscriptionId)
-      .where('state', 'not in', ['posted', 'sending'])
+      .where('state', '!=', 'posted')
+      .where(
+        sql<boolean>`not exists (select 1 from outbox where outbox.channel_id = entries.channel_id
+          and (outbox.entry_id = entries.id or outbox.list_id = entries.list_id))`,
+      )
       .execute();
     await this.db
       .updateTable('entries')

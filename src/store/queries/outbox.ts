@@ -53,7 +53,7 @@ export class OutboxQueries {
         subscription_id: 'subscriptionId' in task ? task.subscriptionId : null,
         entry_id: 'entryId' in task ? task.entryId : null,
         list_id: 'listId' in task ? task.listId : null,
-        message: 'message' in task ? toJson(task.message) : null,
+        message: task.kind === 'note' || task.kind === 'reply' ? toJson(task.message) : null,
         created_at: now,
       }));
       await this.db.insertInto('outbox').values(rows).execute();
@@ -116,7 +116,7 @@ export class OutboxQueries {
     await this.db
       .deleteFrom('outbox')
       .where('subscription_id', '=', subscriptionId)
-      .where('started_at', 'is', null)
+      .where('doubt_at', 'is', null)
       .execute();
   }
 
