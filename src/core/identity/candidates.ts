@@ -1,14 +1,14 @@
-import { pathDigest, sameContent, type Fingerprint } from './fingerprint.js';
+import { isHomePage, pathDigest, sameContent, sameIdButForRevision, type Fingerprint } from './fingerprint.js';
 import type { Entry, KnownItem, Steps } from './items.js';
 
 /**
  * How one field of two items compares. An equal value is the pair's `own` if no other item of the feed has it, and
- * else `common`. It is `unknown` where either item lacks the field.
+ * else `common`, as a home page always is. It is `unknown` where either item lacks the field.
  */
 export type Agreement = 'own' | 'common' | 'differs' | 'unknown';
 
 /** An item of the document beside a version of a known item with which it has some value to itself. */
-export interface Candidate extends Record<keyof Fingerprint, Agreement> {
+export interface Candidate extends Record<Exclude<keyof Fingerprint, 'details'>, Agreement> {
   entry: Entry;
   known: KnownItem;
   version: Fingerprint;
@@ -16,6 +16,8 @@ export interface Candidate extends Record<keyof Fingerprint, Agreement> {
   ownContent: boolean;
   /** They do so together with the date. */
   ownDatedContent: boolean;
+  /** The entry has a link that another item has or had. */
+  takesLink: boolean;
 }
 
 type Key = (print: Fingerprint) => string;
@@ -105,25 +107,41 @@ export function isEqual(agreement: Agreement): boolean {
   return agreement === 'own' || agreement === 'common';
 }
 
+export function countContent({ link, title, text }: Candidate, agreement: Agreement): number {
+  return Number(link === agreement) + Number(title === agreement) + Number(text === agreement);
+}
+
+function compareIds(print: Fingerprint, version: Fingerprint, indexes: Indexes): Agreement {
+  const id = indexes.id.isShared(print) ? 'unknown' : indexes.id.compare(print, version);
+  return id === 'differs' && sameIdButForRevision(print, version) ? 'unknown' : id;
+}
+
+function compareLinks(print: Fingerprint, version: Fingerprint, indexes: Indexes, mayHaveMoved: boolean): Agreement {
+  const whole = indexes.link.compare(print, version);
+  const link = whole === 'differs' && mayHaveMoved ? indexes.path.compare(print, version) : whole;
+  return link === 'own' && isHomePage(print.link) ? 'common' : link;
+}
+
 function compare(entry: Entry, known: KnownItem, version: Fingerprint, indexes: Indexes): Candidate {
   const { print } = entry;
   const title = indexes.title.compare(print, version);
   const text = indexes.text.compare(print, version);
-  const link = indexes.link.compare(print, version);
-  const mayHaveMoved = link === 'differs' && (isEqual(title) || isEqual(text));
+  const link = compareLinks(print, version, indexes, isEqual(title) || isEqual(text));
   const hasOwn = link === 'own' || title === 'own' || text === 'own';
   const unedited = sameContent(print, version);
   return {
     entry,
     known,
     version,
-    id: indexes.id.isShared(print) ? 'unknown' : indexes.id.compare(print, version),
-    link: mayHaveMoved ? indexes.path.compare(print, version) : link,
+    id: compareIds(print, version, indexes),
+    link,
     title,
     text,
     date: indexes.date.compare(print, version),
     ownContent: unedited && (hasOwn || !indexes.content.isShared(print)),
     ownDatedContent: unedited && print.date === version.date && (hasOwn || !indexes.datedContent.isShared(print)),
+    takesLink:
+      link === 'differs' && (indexes.link.isShared(print) || (indexes.link.soleHolder(print) ?? known) !== known),
   };
 }
 

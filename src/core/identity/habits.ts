@@ -1,4 +1,6 @@
-import { isEqual, type Agreement, type Candidate } from './candidates.js';
+import { HOUR_MS } from '../time.js';
+import { countContent, isEqual, type Candidate } from './candidates.js';
+import { dateGapMs, sameHost, sameOpening, sameSlug } from './fingerprint.js';
 import type { Entry } from './items.js';
 
 /** Whether a field mostly stayed or mostly changed on the items that are plainly the same as before. */
@@ -8,6 +10,7 @@ export type Habit = 'steady' | 'churning' | 'untested';
 export interface Habits {
   id: Habit;
   link: Habit;
+  text: Habit;
   date: Habit;
   /** The document has one item, so nothing shows which of its values are boilerplate. */
   lone: boolean;
@@ -17,11 +20,35 @@ export interface Habits {
   oldestKept: number;
 }
 
-/** How many items must change a field at once to make it a habit. Two recurring notices may well get new links. */
-const MIN_CHANGES = { id: 2, date: 2, link: 3 };
+/** A date that moves by less than this suggests a correction; by more, the next edition. */
+export const CORRECTION_WINDOW_MS = 12 * HOUR_MS;
+/** So many items make a pattern where each changed slightly, and where they may be recurring notices. */
+const MIN_SLIGHT_CHANGES = 2;
+const MIN_CHANGES = 3;
 
-export function countContent({ link, title, text }: Candidate, agreement: Agreement): number {
-  return Number(link === agreement) + Number(title === agreement) + Number(text === agreement);
+export function hasOwnWords({ title, text }: Candidate): boolean {
+  return title === 'own' || (text === 'own' && title !== 'differs');
+}
+
+function keepsSlug({ link, entry, version }: Candidate): boolean {
+  return link !== 'differs' || sameSlug(entry.print, version);
+}
+
+function keepsOpening({ text, entry, version }: Candidate): boolean {
+  return text !== 'differs' || sameOpening(entry.print, version);
+}
+
+/** It bears the name of an item of the previous document, and something suggests that it is no next edition. */
+export function isNamesake(pair: Candidate): boolean {
+  const { link, title, text, date, entry, version } = pair;
+  const named = title === 'own' || (link === 'own' && title !== 'differs' && keepsOpening(pair));
+  if (!named || pair.known.absentSince !== undefined) return false;
+  if (date === 'own') return true;
+  const similarLink = link === 'own' || pair.takesLink || (link === 'differs' && keepsSlug(pair));
+  const similarText = text === 'own' || (text === 'differs' && keepsOpening(pair));
+  const moved = link === 'differs' && !sameHost(entry.print, version);
+  const muchLater = dateGapMs(entry.print, version) >= CORRECTION_WINDOW_MS;
+  return (similarLink || similarText || moved) && (!muchLater || (keepsSlug(pair) && keepsOpening(pair)));
 }
 
 function isPlainlySame(pair: Candidate): boolean {
@@ -32,20 +59,35 @@ function isPlainlySame(pair: Candidate): boolean {
 
 /** Its id is all that ties it to a known item, as when ids count positions and the whole window has moved on. */
 function onlyKeepsId(pair: Candidate): boolean {
-  return pair.id === 'own' && pair.date !== 'own' && countContent(pair, 'own') === 0 && !pair.ownContent;
+  const hasOwn = pair.date === 'own' || countContent(pair, 'own') > 0;
+  return pair.id === 'own' && !hasOwn && countContent(pair, 'differs') > 0;
+}
+
+function countEntries(pairs: Candidate[]): number {
+  return new Set(pairs.map(({ entry }) => entry)).size;
+}
+
+/** One namesake may be chance. Several at once are the same items, rebuilt. */
+function findRebuilt(candidates: Candidate[]): Candidate[] {
+  const namesakes = candidates.filter(isNamesake);
+  if (countEntries(namesakes) >= MIN_CHANGES) return namesakes;
+  const slight = namesakes.filter((pair) => keepsSlug(pair) && (pair.date !== 'differs' || keepsOpening(pair)));
+  return countEntries(slight) >= MIN_SLIGHT_CHANGES ? slight : [];
 }
 
 export function observeHabits(entries: Entry[], candidates: Candidate[]): Habits {
-  const kept = { id: 0, link: 0, date: 0 };
-  const changed = { id: 0, link: 0, date: 0 };
-  let oldestKept = Infinity;
+  // Where links pass from item to item, as when they count positions, only words show which item is which.
+  const linksShift = candidates.some((pair) => pair.takesLink && hasOwnWords(pair));
+  const credible = linksShift ? candidates.filter(hasOwnWords) : candidates;
   const witnesses = new Map<Entry, Candidate>();
-  const reusingIds = new Set<Entry>();
-  for (const pair of candidates) {
-    if (!witnesses.has(pair.entry) && isPlainlySame(pair)) witnesses.set(pair.entry, pair);
-    if (onlyKeepsId(pair) && countContent(pair, 'differs') > 0) reusingIds.add(pair.entry);
+  for (const pair of [...credible.filter(isPlainlySame), ...findRebuilt(credible)]) {
+    if (!witnesses.has(pair.entry)) witnesses.set(pair.entry, pair);
   }
-  const fields = ['id', 'link', 'date'] as const;
+
+  const kept = { id: 0, link: 0, text: 0, date: 0 };
+  const changed = { ...kept };
+  const fields = ['id', 'link', 'text', 'date'] as const;
+  let oldestKept = Infinity;
   for (const entry of entries) {
     const known = entry.match ?? witnesses.get(entry)?.known;
     if (!known) continue;
@@ -55,14 +97,17 @@ export function observeHabits(entries: Entry[], candidates: Candidate[]): Habits
       (entry.print[field] === known.print[field] ? kept : changed)[field]++;
     }
   }
-  if (kept.id === 0) changed.id += reusingIds.size;
-  const habit = (field: (typeof fields)[number]): Habit => {
-    if (changed[field] > kept[field] && changed[field] >= MIN_CHANGES[field]) return 'churning';
+  if (kept.id === 0) changed.id += countEntries(candidates.filter(onlyKeepsId));
+
+  const habit = (field: (typeof fields)[number], minChanges = MIN_SLIGHT_CHANGES): Habit => {
+    if (changed[field] > kept[field] && changed[field] >= minChanges) return 'churning';
     return kept[field] > 0 ? 'steady' : 'untested';
   };
+  const linksChangeSlightly = entries.length > 2 && [...witnesses.values()].every(keepsSlug);
   return {
     id: habit('id'),
-    link: habit('link'),
+    link: habit('link', linksShift ? 1 : linksChangeSlightly ? MIN_SLIGHT_CHANGES : MIN_CHANGES),
+    text: habit('text'),
     date: habit('date'),
     lone: entries.length === 1,
     rotated: entries.length > 2 && oldestKept === Infinity,

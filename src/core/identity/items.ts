@@ -1,4 +1,8 @@
+import { DAY_MS } from '../time.js';
 import type { Fingerprint } from './fingerprint.js';
+
+/** Other words under a known title and link are an edit if dated within this time, and else the next edition. */
+export const EDIT_WINDOW_MS = 3 * DAY_MS;
 
 /** A long calculation, which yields wherever its caller may pause it. */
 export type Steps<Result> = Generator<undefined, Result>;

@@ -1,7 +1,8 @@
 import { findCandidates } from './candidates.js';
-import { sameContent, samePrint, type Fingerprint } from './fingerprint.js';
+import { samePrint, type Fingerprint } from './fingerprint.js';
 import { observeHabits } from './habits.js';
 import type { Entry, KnownItem, SeenItem, Steps } from './items.js';
+import { findSecondListings } from './listings.js';
 import { sureness } from './verdict.js';
 
 function leadingKey({ id, link, title, text }: Fingerprint): string {
@@ -29,39 +30,6 @@ class EntriesByPrint {
   }
 }
 
-function sameDate(one: Fingerprint, other: Fingerprint): boolean {
-  return one.date !== '' && one.date === other.date;
-}
-
-/** An unmatched one of each two entries that are `alike` and alone have some value of `field`. */
-function secondListings(
-  entries: Entry[],
-  unmatched: Entry[],
-  field: 'id' | 'link',
-  alike: (one: Fingerprint, other: Fingerprint) => boolean,
-): Entry[] {
-  // In a document of two, a value that both have may be boilerplate.
-  if (entries.length <= 2 || unmatched.length === 0) return [];
-  const holders = new Map<string, Entry[]>();
-  for (const { print } of unmatched) if (print[field] !== '') holders.set(print[field], []);
-  for (const entry of entries) holders.get(entry.print[field])?.push(entry);
-  const repeats: Entry[] = [];
-  for (const [first, second, third] of holders.values()) {
-    if (first && second && !third && alike(first.print, second.print)) repeats.push(second.match ? first : second);
-  }
-  return repeats;
-}
-
-/** Drops what is listed again under another date or another id. Two known items stay two. */
-function withoutSecondListings(entries: Entry[]): Entry[] {
-  const unmatched = entries.filter((entry) => !entry.match);
-  const repeats = new Set([
-    ...secondListings(entries, unmatched, 'id', sameContent),
-    ...secondListings(entries, unmatched, 'link', (one, other) => sameContent(one, other) && sameDate(one, other)),
-  ]);
-  return repeats.size === 0 ? entries : entries.filter((entry) => !repeats.has(entry));
-}
-
 /** Matches each distinct item of the document to at most one known item, surest first. `missing` is the other known. */
 export function* matchItems(
   known: KnownItem[],
@@ -85,7 +53,9 @@ export function* matchItems(
   }
   yield;
 
-  const entries = withoutSecondListings(distinct);
+  const repeats = findSecondListings(distinct);
+  for (const { match } of repeats) if (match) missing.add(match);
+  const entries = repeats.size === 0 ? distinct : distinct.filter((entry) => !repeats.has(entry));
   yield;
   const candidates = yield* findCandidates(entries, known, missing);
   if (candidates.length === 0) return { entries, missing };

@@ -12,7 +12,7 @@ const MAX_EARLIER_VERSIONS = 20;
 export interface Reconciliation {
   /** Unmatched items by index in the document, in posting order (oldest first). `old`: remember, but don't post. */
   added: { index: number; old: boolean }[];
-  /** Matched items whose title, text or link changed to a version never seen before; oldest first. */
+  /** Matched items whose title, text, link or details changed to a version never seen before; oldest first. */
   updated: { index: number; number: number }[];
   /** New state of the known items whose print, earlier or absentSince changed, and only those. */
   changed: KnownItem[];
@@ -23,15 +23,17 @@ export interface Reconciliation {
 }
 
 function isNewVersion(item: KnownItem, print: Fingerprint): boolean {
-  return !sameContent(item.print, print) && !item.earlier.some((version) => sameContent(version, print));
+  const readsAlike = (version: Fingerprint): boolean =>
+    sameContent(version, print) && version.details === print.details;
+  return !readsAlike(item.print) && !item.earlier.some(readsAlike);
 }
 
 /** The item's state now that the document shows it as `print`, unless that is its state already. */
 function revise(item: KnownItem, print: Fingerprint): KnownItem | undefined {
-  if (samePrint(item.print, print)) {
+  if (samePrint(item.print, print) && item.print.details === print.details) {
     return item.absentSince === undefined ? undefined : { number: item.number, print, earlier: item.earlier };
   }
-  // One previous id and date are kept as well, since two back ends may each have their own.
+  // One previous id, date and set of details are kept as well, since two back ends may each have their own.
   const earlier = [...item.earlier.filter((version) => !sameContent(version, print)), item.print];
   return { number: item.number, print, earlier: earlier.slice(-MAX_EARLIER_VERSIONS) };
 }

@@ -17,8 +17,8 @@ export interface ItemLabel {
 
 const PAGE_SIZE = 2000;
 
-function writePrint({ id, link, title, text, date }: Fingerprint): string {
-  return `${id},${link},${title},${text},${date}`;
+function writePrint({ id, link, title, text, date, details }: Fingerprint): string {
+  return `${id},${link},${title},${text},${date},${details}`;
 }
 
 function writePrints({ print, earlier }: KnownItem): string {
@@ -26,8 +26,8 @@ function writePrints({ print, earlier }: KnownItem): string {
 }
 
 function readPrint(stored: string): Fingerprint {
-  const [id = '', link = '', title = '', text = '', date = ''] = stored.split(',');
-  return { id, link, title, text, date };
+  const [id = '', link = '', title = '', text = '', date = '', details = ''] = stored.split(',');
+  return { id, link, title, text, date, details };
 }
 
 export class ItemQueries {

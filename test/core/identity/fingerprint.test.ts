@@ -8,14 +8,25 @@ const text = (summaryHtml: string) => print({ summaryHtml }).text;
 test('keeps its digests, since a change would repost every stored item', () => {
   const item = { id: 'urn:1', link: 'https://news.test/a?b=1#c', title: 'Größe 障害', summaryHtml: '<p>A &amp; B</p>' };
   expect(Object.values(print({ ...item, published: Date.UTC(2026, 0, 1) })).join()).toBe(
-    'k-KpZizVXv,85pKnN0BB6aqD3n2,D8E3Yr0mvV,Pxdn9qTnQM,t85s00',
+    'k-KpZizVXv,aqD3nmEu5n85pKnN0BB6,D8E3Yr0mvV,Pxdn9Pxdn9qTnQM,t85s00,',
   );
-  expect(text('<img src="https://news.test/1.png">')).toBe('udF89yjOvP');
-  expect(print({ summaryHtml: 'Episode', enclosure: { url: 'https://news.test/1.mp3' } }).text).toBe('tLh4Lv-K-L');
+  expect(text('<img src="https://news.test/1.png">')).toBe('HFmPkLBlH6');
+  expect(print({ summaryHtml: 'Episode', enclosure: { url: 'https://news.test/1.mp3' } }).text).toBe('akAy0cxJYm');
+  expect(print({ id: 'a#v2', categories: ['a'], contentHtml: '<a href="/b">c</a>' })).toMatchObject({
+    id: 'mEu5nIHTB4.x50xODAwXr',
+    details: '4_yTxBVUU4',
+  });
 });
 
 test('leaves empty what the item lacks', () => {
-  expect(print({ title: ' ', summaryHtml: '<p></p>' })).toEqual({ id: '', link: '', title: '', text: '', date: '' });
+  expect(print({ title: ' ', summaryHtml: '<p></p>' })).toEqual({
+    id: '',
+    link: '',
+    title: '',
+    text: '',
+    date: '',
+    details: '',
+  });
 });
 
 test.each([

@@ -136,6 +136,163 @@ test('an item listed twice is added once, also under another id or date', () => 
   }
 });
 
+describe('a rebuilt window posts only its new item when', () => {
+  const TITLE_ONLY = { ...NO_ID, ...UNDATED, summaryHtml: undefined };
+  const counted = (serial: number, build: number) => ({
+    summaryHtml: `Report ${serial}, ${build * 9} votes`,
+    published: ago(48 - build * 24),
+  });
+  const signed = (serial: number, build: number) => ({
+    id: `${build}/${serial}`,
+    summaryHtml: `Report ${serial}${' Follow us.'.repeat(build)}`,
+  });
+  const stamped = (serial: number, build: number) => `https://news.test/${serial}?visit=${build}`;
+
+  test.each<[string, (serial: number, build: number) => Change]>([
+    ['ids, dates and counters change', (serial, build) => ({ ...counted(serial, build), id: `${build}/${serial}` })],
+    ['dates and counters change without ids', (serial, build) => ({ ...counted(serial, build), ...NO_ID })],
+    ['undated items get new ids and a footer', (serial, build) => ({ ...signed(serial, build), ...UNDATED })],
+    ['items of one date do', (serial, build) => ({ ...signed(serial, build), published: NOW })],
+    ['links carry a changing parameter', (serial, build) => ({ ...TITLE_ONLY, link: stamped(serial, build) })],
+    [
+      'ids carry it too, and dates are those of the build',
+      (serial, build) => ({
+        ...counted(serial, build),
+        summaryHtml: undefined,
+        id: stamped(serial, build),
+        link: stamped(serial, build),
+      }),
+    ],
+    [
+      'bare titles move to another domain and folder',
+      (serial, build) => ({ ...TITLE_ONLY, link: `https://site${build}.test/v${build}/${serial}` }),
+    ],
+  ])('%s', (_, change) => {
+    for (const size of [3, 6]) {
+      const follower = new Follower();
+      const builds = [0, 1, 2].map((build) => stories(countdown(10 + build, size), (serial) => change(serial, build)));
+      expect(builds.map((document) => follower.poll(document).posted).slice(1)).toEqual([['11'], ['12']]);
+    }
+  });
+
+  test('a migration keeps the titles alone, and shifts the dates by a time zone', () => {
+    const migrated = stories([4, 3, 2, 1], (serial) => ({
+      ...signed(serial, 1),
+      link: `https://new.test/?p=${serial}`,
+      published: ago((25 - serial) * 24 + 2),
+    }));
+    expect(outcome(stories([3, 2, 1]), migrated)).toBe('4 ~1 ~2 ~3');
+  });
+});
+
+test('the next edition of every column is posted, though titles and links stay', () => {
+  const edition = (first: number, words: string) =>
+    stories(countdown(first, 3), (_, place) => ({
+      title: `Column ${place}`,
+      link: `https://news.test/columns/${place}`,
+      summaryHtml: `${words} ${place}`,
+      published: ago(100 - first * 8),
+    }));
+  expect(outcome(edition(3, 'Be bold'), edition(6, 'Stay home'))).toBe('4 5 6');
+});
+
+test.each<Change>([{}, UNDATED, NO_ID, { title: 'Status report' }])(
+  'ids and links that count positions hide nothing, with %j',
+  (habit) => {
+    const window = (newest: number) =>
+      stories(countdown(newest, 3), (_, at) => ({ id: `${at}`, link: `https://news.test/#${at}`, ...habit }));
+    expect(outcome(window(3), window(4), window(5), window(8))).toBe('4 ~2 ~3|5 ~3 ~4|6 7 8');
+    expect(outcome(window(3), window(5))).toBe('4 5 ~3');
+  },
+);
+
+test.each<[string, Change]>([
+  ['undated boilerplate', { ...BOILERPLATE, ...UNDATED }],
+  ['a title and a date', { title: 'Daily', published: ago(1) }],
+  ['an id and a title', { id: 'weekly', title: 'Weekly' }],
+  ['the home page', { ...HOME, ...NO_ID, ...UNDATED }],
+  ['a fixed link', { ...NO_ID, link: OUTAGE.link }],
+  ['a fixed link and its text', { ...NO_ID, link: OUTAGE.link, summaryHtml: 'See the site.' }],
+  ['a title and a link, but not its id', OUTAGE],
+])('an item that replaces one with which it shares %s is posted', (_, shared) => {
+  expect(outcome([story(2, shared), story(1)], [story(3, shared), story(1)])).toBe('3');
+  expect(outcome([story(2), story(1, shared)], [story(3, shared), story(2)])).toBe('3');
+});
+
+test('warnings on one page are each posted, however close in time', () => {
+  const warning = (serial: number) => [
+    story(serial, { ...NO_ID, link: OUTAGE.link, summaryHtml: 'See the site.', published: ago(5 - serial) }),
+  ];
+  expect(outcome(warning(1), warning(2), warning(3))).toBe('2|3');
+});
+
+test.each([HOME.link, 'https://news.test/show'])('episodes that link to %s differ by their audio', (link) => {
+  const episodes = (serials: number[]) =>
+    stories(serials, (serial) => ({
+      ...BOILERPLATE,
+      ...NO_ID,
+      ...UNDATED,
+      link,
+      enclosure: { url: `https://news.test/${serial}.mp3` },
+    }));
+  expect(outcome(episodes([1]), episodes([2, 1]), episodes([3, 2]))).toBe('2|3');
+});
+
+test('an edit with a new date is an update without an id, or where the id counts revisions', () => {
+  const revised = (id: string | undefined, published = story(3).published) => [
+    story(1, { id, summaryHtml: 'Corrected', published }),
+    story(2),
+  ];
+  expect(outcome([story(2), story(1, NO_ID)], revised(undefined))).toBe('~1');
+  expect(outcome(stories([2, 1]), revised(`${story(1).id}#v2`))).toBe('~1');
+  expect(outcome([story(2), story(1, { id: 'a?rev=7' })], revised('a?rev=8'))).toBe('~1');
+  expect(outcome([story(2), story(1, NO_ID)], revised(undefined, NOW))).toBe('1');
+});
+
+test('a lone item whose relative link moves with the feed is not posted again', () => {
+  const at = (folder: string) => [story(1, { ...NO_ID, ...UNDATED, link: `https://news.test/${folder}/story` })];
+  expect(outcome(at('old'), at('new'))).toBe('~1');
+});
+
+test('listings of one item with other words or dates make one post, and then an update', () => {
+  const later = (hours: number, summaryHtml?: string) => story(2, { published: ago(23 * 24 - hours), summaryHtml });
+  const thrice = [later(2), later(1), later(0, 'Draft'), story(1)];
+  const relisted = [later(30, 'Final'), ...thrice];
+  expect(outcome([story(1)], thrice, thrice, relisted, relisted, thrice)).toBe('2||~2||');
+});
+
+test('notices that share an id, a link and a title stay apart where the whole feed does, or days lie between', () => {
+  const notice = { ...OUTAGE, id: 'status' };
+  const notices = (serials: number[]) => stories(serials, () => notice);
+  expect(outcome(notices([1]), notices([2, 1]), notices([3, 2, 1]))).toBe('2|3');
+  expect(outcome([story(2), story(1, notice)], [story(9, notice), story(2), story(1, notice)])).toBe('9');
+});
+
+describe('details', () => {
+  const linking = (target: string) => ({ summaryHtml: `<a href="https://news.test/${target}">Patch</a>` });
+
+  test.each<[Change, Change]>([
+    [{ contentHtml: 'Open' }, { contentHtml: 'Resolved' }],
+    [{ categories: ['low'] }, { categories: ['critical'] }],
+    [linking('wrong'), linking('right')],
+  ])('make one update from %j to %j', (before, after) => {
+    expect(outcome(...[before, after, after, before, after].map((change) => [story(1, change)]))).toBe('~1|||');
+  });
+
+  test('make none for tracking parameters or the order of categories', () => {
+    const tagged = (tag: string, categories: string[]) => [story(1, { ...linking(`a?utm_id=${tag}`), categories })];
+    expect(outcome(tagged('1', ['a', 'b']), tagged('2', ['b', 'a']))).toBe('');
+  });
+
+  test('may churn without a post, and without crowding out earlier versions', () => {
+    const follower = new Follower();
+    const churned = (round: number) => [{ name: '1', title: 'Bare', categories: [`${round}`] }];
+    follower.poll(churned(0));
+    for (let round = 1; round < 30; round++) expect(follower.poll(churned(round)).posted).toEqual([]);
+    expect(follower.known.get(1)?.earlier).toHaveLength(1);
+  });
+});
+
 describe('old items', () => {
   const archive = stories(countdown(-100, 30));
 
@@ -198,7 +355,19 @@ test('every new item is posted exactly once, whatever the feed does', () => {
   const poll = fc.record({
     fresh: fc.integer({ min: 0, max: 7 }),
     ids: fc.constantFrom('kept', 'none', 'same', 'position', 'rebuilt', 'link'),
-    mishap: fc.constantFrom('none', 'none', 'empty', 'stale', 'twice', 'edit', 'move', 'archive', 'tracking'),
+    mishap: fc.constantFrom(
+      'none',
+      'none',
+      'empty',
+      'stale',
+      'twice',
+      'edit',
+      'move',
+      'archive',
+      'tracking',
+      'relisted',
+      'details',
+    ),
   });
   const history = fc.record({
     size: fc.integer({ min: 3, max: 6 }),
@@ -212,16 +381,21 @@ test('every new item is posted exactly once, whatever the feed does', () => {
       { link: undefined },
       { summaryHtml: undefined },
     ),
+    churn: fc.constantFrom('none', 'none', 'counter', 'footer', 'session', 'folder', 'position'),
     polls: fc.array(poll, { minLength: 2, maxLength: 8 }),
   });
   fc.assert(
-    fc.property(history, ({ size, oldestFirst, dates, shared, polls }) => {
+    fc.property(history, ({ size, oldestFirst, dates, shared, churn, polls }) => {
+      // Fields may churn as long as titles tell the items apart, and some items stay to show the pattern.
+      const churning = 'title' in shared || 'link' in shared ? 'none' : churn;
       const follower = new Follower();
       const met = new Set<string>();
       const edits = new Map<number, Change>();
       let [newest, host] = [size, 'news.test'];
       let [previous, current]: Story[][] = [[], []];
-      for (const [round, { fresh, ids, mishap }] of polls.entries()) {
+      for (const [round, { fresh: wanted, ids, mishap: drawn }] of polls.entries()) {
+        const fresh = churning === 'none' ? wanted : Math.min(wanted, size - 3);
+        const mishap = churning !== 'none' && ['empty', 'stale', 'edit'].includes(drawn) ? 'none' : drawn;
         const follows = current!.length > 0 && fresh < size - 2;
         newest += fresh;
         if (mishap === 'move') host = `site${round}.test`;
@@ -229,7 +403,13 @@ test('every new item is posted exactly once, whatever the feed does', () => {
         if (mishap === 'edit' && follows && !('link' in shared))
           edits.set(newest - fresh, { summaryHtml: `Edit ${round}` });
         const built = stories(countdown(newest, size), (serial, place) => {
-          const link = `https://${host}/${serial}${mishap === 'tracking' ? `?utm_id=${round}` : ''}`;
+          const churned = {
+            session: `${serial}?visit=${round}`,
+            folder: `${round}/${serial}`,
+            position: `top/${place}`,
+          };
+          const path = churning in churned ? churned[churning as keyof typeof churned] : serial;
+          const link = `https://${host}/${path}${mishap === 'tracking' ? `?utm_id=${round}` : ''}`;
           const id = {
             kept: `k${serial}`,
             none: undefined,
@@ -245,12 +425,19 @@ test('every new item is posted exactly once, whatever the feed does', () => {
             rebuilt: ago(9 - round),
             future: ago(-999 - serial),
           };
-          return { link, id: id[ids], published: date[dates], ...shared, ...edits.get(serial) };
+          const suffix = churning === 'counter' ? `, ${round} votes` : churning === 'footer' ? '!'.repeat(round) : '';
+          const words = {
+            summaryHtml: `Report ${serial}${suffix}`,
+            categories: mishap === 'details' ? [`${round}`] : [],
+          };
+          return { link, id: id[ids], published: date[dates], ...words, ...shared, ...edits.get(serial) };
         });
         let document = mishap === 'empty' ? [] : mishap === 'stale' ? previous! : built;
         [previous, current] = [current!, document === built ? built : []];
         const expected = document.map(({ name }) => name).filter((name) => !met.has(name));
         if (mishap === 'twice') document = [document[0]!, ...document];
+        if (mishap === 'relisted' && ids === 'kept' && !('link' in shared))
+          document = [document[0]!, { ...document[0]!, summaryHtml: `Teaser ${newest}` }, ...document];
         if (mishap === 'archive' && follows && dates === 'right') document = [...document, ...stories([-100, -101])];
         const { posted } = follower.poll(oldestFirst ? document.toReversed() : document);
         expect(posted.toSorted()).toEqual(expected.toSorted());
