@@ -1,5 +1,5 @@
 import { countContent, isEqual, type Agreement, type Candidate } from './candidates.js';
-import { dateGapMs, sameSlug } from './fingerprint.js';
+import { dateGapMs, sameHost, sameSlug } from './fingerprint.js';
 import { CORRECTION_WINDOW_MS, hasOwnWords, isNamesake, type Habits } from './habits.js';
 import { EDIT_WINDOW_MS } from './items.js';
 
@@ -60,7 +60,8 @@ function isSameUnderId({ link, text, date }: Candidate, evidence: Evidence, habi
   const mayBeEdit = text === 'own' || date !== 'differs' || justRedated;
   if (own > 0) return differing === 1 || date === 'own' || (mayBeEdit && present && !habits.lone);
   if (date === 'own') return differing === 1 || common > 0 || habits.id === 'steady';
-  if (common === 0 || (habits.rotated && differing > 1)) return false;
+  const isNextEdition = habits.rotated || (habits.lone && date === 'differs' && !justRedated);
+  if (common === 0 || (isNextEdition && differing > 1)) return false;
   return link === 'differs' ? replaced && date !== 'differs' : present;
 }
 
@@ -117,11 +118,22 @@ function isSame(pair: Candidate, habits: Habits): boolean {
   return (pair.link === 'differs' ? isSameRelinked : isSameEdited)(pair, evidence, habits);
 }
 
+/** A notice that recurs, such as "The API is down", has the words of an earlier one but an id of its own. */
+function isRecurrence(pair: Candidate, habits: Habits): boolean {
+  const { id, link, date, entry, version } = pair;
+  const isMoved =
+    link === 'differs' && (pair.takesLink || sameSlug(entry.print, version) || !sameHost(entry.print, version));
+  if (id !== 'differs' || link === 'own' || date === 'own' || isMoved) return false;
+  if (link === 'differs' && date === 'differs') return true;
+  const isMuchLater = dateGapMs(entry.print, version) >= CORRECTION_WINDOW_MS;
+  return countContent(pair, 'own') < 2 && (habits.id === 'steady' || isMuchLater);
+}
+
 const WEIGHTS: Record<Agreement, number> = { own: 3, common: 1, unknown: 0, differs: -1 };
 
 /** How sure it is that the pair is one item: higher is surer. Undefined where they count as two. */
 export function sureness(candidate: Candidate, habits: Habits): number | undefined {
   const pair = discountChurn(candidate, habits);
-  if (!isSame(pair, habits)) return undefined;
+  if (isRecurrence(candidate, habits) || !isSame(pair, habits)) return undefined;
   return WEIGHTS[pair.id] + 2 * WEIGHTS[pair.link] + WEIGHTS[pair.title] + WEIGHTS[pair.text] + WEIGHTS[pair.date];
 }

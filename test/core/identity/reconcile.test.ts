@@ -64,6 +64,19 @@ describe('posts only the new item when', () => {
   });
 });
 
+test.each([
+  ['one by one, undated', { ...HOME, ...UNDATED, summaryHtml: undefined }, [3, 2], '3'],
+  ['all at once, on pages of their own', { summaryHtml: 'See the graph.' }, [4, 3], '3 4'],
+])('notices that recur under ids of their own are posted when they come %s', (_, habit, later, expected) => {
+  const notice = (serial: number) => ({ title: serial % 2 ? 'The API is down' : 'The API is up', ...habit });
+  expect(outcome(stories([2, 1], notice), stories(later, notice))).toBe(expected);
+});
+
+test('a quote of the day is posted although it keeps its id and links to the home page', () => {
+  const quote = (serial: number) => ({ ...HOME, id: 'today', published: NOW - (3 - serial) * DAY_MS });
+  expect(outcome(stories([1], quote), stories([2], quote))).toBe('2');
+});
+
 describe.each([
   ['with ids', {}],
   ['without ids', NO_ID],
