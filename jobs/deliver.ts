@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pace, Platform, Retry } from '../src/core/platform.js';
 import { SECOND_MS } from '../src/core/time.js';
+import type { Queries } from '../src/store/index.js';
 import { wakeChannels, type JobContext } from './context.js';
 import { Hold } from './delivery/hold.js';
 import { nextStep, type Step } from './delivery/prepare.js';
@@ -11,6 +12,11 @@ import { retractRepeat } from './delivery/retract.js';
 const MAX_RATE_WAIT_MS = 2 * SECOND_MS;
 /** Shorter pauses get a timer, which is more punctual than the sweep. */
 const MAX_TIMED_PAUSE_MS = 10 * SECOND_MS;
+
+interface Begun {
+  hold: Hold;
+  step: Step;
+}
 
 /**
  * Waits for a slot in the platform's rate, or says when to come back. A slot that a busy or frozen process has
@@ -53,36 +59,41 @@ async function perform(step: Step, hold: Hold, platform: Platform, context: JobC
   return result;
 }
 
-/** Takes the channel's next step, and returns when the one after it may follow, if there is one. */
-async function takeStep(channelId: number, platform: Platform, context: JobContext): Promise<number | undefined> {
-  const begun = await context.store.transaction(async (queries) => {
-    const hold = await Hold.take(queries, channelId, context);
-    if (!hold) return undefined;
-    const step = await nextStep(queries, hold.channel, platform, context.now());
-    if (!step) await queries.channels.release(channelId);
-    return step && { hold, step };
-  });
-  if (!begun) return undefined;
+/** Holds the channel and puts its next step on record, if one is due. */
+async function begin(
+  queries: Queries,
+  channelId: number,
+  platform: Platform,
+  context: JobContext,
+): Promise<Begun | undefined> {
+  const hold = context.stopping.aborted ? undefined : await Hold.take(queries, channelId, context);
+  if (!hold) return undefined;
+  const step = await nextStep(queries, hold.channel, platform, context.now());
+  if (!step) await queries.channels.release(channelId);
+  return step && { hold, step };
+}
 
-  const { hold, step } = begun;
+/** Takes the step, and returns the one after it if that may follow at once. */
+async function takeStep({ hold, step }: Begun, platform: Platform, context: JobContext): Promise<Begun | undefined> {
   const sentRowId = step.kind === 'post' ? step.row.id : undefined;
   const result = await hold.during(() => perform(step, hold, platform, context), sentRowId);
   if (result.kind === 'retry' && result.global && result.afterMs) {
     await context.engine.limits.pause(platform.name, result.afterMs);
   }
-  const ending = await hold.end((queries, channel) => record({ queries, channel, platform, context }, step, result));
+  const ending = await hold.end(
+    (queries, channel) => record({ queries, channel, platform, context }, step, result),
+    (queries) => begin(queries, hold.channel.id, platform, context),
+  );
   if (!ending && step.kind === 'post') await retractRepeat(step, result, platform, context);
-  const pauseMs = (ending?.readyAt ?? 0) - context.now();
-  if (pauseMs > 0 && pauseMs < MAX_TIMED_PAUSE_MS) {
-    setTimeout(() => wakeChannels(context, [hold.channel]), pauseMs + 1).unref();
+  const pauseMs = (ending?.readyAt ?? Infinity) - context.now();
+  if (!ending?.next && pauseMs < MAX_TIMED_PAUSE_MS) {
+    setTimeout(() => wakeChannels(context, [hold.channel]), Math.max(0, pauseMs) + 1).unref();
   }
-  return ending?.readyAt;
+  return ending?.next;
 }
 
 /** Drains a channel's outbox in order, until it is empty or must pause. */
 export async function deliver(channelId: number, platform: Platform, context: JobContext): Promise<void> {
-  while (!context.stopping.aborted) {
-    const readyAt = await takeStep(channelId, platform, context);
-    if (readyAt === undefined || readyAt > context.now()) return;
-  }
+  let begun = await context.store.transaction((queries) => begin(queries, channelId, platform, context));
+  while (begun) begun = await takeStep(begun, platform, context);
 }

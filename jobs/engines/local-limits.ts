@@ -1,10 +1,9 @@
-import PQueue from 'p-queue';
 import { PLACES_PER_HOST, type Limits } from './engine.js';
 
 export function createLocalLimits(): Limits {
   const windows = new Map<string, { slots: number[]; expiresAt: number }>();
   const pauses = new Map<string, number>();
-  const hosts = new Map<string, PQueue>();
+  const hosts = new Map<string, { running: number; waiting: (() => void)[] }>();
 
   return {
     reserve(scope, { name, count, windowMs }, maxWaitMs) {
@@ -21,13 +20,19 @@ export function createLocalLimits(): Limits {
       pauses.set(scope, Math.max(pauses.get(scope) ?? 0, Date.now() + durationMs));
       return Promise.resolve();
     },
-    atHost(host, request) {
-      let places = hosts.get(host);
-      if (!places) {
-        places = new PQueue({ concurrency: PLACES_PER_HOST }).on('idle', () => hosts.delete(host));
-        hosts.set(host, places);
+    // Every poll comes this way, so it is spared the cost of a general queue.
+    async atHost(host, request) {
+      const line = hosts.get(host) ?? { running: 0, waiting: [] };
+      hosts.set(host, line);
+      if (line.running < PLACES_PER_HOST) line.running++;
+      else await new Promise<void>((resolve) => line.waiting.push(resolve));
+      try {
+        return await request();
+      } finally {
+        const next = line.waiting.shift();
+        if (next) next();
+        else if (--line.running === 0) hosts.delete(host);
       }
-      return places.add(request);
     },
   };
 }
