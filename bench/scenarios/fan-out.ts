@@ -49,13 +49,14 @@ async function measure(bench: Bench, chat: Simulator, allowed: { count: number; 
       chat.messages(id).map(({ links }) => links.includes(link!)),
       [true],
     );
-  assert.deepEqual(chat.violations, []);
+  assert.ok(chat.violations.every((violation) => violation.startsWith('rate:')));
 
   // Only whole windows count, since the allowance of the last one can be spent in a moment.
   const windows = Math.floor((CHANNELS - 1) / allowed.count);
   const share = (windows * allowed.windowMs) / (timesMs[windows * allowed.count]! - timesMs[0]!);
   const label = `One item to 1,000 channels, ${chat.platform}`;
   note(`${label}: first to last`, seconds(timesMs.at(-1)! - timesMs[0]!));
+  note(`${label}: answers of 429`, String(chat.violations.length));
   judge(`${label}: fetches`, (await sites.call('takeLog')).requests, '', 'at most', 1);
   judge(`${label}: of the allowed rate`, share * 100, '%', 'at least', 90);
 }

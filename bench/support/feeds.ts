@@ -6,7 +6,8 @@ const ITEMS = 20;
 /** One feed in this many changes in each round. */
 const CHANGE_EVERY = 20;
 const HUGE_BYTES = 20_000_000;
-const FIRST_DATE = Date.now() - 20 * 24 * 3_600_000;
+const DAY_MS = 86_400_000;
+const FIRST_DATE = (Math.floor(Date.now() / DAY_MS) - 20) * DAY_MS;
 
 export const PARAGRAPH =
   '<p>Größere <b>changes</b> in this release &amp; how to <a href="/upgrade?from=1&amp;to=2">upgrade</a>. ' +

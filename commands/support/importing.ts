@@ -13,7 +13,7 @@ import { channelFeeds } from './find-feed.js';
 import { byAddress, changeOptions, follow, type Wish } from './follow.js';
 import { readOptions } from './options.js';
 
-const FETCHES_AT_ONCE = 400;
+const FETCHES_AT_ONCE = 200;
 const FIRST_POLL_JITTER = 0.5;
 /** These name things of one server or workspace. Where they don't exist, the feed is still worth having. */
 const LOCAL_OPTIONS = ['mention', 'tags', 'publish'];

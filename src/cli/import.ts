@@ -1,8 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { setFlagsFromString } from 'node:v8';
 import { importFeeds, importSummary, readFeedList, resultLine } from '../../commands/support/importing.js';
 import { openApp } from '../app.js';
 import type { Config } from '../config.js';
+import { inBatches } from '../core/batches.js';
 import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
 import { maskUrl } from '../core/secrets.js';
@@ -58,6 +60,8 @@ export async function importFile(
   if (isCutOff) process.stderr.write(`${spansText(en.import.cutOff)}\n`);
   if (options.dryRun) return dryRun(feeds) || Number(isCutOff);
 
+  // A long import never pauses, and V8 would let garbage pile up to several times the size of its list.
+  setFlagsFromString('--heap-growing-percent=40');
   const app = await openApp(config, log);
   let done = 0;
   const progress = setInterval(
@@ -67,7 +71,8 @@ export async function importFile(
   try {
     const scope = await shellScope(channel, app);
     const results = await importFeeds(feeds, { onResult: (count) => (done = count) }, scope);
-    print([...results.map((result) => resultLine(result, scope)), importSummary(results, scope)].map(spansText));
+    await inBatches(results, (batch) => print(batch.map((result) => spansText(resultLine(result, scope)))));
+    print([spansText(importSummary(results, scope))]);
     return isCutOff || results.some(({ kind }) => kind === 'failed') ? 1 : 0;
   } finally {
     clearInterval(progress);

@@ -3,13 +3,17 @@ import type { Piscina } from 'piscina';
 /** More than this takes long enough to read that it needs a thread to itself. */
 export const LARGE_BYTES = 256 * 1024;
 const WORKER_IDLE_MS = 30_000;
-/** Ample for any real feed within the size limit, but not for one made of millions of empty elements. */
-const WORKER_HEAP_MB = 512;
 
 /** Small tasks have their own thread, so that they never wait behind a large one. */
 const LANES = {
-  small: { maxThreads: 1, concurrentTasksPerWorker: 1000 },
-  large: { maxThreads: 2, concurrentTasksPerWorker: 1 },
+  // The lower a heap's limits, the sooner its garbage is collected.
+  small: {
+    maxThreads: 1,
+    concurrentTasksPerWorker: 1000,
+    resourceLimits: { maxOldGenerationSizeMb: 192, maxYoungGenerationSizeMb: 12 },
+  },
+  // Ample for any real feed within the size limit, but not for one made of millions of empty elements.
+  large: { maxThreads: 2, concurrentTasksPerWorker: 1, resourceLimits: { maxOldGenerationSizeMb: 512 } },
 };
 type Lane = keyof typeof LANES;
 
@@ -23,7 +27,6 @@ async function openPool(lane: Lane): Promise<Piscina> {
     idleTimeout: WORKER_IDLE_MS,
     atomics: 'disabled',
     recordTiming: false,
-    resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
   });
 }
 

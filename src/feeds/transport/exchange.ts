@@ -98,7 +98,7 @@ export class Exchange {
     const needsBody = isSuccess(status);
     const chunks: Buffer[] = [];
     let size = 0;
-    const reply = (): Reply => ({ kind: 'reply', status, headers, body: Buffer.concat(chunks, size) });
+    const reply = (): Reply => ({ kind: 'reply', status, headers, body: Buffer.concat(chunks.splice(0), size) });
     const stop = (problem: FeedProblem): void => this.#abandon(needsBody ? failure(problem) : reply());
 
     response.on('data', (chunk: Buffer) => {

@@ -1,4 +1,4 @@
-import type { ColumnDefinitionBuilder, CreateTableBuilder } from 'kysely';
+import { sql, type ColumnDefinitionBuilder, type CreateTableBuilder } from 'kysely';
 import type { Database, DatabaseKind } from '../schema.js';
 
 type Column = ColumnDefinitionBuilder;
@@ -115,12 +115,9 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
     ['channels', 'pending', 'ready_at'],
     ['subscriptions', 'channel_id', 'typed_url'],
     ['subscriptions', 'feed_id', 'channel_id'],
-    ['subscriptions', 'digest_at'],
     ['entries', 'feed_id', 'item_number', 'channel_id'],
     ['entries', 'channel_id', 'link_digest'],
     ['entries', 'subscription_id', 'state'],
-    ['entries', 'list_id'],
-    ['entries', 'expires_at'],
     ['outbox', 'channel_id', 'priority', 'id'],
     ['outbox', 'subscription_id', 'kind'],
     ['crossposts', 'due_at'],
@@ -133,11 +130,19 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
       .columns(columns)
       .execute();
   }
-  // Nearly every row has none, and statistics of a whole index would talk SQLite out of using it.
-  await db.schema
-    .createIndex('pushes_poll_at')
-    .on('pushes')
-    .column('poll_at')
-    .where('poll_at', 'is not', null)
-    .execute();
+  // Nearly every row has none of these, and statistics of a whole index would talk SQLite out of using it.
+  const sparseIndexes = [
+    ['subscriptions', 'digest_at'],
+    ['entries', 'list_id'],
+    ['entries', 'expires_at'],
+    ['pushes', 'poll_at'],
+  ] as const;
+  for (const [table, column] of sparseIndexes) {
+    await db.schema
+      .createIndex(`${table}_${column}`)
+      .on(table)
+      .column(column)
+      .where(sql.ref(column), 'is not', null)
+      .execute();
+  }
 }
