@@ -2,6 +2,8 @@
 export const HOSTS = 200;
 export const FEEDS = 10_000;
 export const LATENCY_MS = 50;
+/** Paragraphs in an item. */
+export const [SHORT, LONG] = [2, 8];
 const ITEMS = 20;
 /** One feed in this many changes in each round. */
 const CHANGE_EVERY = 20;
@@ -9,10 +11,10 @@ const HUGE_BYTES = 20_000_000;
 const DAY_MS = 86_400_000;
 const FIRST_DATE = (Math.floor(Date.now() / DAY_MS) - 20) * DAY_MS;
 
-export const PARAGRAPH =
+const PARAGRAPH =
   '<p>Größere <b>changes</b> in this release &amp; how to <a href="/upgrade?from=1&amp;to=2">upgrade</a>. ' +
   'The maintainers describe what was fixed, what remains open and whom to ask.</p>';
-const DESCRIPTION = PARAGRAPH.repeat(2).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+const ESCAPED = PARAGRAPH.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 export type Shape = 'many items' | 'one item';
 
@@ -40,7 +42,7 @@ export function newLinks(feeds: number, round: number): string[] {
     .map((feed) => linkOf(feed, editionOf(feed, round)));
 }
 
-export function item(feed: number | string, edition: number, description = DESCRIPTION): string {
+function item(feed: number | string, edition: number, description: string): string {
   return `
   <item>
     <title>Release ${100_000 + edition} &amp; notes</title>
@@ -52,20 +54,22 @@ export function item(feed: number | string, edition: number, description = DESCR
   </item>`;
 }
 
-export function rss(feed: number | string, items: string[]): Buffer {
+function rss(feed: number | string, items: string[]): Buffer {
   const head = `<title>Feed ${feed} of the benchmark</title><link>https://example.org/${feed}</link>`;
   return Buffer.from(`<?xml version="1.0"?><rss version="2.0"><channel>${head}${items.join('')}</channel></rss>`);
 }
 
-export function document(feed: number | string, edition: number, count = ITEMS): Buffer {
+export function document(feed: number | string, edition: number, paragraphs: number, count = ITEMS): Buffer {
+  const description = ESCAPED.repeat(paragraphs);
   return rss(
     feed,
-    Array.from({ length: count }, (_, age) => item(feed, edition - age)),
+    Array.from({ length: count }, (_, age) => item(feed, edition - age, description)),
   );
 }
 
 export function hugeDocument(shape: Shape, edition: number): Buffer {
-  if (shape === 'many items') return document('huge', edition, HUGE_BYTES / Buffer.byteLength(item('huge', -10_000)));
+  const itemBytes = Buffer.byteLength(item('huge', -10_000, ESCAPED.repeat(SHORT)));
+  if (shape === 'many items') return document('huge', edition, SHORT, HUGE_BYTES / itemBytes);
   const html = `<p>Edition ${edition}</p>${PARAGRAPH.repeat(HUGE_BYTES / Buffer.byteLength(PARAGRAPH))}<p>Postscript</p>`;
   return rss('huge', [item('huge', edition, `<![CDATA[${html}]]>`)]);
 }

@@ -16,7 +16,7 @@ export function describe({ ms, cpuMs, peakMb }: Timing): string {
 }
 
 export function note(measure: string, text: string): void {
-  console.log(`  ${measure.padEnd(58)} ${text}`);
+  console.log(`  ${measure.padEnd(66)} ${text}`);
 }
 
 /** Prints a figure beside its target. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Env } from '../../test/support/program.js';
-import { HOSTS } from './feeds.js';
+import { FEEDS, HOSTS, SHORT } from './feeds.js';
 import {
   feedUrls,
   measuredInstallation,
@@ -16,11 +16,21 @@ import { startSites } from './sites.js';
 
 const UNTIL_DUE_MS = 1000;
 
+interface Load {
+  feeds?: number;
+  /** How many rounds. */
+  count?: number;
+  paragraphs?: number;
+  settings?: Env;
+}
+
 /** Imports the feeds and polls them for some rounds, each beside the bare client's. Figures are medians. */
-export async function measureRounds(bench: Bench, label: string, feeds: number, count: number, settings?: Env) {
+export async function measureRounds(bench: Bench, label: string, load: Load = {}) {
+  const { feeds = FEEDS, count = 3, paragraphs = SHORT, settings } = load;
   const sites = await startSites(HOSTS);
   const home = measuredInstallation(settings);
   bench.defer(() => Promise.all([sites.stop(), home.remove()]));
+  await sites.call('setParagraphs', paragraphs);
   const firstRead = await timeImport(home, sites, feedUrls(sites.ports, feeds));
   note(`${label}: first read`, describe(firstRead));
   const [rounds, bareTimesMs]: [Timing[], number[]] = [[], []];

@@ -2,9 +2,10 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { document, editionOf, etagOf, hugeDocument, LATENCY_MS, type Shape } from './feeds.js';
+import { document, editionOf, etagOf, hugeDocument, LATENCY_MS, SHORT, type Shape } from './feeds.js';
 
 let round = 0;
+let paragraphs = SHORT;
 let hugeEdition = 0;
 let hugeDocuments: Buffer[] = [];
 let hanging = new Set<number>();
@@ -21,7 +22,7 @@ function answer(request: IncomingMessage, response: ServerResponse): void {
   if (request.headers['if-none-match'] === etag) return void response.writeHead(304, { etag }).end();
   log.documents++;
   response.setHeader('etag', etag).setHeader('content-type', 'application/rss+xml; charset=utf-8');
-  response.end(name === 'huge' ? hugeDocuments[edition] : document(name, edition));
+  response.end(name === 'huge' ? hugeDocuments[edition] : document(name, edition, paragraphs));
 }
 
 async function openHost(): Promise<number> {
@@ -44,6 +45,7 @@ async function openHost(): Promise<number> {
 const controls = {
   openHosts: (count: number) => Promise.all(Array.from({ length: count }, openHost)),
   setRound: (value: number) => void (round = value),
+  setParagraphs: (value: number) => void (paragraphs = value),
   prepareHuge: (shape: Shape) => void (hugeDocuments = [0, 1].map((edition) => hugeDocument(shape, edition))),
   changeHuge: () => void hugeEdition++,
   hang: (ports: number[]) => void (hanging = new Set(ports)),

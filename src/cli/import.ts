@@ -18,6 +18,7 @@ import { en } from '../locales/en.js';
 import { readChannel, shellScope } from './channel-argument.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
+const LONG_LIST_FEEDS = 25_000;
 
 async function readBytes(file: string): Promise<Uint8Array> {
   if (file === '-') return buffer(process.stdin);
@@ -61,7 +62,7 @@ export async function importFile(
   if (options.dryRun) return dryRun(feeds) || Number(isCutOff);
 
   // A long import never pauses, and V8 would let garbage pile up to several times the size of its list.
-  setFlagsFromString('--heap-growing-percent=40');
+  if (feeds.length > LONG_LIST_FEEDS) setFlagsFromString('--heap-growing-percent=50');
   const app = await openApp(config, log);
   let done = 0;
   const progress = setInterval(

@@ -6,12 +6,8 @@ const WORKER_IDLE_MS = 30_000;
 
 /** Small tasks have their own thread, so that they never wait behind a large one. */
 const LANES = {
-  // The lower a heap's limits, the sooner its garbage is collected.
-  small: {
-    maxThreads: 1,
-    concurrentTasksPerWorker: 1000,
-    resourceLimits: { maxOldGenerationSizeMb: 192, maxYoungGenerationSizeMb: 12 },
-  },
+  // The lower a heap's limit, the sooner its garbage is collected.
+  small: { maxThreads: 1, concurrentTasksPerWorker: 1000, resourceLimits: { maxOldGenerationSizeMb: 192 } },
   // Ample for any real feed within the size limit, but not for one made of millions of empty elements.
   large: { maxThreads: 2, concurrentTasksPerWorker: 1, resourceLimits: { maxOldGenerationSizeMb: 512 } },
 };
