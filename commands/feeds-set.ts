@@ -19,7 +19,7 @@ async function previewOne(followed: Followed, isAlone: boolean, context: Command
     result.kind === 'failed'
       ? [paragraph(words.set.noPreview(words.problem(result.problem)))]
       : result.kind === 'document'
-        ? filterPreview(result.feed, followed.subscription.options, context, isAlone ? undefined : ITEMS_FOR_EACH)
+        ? await filterPreview(result.feed, followed.subscription.options, context, isAlone ? undefined : ITEMS_FOR_EACH)
         : [];
   return isAlone ? blocks : [paragraph([{ text: feedName(followed), bold: true }]), ...blocks];
 }

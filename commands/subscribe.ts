@@ -91,7 +91,7 @@ export const subscribe = command('subscribe', 'subscribe', {
       throw new Refusal(words.mistake.unreadable(maskUrl(typedUrl), words.problem(found.problem)));
     const following = await follow(found, { typedUrl, changes }, context);
     const preview = hasQuery
-      ? filterPreview(found.document.feed, following.subscription.options, context)
+      ? await filterPreview(found.document.feed, following.subscription.options, context)
       : newestItem(found, context);
     return {
       blocks: [...confirmation(following, changes, context), ...preview, ...otherFeeds(found, context), ...warnings],

@@ -1,13 +1,12 @@
 import type { FeedItem, ParsedFeed } from '../../src/core/feed.js';
 import type { Block, Span } from '../../src/core/message.js';
 import type { Followed, Options, Subscription } from '../../src/core/model.js';
-import { router } from '../../src/core/route.js';
 import { maskUrl } from '../../src/core/secrets.js';
 import { formatTime } from '../../src/locales/format.js';
 import type { EntryCounts } from '../../src/store/queries/entries.js';
 import { feedName } from '../../jobs/messages/item.js';
 import { labelOf } from '../../jobs/polling/remember.js';
-import { subjectOf } from '../../jobs/polling/story.js';
+import { itemRouter, routeAhead } from '../../jobs/polling/routing.js';
 import { bullets, paragraph, type Scope } from './command.js';
 import { optionsText } from './options.js';
 
@@ -24,11 +23,16 @@ export function itemLink({ title, link }: { title: string; link: string | null }
   return { text: title || (link ?? '…'), url: link ?? undefined };
 }
 
-export function filterPreview(feed: ParsedFeed, options: Options, { words }: Reader, count = RECENT_ITEMS): Block[] {
-  const route = router(options);
-  const judged = recentItems(feed)
-    .slice(0, count)
-    .map((item) => ({ item, ...route(() => subjectOf(item)) }));
+export async function filterPreview(
+  feed: ParsedFeed,
+  options: Options,
+  { words }: Reader,
+  count = RECENT_ITEMS,
+): Promise<Block[]> {
+  const items = recentItems(feed).slice(0, count);
+  await routeAhead(items, [options]);
+  const route = itemRouter(options);
+  const judged = items.map((item) => ({ item, ...route(item) }));
   if (judged.length === 0) return [paragraph(words.subscribe.noItems)];
   const lines = judged.map(({ item, state, alert }) => [
     { text: state === 'filtered' ? '✗ ' : alert === 'urgent' ? '✓ 🔔 ' : '✓ ' },
