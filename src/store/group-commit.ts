@@ -1,9 +1,12 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from './connection.js';
 import type { Database } from './schema.js';
 
 /** A group holds the event loop and the write lock, so it takes no more work once it has run this long. */
 const MAX_GROUP_MS = 25;
+/** After a group of this size more work is surely coming, and waiting a moment for it saves flushes. */
+const CROWD = 3;
+const GATHER_MS = 20;
 
 interface Waiting {
   /** Does the work, and returns what to call once that is committed. */
@@ -15,6 +18,7 @@ interface Waiting {
 export function groupCommits(db: Database): Connection['transact'] {
   const queue: Waiting[] = [];
   let isDraining = false;
+  let lastGroupSize = 0;
 
   async function commitFrom(source: Waiting[]): Promise<void> {
     const group = source.splice(0, 1);
@@ -28,6 +32,7 @@ export function groupCommits(db: Database): Connection['transact'] {
         }
         return done;
       });
+      lastGroupSize = group.length;
       for (const resolve of resolvers) resolve();
     } catch (error) {
       // One member's fault must not fail the others.
@@ -39,7 +44,7 @@ export function groupCommits(db: Database): Connection['transact'] {
   async function drain(): Promise<void> {
     isDraining = true;
     while (queue.length > 0) {
-      await nextTurn();
+      await (lastGroupSize >= CROWD ? sleep(GATHER_MS) : nextTurn());
       await commitFrom(queue);
     }
     isDraining = false;

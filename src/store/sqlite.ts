@@ -110,6 +110,8 @@ export function connectSqlite(path: string): Connection {
       sqlite.exec('pragma journal_mode = wal; pragma synchronous = full; pragma journal_size_limit = 16777216');
       // Each `returning` and each insert of several rows would otherwise set up a temporary file.
       sqlite.exec('pragma temp_store = memory');
+      // Pages that many commits touch are then copied out of the log less often.
+      sqlite.exec('pragma wal_autocheckpoint = 4000');
       bystander?.close();
       return Promise.resolve();
     },

@@ -34,7 +34,9 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
       .addColumn('old', 'integer', required)
       .addColumn('seen_at', 'bigint', required)
       .addColumn('absent_since', 'bigint')
-      .addPrimaryKeyConstraint('items_key', ['feed_id', 'number']),
+      .addPrimaryKeyConstraint('items_key', ['feed_id', 'number'])
+      // Keeps a feed's items together, in one tree and not two.
+      .$call((table) => (kind === 'sqlite' ? table.modifyEnd(sql`without rowid`) : table)),
     db.schema
       .createTable('hosts')
       .addColumn('host', 'text', (column) => column.primaryKey())
@@ -113,7 +115,7 @@ export async function initial(db: Database, kind: DatabaseKind): Promise<void> {
     ['feeds', 'next_poll_at', 'host'],
     ['feeds', 'host', 'next_poll_at'],
     ['channels', 'pending', 'ready_at'],
-    ['subscriptions', 'channel_id', 'typed_url'],
+    ['subscriptions', 'channel_id'],
     ['subscriptions', 'feed_id', 'channel_id'],
     ['entries', 'feed_id', 'item_number', 'channel_id'],
     ['entries', 'channel_id', 'link_digest'],

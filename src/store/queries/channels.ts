@@ -4,6 +4,7 @@ import type { ChannelRef } from '../../core/chat.js';
 import type { Channel } from '../../core/model.js';
 import type { Obstacle, PlatformName } from '../../core/platform.js';
 import type { ChannelsTable, Database } from '../schema.js';
+import { direct } from './direct.js';
 import { fromJson, toJson } from './json.js';
 
 export type ChannelChanges = Partial<Omit<Channel, 'id' | 'ref'> & { readyAt: number; externalId: string }>;
@@ -51,14 +52,12 @@ export class ChannelQueries {
   }
 
   async addOrLock({ platform, id }: ChannelRef, spaceId?: string): Promise<Channel> {
-    const row = await this.db
-      .insertInto('channels')
-      .values({ platform, external_id: id, space_id: spaceId })
-      .onConflict((conflict) =>
-        conflict.columns(['platform', 'external_id']).doUpdateSet({ platform, space_id: spaceId }),
-      )
-      .returningAll()
-      .executeTakeFirstOrThrow();
+    const [row] = (await direct<Selectable<ChannelsTable>>(
+      this.db,
+      `insert into channels (platform, external_id, space_id) values (?, ?, ?) on conflict (platform, external_id)
+       do update set space_id = coalesce(excluded.space_id, channels.space_id) returning *`,
+      [platform, id, spaceId ?? null],
+    )) as [Selectable<ChannelsTable>];
     return toChannel(row);
   }
 
