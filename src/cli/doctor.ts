@@ -37,12 +37,7 @@ async function* checkRedis(config: Config, log: Log): AsyncGenerator<Finding> {
   yield { level: 'ok', text: 'Redis answers.' };
 }
 
-async function* checkPlatform(
-  platform: Platform,
-  channels: Channel[],
-  config: Config,
-  log: Log,
-): AsyncGenerator<Finding> {
+async function* checkPlatform(platform: Platform, channels: Channel[]): AsyncGenerator<Finding> {
   try {
     yield* await platform.diagnose();
     yield* checkChannels(platform, channels);
@@ -53,6 +48,10 @@ async function* checkPlatform(
 
 async function* examine(config: Config, ignored: Set<string>): AsyncGenerator<Finding> {
   const log = await createLog(config.logLevel);
+  if (config.publicUrl && !config.httpPort && !ignored.has('HTTP_PORT')) {
+    const level = config.redisUrl === undefined ? 'problem' : 'note';
+    yield { level, text: 'PUBLIC_URL needs HTTP_PORT in every process but a worker.' };
+  }
   const place = config.databaseUrl === undefined ? 'the SQLite database in DATA_DIR' : 'the PostgreSQL of DATABASE_URL';
   const channels = ignored.has('DATABASE_URL') ? undefined : yield* guarded(place, checkDatabase(config, log));
   if (config.redisUrl !== undefined) yield* guarded('the Redis of REDIS_URL', checkRedis(config, log));
@@ -61,7 +60,7 @@ async function* examine(config: Config, ignored: Set<string>): AsyncGenerator<Fi
   for (const { name, title, token, needs } of PLATFORMS) {
     const platform = platforms.find((each) => each.name === name);
     const own = channels?.filter(({ ref }) => ref.platform === name) ?? [];
-    if (platform) yield* guarded(title, checkPlatform(platform, own, config, log));
+    if (platform) yield* guarded(title, checkPlatform(platform, own));
     else if (ignored.has(token)) yield { level: 'note', text: `${title} is not checked until its settings are right.` };
     else {
       const waiting = own.length > 0 ? `, so its subscribed channels (${own.length}) get no posts` : '';

@@ -15,6 +15,12 @@ test("with no settings it finds no problem, creates nothing and links to Slack's
   expect(readdirSync(home.folder)).toEqual([]);
 });
 
+test('finds a PUBLIC_URL with which the bot would not start', async () => {
+  const { code, stdout } = await install({ PUBLIC_URL: 'https://bots.example.org' }).shell(['doctor']);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^problem +PUBLIC_URL needs HTTP_PORT/m);
+});
+
 test('goes on past bad settings, a damaged database and a dead Redis, and shows no secret', async () => {
   const discord = stoppedAfterTest(await startDiscord());
   const home = install({ ...discord.env, REDIS_URL: `redis://:hunter2@127.0.0.1:${await freePort()}` });
