@@ -62,7 +62,7 @@ test('refuses a private address that is not allowed, without a request', async (
 
 test('a value runs up to the next option, and quotes and regexes keep an equals sign', async () => {
   const options = 'filter="a name=b" OR /x every=y/ -rc every=90s name=Daily news template={title} href=x';
-  expect(await rig.say(`/subscribe　${rig.publish([])}　${options}`)).toContain(
+  expect(await rig.say(`/subscribe\u3000${rig.publish([])}\u3000${options}`)).toContain(
     'filter="a name=b" OR /x every=y/ -rc every=90s template={title} href=x name=Daily news',
   );
   expect(await rig.say('/feeds set daily filter=none template=NONE name=“Quoted name”')).toContain(
