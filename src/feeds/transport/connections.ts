@@ -71,30 +71,47 @@ class Pool extends http.Agent {
   }
 }
 
-function startTls(socket: net.Socket, host: string): tls.TLSSocket {
-  return tls.connect({ socket, host, servername: net.isIP(host) === 0 ? host : undefined });
-}
-
-/** Connects to one of `addresses`, with no second look-up. */
-function dial(url: URL, addresses: string[] | undefined, signal: AbortSignal): Promise<net.Socket> {
-  const found = addresses?.map((address) => ({ address, family: net.isIP(address) }));
+/** Waits for a new socket's `event`, and destroys the socket if `signal` comes first. */
+function established(socket: net.Socket, event: 'connect' | 'secureConnect', signal: AbortSignal): Promise<net.Socket> {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const socket = net.connect({
-      host: bareHost(url.hostname),
-      port: portOf(url),
-      noDelay: true,
-      autoSelectFamily: true,
-      autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
-      lookup: found && ((_host, _options, done) => process.nextTick(done, null, found)),
-    });
     const abort = (): void => void socket.destroy(new Error('Aborted'));
     signal.addEventListener('abort', abort);
-    socket.on('error', reject).once('connect', () => {
+    socket.on('error', reject).once(event, () => {
       signal.removeEventListener('abort', abort);
       resolve(socket);
     });
+    if (signal.aborted) abort();
   });
+}
+
+/** The handshake must be over before a request gets the socket: Node 26 drops one that has unread bytes. */
+function startTls(socket: net.Socket, host: string, signal: AbortSignal): Promise<net.Socket> {
+  const servername = net.isIP(host) === 0 ? host : undefined;
+  return established(tls.connect({ socket, host, servername }), 'secureConnect', signal);
+}
+
+/** Connects to one of `addresses`, with no second look-up. */
+async function dial(url: URL, addresses: string[] | undefined, signal: AbortSignal): Promise<net.Socket> {
+  signal.throwIfAborted();
+  const found = addresses?.map((address) => ({ address, family: net.isIP(address) }));
+  const socket = net.connect({
+    host: bareHost(url.hostname),
+    port: portOf(url),
+    noDelay: true,
+    autoSelectFamily: true,
+    autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
+    lookup: found && ((_host, _options, done) => process.nextTick(done, null, found)),
+  });
+  return established(socket, 'connect', signal);
+}
+
+async function dialProxy(proxy: URL, signal: AbortSignal): Promise<net.Socket> {
+  try {
+    const socket = await dial(proxy, undefined, signal);
+    return proxy.protocol === 'https:' ? await startTls(socket, bareHost(proxy.hostname), signal) : socket;
+  } catch (error) {
+    throw proxyError(errorCode(error));
+  }
 }
 
 /** The only way to a socket, so that every connection passes the address guard. */
@@ -140,13 +157,9 @@ export class Connections {
       const socket = proxy
         ? openTunnel(proxy, addresses[0] ?? host, portOf(url), signal)
         : dial(url, addresses, signal);
-      return startTls(await socket, host);
+      return startTls(await socket, host, signal);
     }
-    if (!proxy) return dial(url, addresses, signal);
-    const socket = await dial(proxy, undefined, signal).catch((error: unknown) => {
-      throw proxyError(errorCode(error));
-    });
-    return proxy.protocol === 'https:' ? startTls(socket, bareHost(proxy.hostname)) : socket;
+    return proxy ? dialProxy(proxy, signal) : dial(url, addresses, signal);
   }
 
   /** The host's addresses that pass the guard. Where a proxy may pick among them, all must pass. */

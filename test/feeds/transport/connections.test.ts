@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, expect, test } from '@jest/globals';
 import { parseAllowList } from '../../../src/feeds/guard.js';
+import { Connections } from '../../../src/feeds/transport/connections.js';
 import { passCredentials } from '../../../src/feeds/transport/credentials.js';
 import { proxyChooser } from '../../../src/feeds/transport/proxy.js';
 import { until } from '../../support/wait.js';
@@ -71,6 +72,31 @@ test('reports a certificate that nobody vouches for', async () => {
   const { fetcher } = await setUp();
   const problem = { code: 'certificate', host: 'secure.test', reason: 'DEPTH_ZERO_SELF_SIGNED_CERT' };
   expect(await fetcher.poll(`https://secure.test:${await startSecureSite()}/`, {})).toEqual(failed(problem));
+});
+
+test('a request gets no socket before the handshake has succeeded', async () => {
+  const connections = new Connections({ allowList: parseAllowList('127.0.0.1') });
+  afterTest(() => connections.close());
+  const url = new URL(`https://127.0.0.1:${await startSecureSite()}/`);
+  const request = connections.request(url, 'GET', ['Host', url.host], {}).end();
+  await expect(once(request, 'socket')).rejects.toMatchObject({ code: 'DEPTH_ZERO_SELF_SIGNED_CERT' });
+});
+
+test('a handshake that hangs ends at the timeout, and its connection is closed', async () => {
+  let isClosed = false;
+  const server = net.createServer((socket) => socket.resume().on('close', () => (isClosed = true)));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  afterTest(() => server.close());
+  const { fetcher } = await setUp({ timeoutMs: 500 });
+  const url = `https://secure.test:${(server.address() as net.AddressInfo).port}/`;
+  expect(await fetcher.poll(url, {})).toMatchObject(failed({ code: 'timeout' }));
+  await until(() => isClosed);
+});
+
+test("blames the proxy for the proxy's own certificate", async () => {
+  const { fetcher } = await setUp({ proxy: { http: `https://127.0.0.1:${await startSecureSite()}` } });
+  const problem = { code: 'proxy', reason: 'DEPTH_ZERO_SELF_SIGNED_CERT' };
+  expect(await fetcher.poll('http://feeds.test/', {})).toEqual(failed(problem));
 });
 
 test.each([
