@@ -40,3 +40,11 @@ export class Follower {
     return { ...result, posted: result.added.filter(({ old }) => !old).map(name), edited: result.updated.map(name) };
   }
 }
+
+export type Change = Partial<FeedItem>;
+export const stories = (serials: number[], change: (serial: number, place: number) => Change = () => ({})) =>
+  serials.map((serial, place) => story(serial, change(serial, place)));
+export const countdown = (from: number, length: number) => Array.from({ length }, (_, step) => from - step);
+
+export const HOME = { link: 'https://news.test/' };
+export const BOILERPLATE = { title: 'Status report', summaryHtml: 'See the site.' };

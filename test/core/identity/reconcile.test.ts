@@ -1,18 +1,20 @@
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
-import type { FeedItem } from '../../../src/core/feed.js';
 import { DAY_MS } from '../../../src/core/time.js';
-import { ago, Follower, NOW, story, type Story } from './follower.js';
+import {
+  ago,
+  BOILERPLATE,
+  countdown,
+  Follower,
+  HOME,
+  NOW,
+  stories,
+  story,
+  type Change,
+  type Story,
+} from './follower.js';
 
-type Change = Partial<FeedItem>;
-const stories = (serials: number[], change: (serial: number, place: number) => Change = () => ({})) =>
-  serials.map((serial, place) => story(serial, change(serial, place)));
-const countdown = (from: number, length: number) => Array.from({ length }, (_, step) => from - step);
-
-const HOME = { link: 'https://news.test/' };
 const NO_ID = { id: undefined };
 const UNDATED = { published: undefined };
-const BOILERPLATE = { title: 'Status report', summaryHtml: 'See the site.' };
 const OUTAGE = { title: 'Outage', link: 'https://news.test/outage' };
 const moved = (serial: number) => ({
   id: `https://new.test/stories/${serial}`,
@@ -362,102 +364,4 @@ test('names the links that other items share, now or earlier', () => {
   const follower = new Follower();
   expect(follower.poll([story(3), story(3), story(2, HOME), story(1, HOME)]).sharedLinks).toEqual(new Set([2, 3]));
   expect(follower.poll([story(4, HOME), story(3)]).sharedLinks).toEqual(new Set([0]));
-});
-
-test('every new item is posted exactly once, whatever the feed does', () => {
-  const poll = fc.record({
-    fresh: fc.integer({ min: 0, max: 7 }),
-    ids: fc.constantFrom('kept', 'none', 'same', 'position', 'rebuilt', 'link'),
-    mishap: fc.constantFrom(
-      'none',
-      'none',
-      'empty',
-      'stale',
-      'twice',
-      'edit',
-      'move',
-      'archive',
-      'tracking',
-      'relisted',
-      'details',
-    ),
-  });
-  const history = fc.record({
-    size: fc.integer({ min: 3, max: 6 }),
-    oldestFirst: fc.boolean(),
-    dates: fc.constantFrom('right', 'none', 'equal', 'rebuilt', 'future'),
-    shared: fc.constantFrom<Change>(
-      {},
-      HOME,
-      { title: 'Status report' },
-      BOILERPLATE,
-      { link: undefined },
-      { summaryHtml: undefined },
-    ),
-    churn: fc.constantFrom('none', 'none', 'counter', 'footer', 'session', 'folder', 'position'),
-    polls: fc.array(poll, { minLength: 2, maxLength: 8 }),
-  });
-  fc.assert(
-    fc.property(history, ({ size, oldestFirst, dates, shared, churn, polls }) => {
-      // Fields may churn as long as titles tell the items apart, and some items stay to show the pattern.
-      const churning = 'title' in shared || 'link' in shared ? 'none' : churn;
-      const follower = new Follower();
-      const met = new Set<string>();
-      const edits = new Map<number, Change>();
-      let [newest, host] = [size, 'news.test'];
-      let [previous, current]: Story[][] = [[], []];
-      for (const [round, { fresh: wanted, ids, mishap: drawn }] of polls.entries()) {
-        const fresh = churning === 'none' ? wanted : Math.min(wanted, size - 3);
-        const mishap = churning !== 'none' && ['empty', 'stale', 'edit'].includes(drawn) ? 'none' : drawn;
-        const follows = current!.length > 0 && fresh < size - 2;
-        newest += fresh;
-        if (mishap === 'move') host = `site${round}.test`;
-        // An edit can be told from a new item only while the item has a link of its own and its neighbours stay.
-        if (mishap === 'edit' && follows && !('link' in shared))
-          edits.set(newest - fresh, { summaryHtml: `Edit ${round}` });
-        const built = stories(countdown(newest, size), (serial, place) => {
-          const churned = {
-            session: `${serial}?visit=${round}`,
-            folder: `${round}/${serial}`,
-            position: `top/${place}`,
-          };
-          const path = churning in churned ? churned[churning as keyof typeof churned] : serial;
-          const link = `https://${host}/${path}${mishap === 'tracking' ? `?utm_id=${round}` : ''}`;
-          const id = {
-            kept: `k${serial}`,
-            none: undefined,
-            same: 'x',
-            position: `${place}`,
-            rebuilt: `${round}/${place}`,
-            link,
-          };
-          const date = {
-            right: ago(99 - serial),
-            none: undefined,
-            equal: ago(1),
-            rebuilt: ago(9 - round),
-            future: ago(-999 - serial),
-          };
-          const suffix = churning === 'counter' ? `, ${round} votes` : churning === 'footer' ? '!'.repeat(round) : '';
-          const words = {
-            summaryHtml: `Report ${serial}${suffix}`,
-            categories: mishap === 'details' ? [`${round}`] : [],
-          };
-          return { link, id: id[ids], published: date[dates], ...words, ...shared, ...edits.get(serial) };
-        });
-        let document = mishap === 'empty' ? [] : mishap === 'stale' ? previous! : built;
-        [previous, current] = [current!, document === built ? built : []];
-        const expected = document.map(({ name }) => name).filter((name) => !met.has(name));
-        if (mishap === 'twice') document = [document[0]!, ...document];
-        if (mishap === 'relisted' && ids === 'kept' && !('link' in shared))
-          document = [document[0]!, { ...document[0]!, summaryHtml: `Teaser ${newest}` }, ...document];
-        if (mishap === 'archive' && follows && dates === 'right') document = [...document, ...stories([-100, -101])];
-        const { posted } = follower.poll(oldestFirst ? document.toReversed() : document);
-        expect(posted.toSorted()).toEqual(expected.toSorted());
-        if (dates === 'right') expect(posted).toEqual(expected.toReversed());
-        for (const name of expected) met.add(name);
-      }
-    }),
-    { seed: 4, numRuns: 2000 },
-  );
 });
