@@ -1,11 +1,12 @@
 import { parseTimezone } from '../src/core/digest-time.js';
 import { LANGUAGES, type Language } from '../src/core/language.js';
+import { paragraph } from '../src/core/message.js';
 import type { ChannelSettings } from '../src/core/model.js';
 import { cut, fold } from '../src/core/text.js';
 import { formatTime } from '../src/locales/format.js';
 import { catalogue } from '../src/locales/index.js';
 import { digestTime } from '../jobs/subscriptions.js';
-import { command, option, paragraph, Refusal, type CommandContext, type Values } from './support/command.js';
+import { command, option, Refusal, type CommandContext, type Values } from './support/command.js';
 import { readChoice, unquoted } from './support/options.js';
 
 const MAX_VALUE_LENGTH = 80;

@@ -1,5 +1,5 @@
-import type { Span } from '../src/core/message.js';
-import { bullets, command, paragraph, usage } from './support/command.js';
+import { paragraph, type Span } from '../src/core/message.js';
+import { bullets, command, usage } from './support/command.js';
 import { OPTION_SPECS } from './support/options.js';
 
 export const help = command('feeds help', 'help', {

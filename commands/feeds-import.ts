@@ -1,8 +1,9 @@
 import { MAX_UPLOAD_BYTES } from '../src/core/chat.js';
+import { paragraph } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { decodeText } from '../src/feeds/parse/decode.js';
-import { bullets, command, option, paragraph, Refusal, type CommandContext } from './support/command.js';
+import { bullets, command, option, Refusal, type CommandContext } from './support/command.js';
 import { requireAccess, spendFetch } from './support/guards.js';
 import { importFeeds, importSummary, readFeedList, resultLine } from './support/importing.js';
 import { OPTION_SPECS, readOptions } from './support/options.js';

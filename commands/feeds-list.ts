@@ -1,7 +1,8 @@
 import type { Button, Reply } from '../src/core/chat.js';
+import { paragraph } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { cut, fold } from '../src/core/text.js';
-import { command, option, paragraph, Refusal, usage, type Command, type CommandContext } from './support/command.js';
+import { command, option, Refusal, usage, type Command, type CommandContext } from './support/command.js';
 import { feedHeading, suspensionNote } from './support/describe.js';
 import { echo } from './support/echo.js';
 import { channelFeeds } from './support/find-feed.js';

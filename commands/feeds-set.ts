@@ -1,10 +1,10 @@
-import type { Block } from '../src/core/message.js';
+import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { feedName } from '../jobs/messages/item.js';
-import { command, FEED, paragraph, Refusal, type CommandContext } from './support/command.js';
+import { command, FEED, Refusal, type CommandContext } from './support/command.js';
 import { filterPreview, optionLines } from './support/describe.js';
 import { findFeeds } from './support/find-feed.js';
-import { changeOptions } from './support/follow.js';
+import { saveOptions } from './support/follow.js';
 import { spendFetch } from './support/guards.js';
 import { checkKeptMention, OPTION_SPECS, readOptions } from './support/options.js';
 
@@ -47,7 +47,7 @@ export const set = command('feeds set', 'set', {
     const changes = await readOptions(values, context);
     for (const { subscription } of feeds) await checkKeptMention(subscription.options, changes, context);
     const changed: Followed[] = [];
-    for (const followed of feeds) changed.push(await changeOptions(followed, changes, context));
+    for (const followed of feeds) changed.push(await saveOptions(followed, changes, context));
 
     const [first] = changed;
     if (!first) return { blocks: [] };

@@ -1,9 +1,9 @@
-import type { Block } from '../src/core/message.js';
+import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { formatTime } from '../src/locales/format.js';
 import type { EntryCounts } from '../src/store/queries/entries.js';
 import { addressOf, headline } from '../jobs/messages/item.js';
-import { bullets, command, FEED, paragraph, type CommandContext } from './support/command.js';
+import { bullets, command, FEED, type CommandContext } from './support/command.js';
 import { feedHeading, optionLines, suspensionNote } from './support/describe.js';
 import { channelFeeds, findFeed } from './support/find-feed.js';
 

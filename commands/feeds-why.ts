@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { linkDigest } from '../src/core/identity/fingerprint.js';
-import type { Block, Span } from '../src/core/message.js';
+import { paragraph, type Block, type Span } from '../src/core/message.js';
 import type { Entry, Followed } from '../src/core/model.js';
 import { fold } from '../src/core/text.js';
 import { readAddress } from '../src/feeds/address.js';
 import { formatTime } from '../src/locales/format.js';
 import type { ItemLabel } from '../src/store/queries/items.js';
 import { feedName } from '../jobs/messages/item.js';
-import { command, option, paragraph, type CommandContext } from './support/command.js';
+import { command, option, type CommandContext } from './support/command.js';
 import { itemLink, suspensionNote } from './support/describe.js';
 import { echo } from './support/echo.js';
 import { channelFeeds } from './support/find-feed.js';

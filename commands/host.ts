@@ -1,5 +1,5 @@
 import type { ChatHost, Conversation, Reply } from '../src/core/chat.js';
-import type { Block } from '../src/core/message.js';
+import { paragraph, type Block } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { cut, fold } from '../src/core/text.js';
 import { catalogue } from '../src/locales/index.js';
@@ -8,15 +8,7 @@ import type { JobContext } from '../jobs/context.js';
 import { feedName } from '../jobs/messages/item.js';
 import { list, readAction } from './feeds-list.js';
 import { commandSet } from './index.js';
-import {
-  openScope,
-  paragraph,
-  Refusal,
-  usage,
-  type Command,
-  type CommandContext,
-  type Values,
-} from './support/command.js';
+import { openScope, Refusal, usage, type Command, type CommandContext, type Values } from './support/command.js';
 import { channelFeeds } from './support/find-feed.js';
 import { parseLine } from './support/parse-line.js';
 

@@ -1,5 +1,5 @@
 import type { FoundFeed } from '../src/core/feed.js';
-import type { Block } from '../src/core/message.js';
+import { paragraph, type Block } from '../src/core/message.js';
 import type { Options } from '../src/core/model.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { blocksText, cut, oneLine } from '../src/core/text.js';
@@ -7,7 +7,7 @@ import { findAddresses } from '../src/feeds/address-list.js';
 import { readAddress } from '../src/feeds/address.js';
 import { addressOf, feedName, headline } from '../jobs/messages/item.js';
 import { storyOf } from '../jobs/polling/story.js';
-import { bullets, command, option, paragraph, Refusal, type CommandContext } from './support/command.js';
+import { bullets, command, option, Refusal, type CommandContext } from './support/command.js';
 import { filterPreview, optionLines, recentItems } from './support/describe.js';
 import { echo } from './support/echo.js';
 import { channelFeeds } from './support/find-feed.js';

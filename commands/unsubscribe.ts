@@ -1,7 +1,8 @@
+import { paragraph } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { feedName } from '../jobs/messages/item.js';
 import { endSubscription } from '../jobs/subscriptions.js';
-import { command, FEED, paragraph } from './support/command.js';
+import { command, FEED } from './support/command.js';
 import { changeFeed, findFeed } from './support/find-feed.js';
 
 export const unsubscribe = command('unsubscribe', 'unsubscribe', {

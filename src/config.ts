@@ -136,7 +136,7 @@ export function readConfig(environment: Environment): Config {
   const { DISCORD_TOKEN: discordToken, SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken } = settings;
   const pollIntervalMs = settings.POLL_INTERVAL ?? 5 * MINUTE_MS;
   return {
-    discord: discordToken ? { token: discordToken, apiUrl: settings.DISCORD_API_URL?.replace(/\/$/, '') } : undefined,
+    discord: discordToken ? { token: discordToken, apiUrl: settings.DISCORD_API_URL?.replace(/\/+$/, '') } : undefined,
     slack:
       botToken && appToken ? { botToken, appToken, apiUrl: settings.SLACK_API_URL?.replace(/\/?$/, '/') } : undefined,
     dataDir: settings.DATA_DIR,

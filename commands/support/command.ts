@@ -1,5 +1,5 @@
 import type { CommandSpec, Conversation, OptionSpec, Reply } from '../../src/core/chat.js';
-import type { Block, Span } from '../../src/core/message.js';
+import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import { blocksText } from '../../src/core/text.js';
 import { catalogue, localized, type Catalogue } from '../../src/locales/index.js';
 import type { JobContext } from '../../jobs/context.js';
@@ -41,10 +41,6 @@ export async function openScope(
   const channel = await jobs.store.channels.find(conversation.channel);
   const audience: Audience = channel ?? { ref: conversation.channel, language: 'en', timezone: null };
   return { jobs, conversation, channelId: channel?.id, audience, words: catalogue(audience.language), maxFeeds };
-}
-
-export function paragraph(...spans: (string | Span[])[]): Block {
-  return { kind: 'paragraph', spans: spans.flatMap((part) => (typeof part === 'string' ? { text: part } : part)) };
 }
 
 export function bullets(items: Span[][]): Block {

@@ -1,5 +1,5 @@
 import type { FeedItem, ParsedFeed } from '../../src/core/feed.js';
-import type { Block, Span } from '../../src/core/message.js';
+import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Followed, Options, Subscription } from '../../src/core/model.js';
 import { maskUrl } from '../../src/core/secrets.js';
 import { formatTime } from '../../src/locales/format.js';
@@ -7,7 +7,7 @@ import type { EntryCounts } from '../../src/store/queries/entries.js';
 import { feedName } from '../../jobs/messages/item.js';
 import { labelOf } from '../../jobs/polling/remember.js';
 import { itemRouter, routeAhead } from '../../jobs/polling/routing.js';
-import { bullets, paragraph, type Scope } from './command.js';
+import { bullets, type Scope } from './command.js';
 import { optionsText } from './options.js';
 
 const RECENT_ITEMS = 10;

@@ -43,12 +43,17 @@ async function read(
   return { feed, channels: [], isFirst: true };
 }
 
-export async function changeOptions(followed: Followed, changes: Options, scope: Scope): Promise<Followed> {
+/** The caller has checked the mention that the subscription keeps. */
+export async function saveOptions(followed: Followed, changes: Options, scope: Scope): Promise<Followed> {
   if (Object.keys(changes).length === 0) return followed;
-  await checkKeptMention(followed.subscription.options, changes, scope);
   return changeFeed(followed, scope, (queries, locked) =>
     applyOptions(queries, locked, { ...locked.subscription.options, ...changes }, scope.jobs),
   );
+}
+
+export async function changeOptions(followed: Followed, changes: Options, scope: Scope): Promise<Followed> {
+  await checkKeptMention(followed.subscription.options, changes, scope);
+  return saveOptions(followed, changes, scope);
 }
 
 /** Subscribes the channel to a feed that was just fetched. If it follows that already, only options change. */

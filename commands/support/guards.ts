@@ -1,7 +1,7 @@
-import type { Block } from '../../src/core/message.js';
+import { paragraph, type Block } from '../../src/core/message.js';
 import type { Rate } from '../../src/core/platform.js';
 import { MINUTE_MS, SECOND_MS } from '../../src/core/time.js';
-import { paragraph, Refusal, type CommandContext } from './command.js';
+import { Refusal, type CommandContext } from './command.js';
 
 const FETCHES_PER_USER = { count: 20, windowMs: MINUTE_MS };
 

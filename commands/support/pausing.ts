@@ -1,8 +1,8 @@
 import type { Reply } from '../../src/core/chat.js';
-import type { Span } from '../../src/core/message.js';
+import { paragraph, type Span } from '../../src/core/message.js';
 import type { Subscription } from '../../src/core/model.js';
 import { feedName } from '../../jobs/messages/item.js';
-import { paragraph, type CommandContext } from './command.js';
+import type { CommandContext } from './command.js';
 import { changeFeed, findFeeds } from './find-feed.js';
 
 /** Pauses or resumes the feeds that `typed` names. `tell` words the result from the state that each had before. */

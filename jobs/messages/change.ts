@@ -1,4 +1,4 @@
-import type { Block, Message, Span } from '../../src/core/message.js';
+import { paragraph, type Block, type Message } from '../../src/core/message.js';
 import type { ChannelSettings, Story } from '../../src/core/model.js';
 import { blocksText, cut, oneLine } from '../../src/core/text.js';
 import { catalogue } from '../../src/locales/index.js';
@@ -29,7 +29,6 @@ export function changeNote(
   const textOf = (story: Story): string[] =>
     sentences((before.text !== undefined && story.text) || blocksText(story.body));
   const [added, removed] = [onlyIn(textOf(after), textOf(before)), onlyIn(textOf(before), textOf(after))];
-  const paragraph = (spans: Span[]): Block => ({ kind: 'paragraph', spans });
   const quoted = (label: string, text: string): Block[] => [
     paragraph([{ text: label }]),
     { kind: 'quote', spans: [{ text }] },

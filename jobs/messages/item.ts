@@ -1,4 +1,4 @@
-import type { Card, Message, Span } from '../../src/core/message.js';
+import { paragraph, type Card, type Message, type Span } from '../../src/core/message.js';
 import type { Channel, Followed, Story } from '../../src/core/model.js';
 import { maskUrl } from '../../src/core/secrets.js';
 import { fillTemplate } from '../../src/core/template.js';
@@ -83,7 +83,7 @@ function content(story: Story, followed: Followed, audience: Audience, summary: 
   const { style, template } = followed.subscription.options;
   const url = addressOf(story);
   const spans = template === undefined ? [] : templated(template, story, followed, audience);
-  const prose = (line: Span[]): Message['content'] => ({ kind: 'prose', blocks: [{ kind: 'paragraph', spans: line }] });
+  const prose = (line: Span[]): Message['content'] => ({ kind: 'prose', blocks: [paragraph(line)] });
   if (style === 'link' && url) {
     const text = spansText(spans.filter((span) => span.text !== url)).trim();
     return { kind: 'plain', lines: [{ text, url }], preview: true };

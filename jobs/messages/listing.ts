@@ -1,4 +1,4 @@
-import type { Block, Message, Plain } from '../../src/core/message.js';
+import { paragraph, type Block, type Message, type Plain } from '../../src/core/message.js';
 import type { Entry, ListLine, Listing } from '../../src/core/model.js';
 import { addressOf, headline } from './item.js';
 
@@ -32,7 +32,7 @@ function asPlain({ heading, lines }: Listing): Plain {
 }
 
 function asBlocks({ heading, lines }: Listing): Block[] {
-  const title = (text: string): Block => ({ kind: 'paragraph', spans: [{ text, bold: true }] });
+  const title = (text: string): Block => paragraph([{ text, bold: true }]);
   const body = grouped(lines).flatMap(({ name, lines: members }): Block[] => [
     ...(name === undefined ? [] : [title(name)]),
     { kind: 'list', ordered: false, items: members.map(({ text, url }) => [{ text, url }]) },

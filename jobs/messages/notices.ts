@@ -1,4 +1,4 @@
-import type { Message, Span } from '../../src/core/message.js';
+import { paragraph, type Message, type Span } from '../../src/core/message.js';
 import type { ChannelSettings, Followed, Story } from '../../src/core/model.js';
 import { cut, oneLine, spansText } from '../../src/core/text.js';
 import { catalogue } from '../../src/locales/index.js';
@@ -8,7 +8,7 @@ const MAX_SUMMARY_LENGTH = 150;
 
 function notice(spans: Span[]): Message {
   const summary = cut(oneLine(spansText(spans)), MAX_SUMMARY_LENGTH);
-  return { content: { kind: 'prose', blocks: [{ kind: 'paragraph', spans }] }, summary };
+  return { content: { kind: 'prose', blocks: [paragraph(spans)] }, summary };
 }
 
 export function feedNotice(

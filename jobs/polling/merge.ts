@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Fingerprint } from '../../src/core/identity/fingerprint.js';
+import { wholeKey } from '../../src/core/identity/fingerprint.js';
 import type { Channel, Feed } from '../../src/core/model.js';
 import type { Queries } from '../../src/store/index.js';
 import type { JobContext } from '../context.js';
@@ -14,20 +14,16 @@ interface Convergence {
   askedAt: number;
 }
 
-function keyOf({ id, link, title, text, date }: Fingerprint): string {
-  return [id, link, title, text, date].join();
-}
-
 /** Both feeds have just read one document, so an item that both know has a fingerprint in common. */
 async function mergeItems(queries: Queries, fromId: number, intoId: number, now: number): Promise<void> {
   const theirs = await queries.items.known(intoId);
   const numbers = new Map(
-    theirs.flatMap((item) => [...item.earlier, item.print].map((one) => [keyOf(one), item.number])),
+    theirs.flatMap((item) => [...item.earlier, item.print].map((one) => [wholeKey(one), item.number])),
   );
   const labels = new Map((await queries.items.labels(fromId)).map((label) => [label.number, label]));
   let lastNumber = theirs.at(-1)?.number ?? 0;
   for (const item of await queries.items.known(fromId)) {
-    const shared = [item.print, ...item.earlier].map((one) => numbers.get(keyOf(one))).find(Boolean);
+    const shared = [item.print, ...item.earlier].map((one) => numbers.get(wholeKey(one))).find(Boolean);
     const [number, label] = [shared ?? ++lastNumber, labels.get(item.number)];
     if (shared === undefined && label) {
       await queries.items.add(intoId, [{ ...item, ...label, number, absentSince: item.absentSince ?? now }]);

@@ -1,12 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { reasonOf } from '../core/fault.js';
 import type { FeedProblem, FoundFeed, ParsedFeed } from '../core/feed.js';
 import { maskUrl } from '../core/secrets.js';
 import { oneLine, printable } from '../core/text.js';
 import { readAddress } from '../feeds/address.js';
 import type { Fetcher } from '../feeds/fetcher.js';
-import { MAX_BODY_BYTES, MAX_BODY_MEGABYTES } from '../feeds/limits.js';
+import { MAX_BODY_BYTES, TOO_LARGE } from '../feeds/limits.js';
 import { parseFeed } from '../feeds/parse/index.js';
 import { en } from '../locales/en.js';
 import { jsonLine, readableText, viewFeed } from './preview-format.js';
@@ -51,9 +52,9 @@ async function readFile(path: string): Promise<Reading> {
     // A pipe has no size to check beforehand, so reading stops one byte past the limit.
     body = await buffer(createReadStream(path, { end: MAX_BODY_BYTES }));
   } catch (error) {
-    return { error: `The file can't be read: ${(error as Error).message}` };
+    return { error: `The file can't be read: ${reasonOf(error)}` };
   }
-  if (body.length > MAX_BODY_BYTES) return worded({ code: 'too-large', megabytes: MAX_BODY_MEGABYTES });
+  if (body.length > MAX_BODY_BYTES) return worded(TOO_LARGE);
   const result = await parseFeed({ body });
   return result.kind === 'failed' ? worded(result.problem) : { feed: result.feed };
 }

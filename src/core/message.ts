@@ -62,3 +62,7 @@ export interface Message {
   /** Names of Discord forum tags. */
   tags?: string[];
 }
+
+export function paragraph(...spans: (string | Span[])[]): Block {
+  return { kind: 'paragraph', spans: spans.flatMap((part) => (typeof part === 'string' ? { text: part } : part)) };
+}

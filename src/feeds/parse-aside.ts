@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FeedItem } from '../core/feed.js';
 import { fingerprint, type Fingerprint } from '../core/identity/fingerprint.js';
-import { MAX_BODY_MEGABYTES } from './limits.js';
+import { TOO_LARGE } from './limits.js';
 import type { FeedSource, ParseResult } from './parse/index.js';
 import type { default as parseTask, PackedFeed, Parcel } from './parse-task.js';
 import { inThread, LARGE_BYTES } from './threads.js';
@@ -38,6 +38,6 @@ export async function parseAside(source: FeedSource, isBusy: boolean): Promise<P
     return result.kind === 'failed' ? result : await unpack(result);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    return { kind: 'failed', problem: { code: 'too-large', megabytes: MAX_BODY_MEGABYTES } };
+    return { kind: 'failed', problem: TOO_LARGE };
   }
 }

@@ -140,6 +140,11 @@ export function samePrint(one: Fingerprint, other: Fingerprint): boolean {
   return one.id === other.id && one.date === other.date && sameContent(one, other);
 }
 
+/** Equal for prints that `samePrint` calls alike. */
+export function wholeKey({ id, link, title, text, date }: Fingerprint): string {
+  return [id, link, title, text, date].join();
+}
+
 function wordsOf(html = ''): string {
   const text = html.includes('<') ? html.replace(MARKUP, '') : html;
   return text.includes('&') ? decodeHTML(text) : text;

@@ -1,5 +1,5 @@
 import { findCandidates } from './candidates.js';
-import { samePrint, type Fingerprint } from './fingerprint.js';
+import { samePrint, wholeKey, type Fingerprint } from './fingerprint.js';
 import { observeHabits } from './habits.js';
 import type { Entry, KnownItem, SeenItem, Steps } from './items.js';
 import { findSecondListings } from './listings.js';
@@ -7,10 +7,6 @@ import { sureness } from './verdict.js';
 
 function leadingKey({ id, link, title, text }: Fingerprint): string {
   return id || link || title || text;
-}
-
-function wholeKey({ id, link, title, text, date }: Fingerprint): string {
-  return [id, link, title, text, date].join();
 }
 
 /** Entries by their whole print. Joining the fields is slow, so it is kept for those that share their leading one. */

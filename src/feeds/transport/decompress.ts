@@ -1,9 +1,8 @@
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import type { Failure } from '../../core/feed.js';
-import { MAX_BODY_BYTES } from '../limits.js';
+import { MAX_BODY_BYTES, TOO_LARGE } from '../limits.js';
 import { errorCode, failure } from './errors.js';
-import { TOO_LARGE } from './exchange.js';
 
 export const ACCEPT_ENCODING = 'gzip, br, deflate';
 

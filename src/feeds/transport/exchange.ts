@@ -1,7 +1,7 @@
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Failure, FeedProblem } from '../../core/feed.js';
 import { SECOND_MS } from '../../core/time.js';
-import { MAX_BODY_BYTES, MAX_BODY_MEGABYTES } from '../limits.js';
+import { MAX_BODY_BYTES, TOO_LARGE } from '../limits.js';
 import type { Attempt, Connections, HeaderList } from './connections.js';
 import { connectionProblem, errorCode, failure } from './errors.js';
 
@@ -9,8 +9,6 @@ import { connectionProblem, errorCode, failure } from './errors.js';
 const MAX_ERROR_BODY_BYTES = 64 * 1024;
 const ERROR_BODY_WAIT_MS = SECOND_MS;
 const CLOSED_SOCKET_CODES = new Set(['ECONNRESET', 'EPIPE']);
-
-export const TOO_LARGE: FeedProblem = { code: 'too-large', megabytes: MAX_BODY_MEGABYTES };
 
 export interface Question {
   url: URL;

@@ -53,9 +53,9 @@ export class Api {
   readonly #spentUntil = new Map<string, number>();
 
   constructor({ token, apiUrl }: DiscordSettings) {
-    this.token = token.trim().replace(/^Bot\s+/i, '');
+    this.token = token;
     this.restOptions = {
-      ...(apiUrl && { api: apiUrl.replace(/\/+$/, '') }),
+      ...(apiUrl && { api: apiUrl }),
       makeRequest: this.transport.makeRequest,
       timeout: REQUEST_TIMEOUT_MS,
     };

@@ -1,5 +1,5 @@
 import type { APIEmbed } from 'discord-api-types/v10';
-import type { Block, Card, Span } from '../../core/message.js';
+import { paragraph, type Block, type Card, type Span } from '../../core/message.js';
 import { cut, cutBlocks, fitBlocks, oneLine, printable } from '../../core/text.js';
 import { escapeTitle } from './escape.js';
 import { writeBlocks } from './markdown.js';
@@ -26,7 +26,7 @@ function fitTitle(title: string): string {
 
 /** The links under the body, as many as there is room for. */
 function linksLine(links: Card['links']): { blocks: Block[]; isWhole: boolean } {
-  const line = (spans: Span[]): Block[] => [{ kind: 'paragraph', spans: spans.slice(1) }];
+  const line = (spans: Span[]): Block[] => [paragraph(spans.slice(1))];
   let spans: Span[] = [];
   let isWhole = true;
   for (const { text, url } of links) {

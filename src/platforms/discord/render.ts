@@ -1,6 +1,6 @@
 import { AllowedMentionsTypes, MessageFlags, type APIAllowedMentions, type APIEmbed } from 'discord-api-types/v10';
 import { mentionText } from '../../core/chat.js';
-import type { Block, Mention, Message, Plain, Span } from '../../core/message.js';
+import { paragraph, type Block, type Mention, type Message, type Plain, type Span } from '../../core/message.js';
 import { blocksText, cut, fitBlocks, oneLine } from '../../core/text.js';
 import { ACCENT_COLOR, MAX_DESCRIPTION_LENGTH, renderCard, visibleLine } from './card.js';
 import { escapeText } from './escape.js';
@@ -124,6 +124,6 @@ export function render(message: Message): Rendering {
   }
   const rendering = content.kind === 'prose' ? renderProse(content.blocks, write) : renderPlain(content, write);
   if (rendering.body.embeds.length > 0 || visibleLine(rendering.body.content.slice(lead.length))) return rendering;
-  const summary = writeBlocks([{ kind: 'paragraph', spans: [{ text: threadName(message) }] }]);
+  const summary = writeBlocks([paragraph(threadName(message))]);
   return { ...rendering, body: textBody(write(summary)) };
 }

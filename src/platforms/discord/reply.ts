@@ -5,7 +5,7 @@ import {
   type APIButtonComponentWithCustomId,
 } from 'discord-api-types/v10';
 import type { Button, Reply } from '../../core/chat.js';
-import type { Block } from '../../core/message.js';
+import { paragraph, type Block } from '../../core/message.js';
 import { cut, oneLine } from '../../core/text.js';
 import { escapeText } from './escape.js';
 import { paginate, writePieces } from './markdown.js';
@@ -49,11 +49,7 @@ function buttonRows({ rows = [], buttons = [] }: Reply, { channelId, wasManager 
 }
 
 function blocksOf({ blocks, rows = [], footer = [] }: Reply): Block[] {
-  return [
-    ...blocks,
-    { kind: 'list', ordered: false, items: rows.map(({ spans }) => spans) },
-    { kind: 'paragraph', spans: footer },
-  ];
+  return [...blocks, { kind: 'list', ordered: false, items: rows.map(({ spans }) => spans) }, paragraph(footer)];
 }
 
 /** One message where Discord allows it, so that a button can replace all of it; otherwise numbered pages. */

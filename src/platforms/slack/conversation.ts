@@ -1,5 +1,5 @@
 import type { CommandInput, Conversation, Reply } from '../../core/chat.js';
-import type { Block } from '../../core/message.js';
+import { paragraph, type Block } from '../../core/message.js';
 import type { Membership } from './access.js';
 import type { Api } from './api.js';
 import { sendFile } from './files.js';
@@ -7,7 +7,6 @@ import { resolveMentions } from './mentions.js';
 import { unreachable } from './outcome.js';
 import { renderReply } from './render-reply.js';
 import { Responder, type Origin } from './responder.js';
-import { paragraph } from './rich-text.js';
 import type { UploadForms } from './upload-form.js';
 
 export interface Interaction extends Origin {

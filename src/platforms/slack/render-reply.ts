@@ -1,9 +1,9 @@
 import type { KnownBlock } from '@slack/web-api';
 import type { Button, Reply } from '../../core/chat.js';
-import type { Block, Span } from '../../core/message.js';
+import { paragraph, type Block, type Span } from '../../core/message.js';
 import { blockText } from '../../core/text.js';
 import { escapeWithin } from './escape.js';
-import { MAX_TEXT_LENGTH, paragraph, plainText, richText, withinLimits } from './rich-text.js';
+import { MAX_TEXT_LENGTH, plainText, richText, withinLimits } from './rich-text.js';
 
 const MAX_BUTTON_LENGTH = 75;
 /** Room for the id that numbers a part. */

@@ -1,10 +1,10 @@
 import type { ContextBlock, KnownBlock, RichTextElement } from '@slack/web-api';
 import { mentionText } from '../../core/chat.js';
-import type { Block, Card, Mention, Message, Plain } from '../../core/message.js';
+import { paragraph, type Block, type Card, type Mention, type Message, type Plain } from '../../core/message.js';
 import { cut, fitBlocks, oneLine } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
 import { breakLinks, escapeEntities, escapeText, escapeWithin, imageUrl, linkUrl } from './escape.js';
-import { MAX_TEXT_LENGTH, paragraph, plainText, richText, section, withinLimits } from './rich-text.js';
+import { MAX_TEXT_LENGTH, plainText, richText, section, withinLimits } from './rich-text.js';
 
 const MAX_TITLE_LENGTH = 400;
 const MAX_LABEL_LENGTH = 150;

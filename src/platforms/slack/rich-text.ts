@@ -72,7 +72,3 @@ export function richText(blocks: Block[]): RichTextBlock[] {
   }
   return elements.length > 0 ? [{ type: 'rich_text', elements }] : [];
 }
-
-export function paragraph(spans: Span[]): Block {
-  return { kind: 'paragraph', spans };
-}
