@@ -5,7 +5,7 @@ import type { ChannelSettings } from '../src/core/model.js';
 import { cut, fold } from '../src/core/text.js';
 import { formatTime } from '../src/locales/format.js';
 import { catalogue } from '../src/locales/index.js';
-import { digestTime } from '../jobs/subscriptions.js';
+import { digestTime } from '../src/relay/subscriptions.js';
 import { command, option, Refusal, type CommandContext, type Values } from './support/command.js';
 import { readChoice, unquoted } from './support/options.js';
 

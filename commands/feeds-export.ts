@@ -3,7 +3,7 @@ import type { Followed } from '../src/core/model.js';
 import type { PlatformName } from '../src/core/platform.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { writeOpml } from '../src/feeds/opml.js';
-import { feedName } from '../jobs/messages/item.js';
+import { feedName } from '../src/messages/item.js';
 import { command, Refusal } from './support/command.js';
 import { channelFeeds } from './support/find-feed.js';
 import { writeOptions } from './support/options.js';

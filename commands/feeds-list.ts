@@ -25,7 +25,7 @@ async function row(
   const { words, jobs, audience } = context;
   const { id, paused, options } = followed.subscription;
   const { failure } = followed.feed.state;
-  const spans = feedHeading(followed, await jobs.store.entries.counts(id), context);
+  const spans = feedHeading(followed, await jobs.store.deliveries.counts(id), context);
   const details = [failure ? words.problem(failure.problem) : '', optionsText(options, audience.ref.platform)];
   const toggle = paused ? 'resume' : 'pause';
   return {

@@ -1,6 +1,6 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
-import { feedName } from '../jobs/messages/item.js';
+import { feedName } from '../src/messages/item.js';
 import { command, FEED, Refusal, type CommandContext } from './support/command.js';
 import { filterPreview, optionLines } from './support/describe.js';
 import { findFeeds } from './support/find-feed.js';

@@ -1,8 +1,8 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
-import { formatTime } from '../src/locales/format.js';
-import type { EntryCounts } from '../src/store/queries/entries.js';
-import { addressOf, headline } from '../jobs/messages/item.js';
+import { checkLines } from '../src/messages/feed-health.js';
+import type { DeliveryCounts } from '../src/store/queries/deliveries.js';
+import { addressOf, headline } from '../src/messages/item.js';
 import { bullets, command, FEED, type CommandContext } from './support/command.js';
 import { feedHeading, optionLines, suspensionNote } from './support/describe.js';
 import { channelFeeds, findFeed } from './support/find-feed.js';
@@ -12,17 +12,12 @@ const MAX_DETAILED = 5;
 const MAX_TROUBLED = 25;
 const MAX_FAILED_SHOWN = 5;
 
-async function details(followed: Followed, counts: EntryCounts, context: CommandContext): Promise<Block[]> {
+async function details(followed: Followed, counts: DeliveryCounts, context: CommandContext): Promise<Block[]> {
   const { words, audience, jobs } = context;
   const { feed, subscription } = followed;
-  const { failure } = feed.state;
-  const time = (at: number): string => formatTime(at, audience);
-  const lines = [words.status.lastCheck(time(failure?.lastAt ?? feed.readAt))];
-  if (feed.nextPollAt !== null) lines.push(words.status.nextCheck(time(Math.max(feed.nextPollAt, jobs.now()))));
-  if (failure)
-    lines.push(words.status.lastError(words.problem(failure.problem)), words.status.lastSuccess(time(feed.readAt)));
+  const lines = checkLines(feed, audience, jobs.now());
   lines.push(words.status.posts(counts.waiting, counts.held, counts.failed));
-  const failed = counts.failed > 0 ? await jobs.store.entries.inState(subscription.id, 'failed') : [];
+  const failed = counts.failed > 0 ? await jobs.store.deliveries.inState(subscription.id, 'failed') : [];
   for (const { story, detail } of failed.slice(-MAX_FAILED_SHOWN)) {
     if (story) lines.push(words.status.setAside([{ text: headline(story), url: addressOf(story) }], detail ?? ''));
   }
@@ -45,7 +40,7 @@ export const status = command('feeds status', 'status', {
     const blocks = await suspensionNote(all, context);
     let [troubled, fine] = [0, 0];
     for (const followed of feeds) {
-      const counts = await jobs.store.entries.counts(followed.subscription.id);
+      const counts = await jobs.store.deliveries.counts(followed.subscription.id);
       const hasNews = followed.feed.state.failure !== undefined || counts.waiting + counts.failed > 0;
       if (!hasNews && feeds.length > MAX_DETAILED) fine++;
       else if (++troubled <= MAX_TROUBLED) blocks.push(...(await details(followed, counts, context)));

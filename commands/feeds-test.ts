@@ -1,8 +1,8 @@
 import { paragraph } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
-import { wakeChannels } from '../jobs/context.js';
-import { feedName, itemMessage } from '../jobs/messages/item.js';
-import { storyOf } from '../jobs/polling/story.js';
+import { wakeChannels } from '../src/relay/context.js';
+import { feedName, itemMessage } from '../src/messages/item.js';
+import { storyOf } from '../src/messages/story.js';
 import { command, FEED, Refusal } from './support/command.js';
 import { recentItems } from './support/describe.js';
 import { changeFeed, findFeed } from './support/find-feed.js';

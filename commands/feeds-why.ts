@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { linkDigest } from '../src/core/identity/fingerprint.js';
 import { paragraph, type Block, type Span } from '../src/core/message.js';
-import type { Entry, Followed } from '../src/core/model.js';
+import type { Delivery, Followed } from '../src/core/model.js';
 import { fold } from '../src/core/text.js';
 import { readAddress } from '../src/feeds/address.js';
 import { formatTime } from '../src/locales/format.js';
 import type { ItemLabel } from '../src/store/queries/items.js';
-import { feedName } from '../jobs/messages/item.js';
+import { feedName } from '../src/messages/item.js';
 import { command, option, type CommandContext } from './support/command.js';
 import { itemLink, suspensionNote } from './support/describe.js';
 import { echo } from './support/echo.js';
@@ -43,38 +43,43 @@ async function search(typed: string, feeds: Followed[], { jobs }: CommandContext
 
 function fate(
   { followed, item }: Sighting,
-  entry: Entry | undefined,
+  delivery: Delivery | undefined,
   { words: { why }, audience }: CommandContext,
 ): Span[] {
-  if (!entry) return item.old ? why.old : why.backlog;
-  switch (entry.state) {
+  if (!delivery) return item.old ? why.old : why.backlog;
+  switch (delivery.state) {
     case 'posted':
-      return (entry.listId === null ? why.posted : why.postedInList)(formatTime(entry.stateAt, audience));
+      return (delivery.listId === null ? why.posted : why.postedInList)(formatTime(delivery.stateAt, audience));
     case 'waiting':
     case 'sending':
       return why.waiting;
     case 'held':
-      return why.held(formatTime(followed.subscription.digestAt ?? entry.stateAt, audience));
+      return why.held(formatTime(followed.subscription.digestAt ?? delivery.stateAt, audience));
     case 'duplicate':
-      return why.duplicate(entry.detail ?? undefined);
+      return why.duplicate(delivery.detail ?? undefined);
     case 'failed':
-      return why.failed(entry.detail ?? '');
+      return why.failed(delivery.detail ?? '');
     case 'filtered':
     case 'skipped':
-      return why[entry.state];
+      return why[delivery.state];
   }
 }
 
 async function explain(sighting: Sighting, context: CommandContext): Promise<Block> {
   const { feed, subscription } = sighting.followed;
-  const entries = await context.jobs.store.entries.ofItems(feed.id, [sighting.item.number], subscription.channelId);
-  const own = entries.filter(({ subscriptionId }) => subscriptionId === subscription.id);
-  const entry = own.find(({ state }) => state === 'posted') ?? own[0];
-  const rule = entry?.rule && entry.state !== 'duplicate' ? [{ text: ' ' }, ...context.words.why.rule(entry.rule)] : [];
+  const deliveries = await context.jobs.store.deliveries.ofItems(
+    feed.id,
+    [sighting.item.number],
+    subscription.channelId,
+  );
+  const own = deliveries.filter(({ subscriptionId }) => subscriptionId === subscription.id);
+  const delivery = own.find(({ state }) => state === 'posted') ?? own[0];
+  const rule =
+    delivery?.rule && delivery.state !== 'duplicate' ? [{ text: ' ' }, ...context.words.why.rule(delivery.rule)] : [];
   return paragraph(
     [itemLink(sighting.item)],
     ` · ${feedName(sighting.followed)}\n`,
-    fate(sighting, entry, context),
+    fate(sighting, delivery, context),
     rule,
   );
 }

@@ -3,9 +3,9 @@ import { paragraph, type Block } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { cut, fold } from '../src/core/text.js';
 import { catalogue } from '../src/locales/index.js';
-import { handleEvent, retrySuspended } from '../jobs/channel-state.js';
-import type { JobContext } from '../jobs/context.js';
-import { feedName } from '../jobs/messages/item.js';
+import { handleEvent, retrySuspended } from '../src/relay/channels.js';
+import type { RelayContext } from '../src/relay/context.js';
+import { feedName } from '../src/messages/item.js';
 import { list, readAction } from './feeds-list.js';
 import { commandSet } from './index.js';
 import { openScope, Refusal, usage, type Command, type CommandContext, type Values } from './support/command.js';
@@ -55,7 +55,7 @@ async function answer(context: CommandContext): Promise<Reply> {
 }
 
 /** The bot as the platforms see it. `settled` resolves once no command is under way. */
-export function createChatHost(jobs: JobContext, maxFeeds: number): ChatHost & { settled(): Promise<unknown> } {
+export function createChatHost(jobs: RelayContext, maxFeeds: number): ChatHost & { settled(): Promise<unknown> } {
   const { store, log } = jobs;
   const underWay = new Set<Promise<void>>();
 

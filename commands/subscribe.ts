@@ -1,12 +1,12 @@
-import type { FoundFeed } from '../src/core/feed.js';
+import type { FoundFeed } from '../src/core/fetch.js';
 import { paragraph, type Block } from '../src/core/message.js';
-import type { Options } from '../src/core/model.js';
+import type { Options } from '../src/core/options.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { blocksText, cut, oneLine } from '../src/core/text.js';
 import { findAddresses } from '../src/feeds/address-list.js';
 import { readAddress } from '../src/feeds/address.js';
-import { addressOf, feedName, headline } from '../jobs/messages/item.js';
-import { storyOf } from '../jobs/polling/story.js';
+import { addressOf, feedName, headline } from '../src/messages/item.js';
+import { storyOf } from '../src/messages/story.js';
 import { bullets, command, option, Refusal, type CommandContext } from './support/command.js';
 import { filterPreview, optionLines, recentItems } from './support/describe.js';
 import { echo } from './support/echo.js';
@@ -82,7 +82,7 @@ export const subscribe = command('subscribe', 'subscribe', {
     }
     if (!known && feeds.length >= maxFeeds) throw new Refusal(words.mistake.tooManyFeeds(maxFeeds));
     if (!known && !changes.tags && (await conversation.traits()).forum?.tagRequired) {
-      throw new Refusal(words.obstacle({ code: 'tag-required' }));
+      throw new Refusal(words.suspension({ code: 'tag-required' }));
     }
 
     await spendFetch(context);

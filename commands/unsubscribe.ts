@@ -1,7 +1,7 @@
 import { paragraph } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
-import { feedName } from '../jobs/messages/item.js';
-import { endSubscription } from '../jobs/subscriptions.js';
+import { feedName } from '../src/messages/item.js';
+import { endSubscription } from '../src/relay/subscriptions.js';
 import { command, FEED } from './support/command.js';
 import { changeFeed, findFeed } from './support/find-feed.js';
 

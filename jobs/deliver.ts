@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pace, Platform, Retry } from '../src/core/platform.js';
 import { SECOND_MS } from '../src/core/time.js';
 import type { Queries } from '../src/store/index.js';
-import { wakeChannels, type JobContext } from './context.js';
-import { Hold } from './delivery/hold.js';
+import { wakeChannels, type RelayContext } from '../src/relay/context.js';
+import { ChannelLease } from './delivery/lease.js';
 import { nextStep, type Step } from './delivery/prepare.js';
 import { record, type Result } from './delivery/record.js';
 import { retractRepeat } from './delivery/retract.js';
@@ -14,7 +14,7 @@ const MAX_RATE_WAIT_MS = 2 * SECOND_MS;
 const MAX_TIMED_PAUSE_MS = 10 * SECOND_MS;
 
 interface Begun {
-  hold: Hold;
+  lease: ChannelLease;
   step: Step;
 }
 
@@ -25,7 +25,7 @@ interface Begun {
 export async function awaitSlot(
   platform: Platform,
   use: keyof Pace['rates'],
-  { engine }: JobContext,
+  { engine }: RelayContext,
 ): Promise<Retry | undefined> {
   const rate = platform.pace.rates[use];
   if (!rate) return undefined;
@@ -39,8 +39,8 @@ export async function awaitSlot(
   }
 }
 
-async function perform(step: Step, hold: Hold, platform: Platform, context: JobContext): Promise<Result> {
-  const channelId = hold.channel.ref.id;
+async function perform(step: Step, lease: ChannelLease, platform: Platform, context: RelayContext): Promise<Result> {
+  const channelId = lease.channel.ref.id;
   const deferral = await awaitSlot(
     platform,
     step.kind === 'post' || step.kind === 'edit' ? step.kind : 'read',
@@ -48,10 +48,10 @@ async function perform(step: Step, hold: Hold, platform: Platform, context: JobC
   );
   if (deferral) return deferral;
   // A sender that stalled must not put an old edit over its successor's newer one.
-  if (!hold.isCurrent()) return { kind: 'retry', reason: 'the hold on the channel has lapsed', afterMs: 0 };
+  if (!lease.isCurrent()) return { kind: 'retry', reason: 'the lease on the channel has lapsed', afterMs: 0 };
   if (step.kind === 'probe') return platform.probe(channelId);
   if (step.kind === 'edit') return platform.edit(channelId, step.messageId, step.message);
-  const sending = { ...step.sending, isCurrent: () => hold.isCurrent() };
+  const sending = { ...step.sending, isCurrent: () => lease.isCurrent() };
   const result = await (step.kind === 'post'
     ? platform.post(sending, step.message)
     : platform.find(sending, step.message));
@@ -64,36 +64,36 @@ async function begin(
   queries: Queries,
   channelId: number,
   platform: Platform,
-  context: JobContext,
+  context: RelayContext,
 ): Promise<Begun | undefined> {
-  const hold = context.stopping.aborted ? undefined : await Hold.take(queries, channelId, context);
-  if (!hold) return undefined;
-  const step = await nextStep(queries, hold.channel, platform, context.now());
+  const lease = context.stopping.aborted ? undefined : await ChannelLease.take(queries, channelId, context);
+  if (!lease) return undefined;
+  const step = await nextStep(queries, lease.channel, platform, context.now());
   if (!step) await queries.channels.release(channelId);
-  return step && { hold, step };
+  return step && { lease, step };
 }
 
 /** Takes the step, and returns the one after it if that may follow at once. */
-async function takeStep({ hold, step }: Begun, platform: Platform, context: JobContext): Promise<Begun | undefined> {
+async function takeStep({ lease, step }: Begun, platform: Platform, context: RelayContext): Promise<Begun | undefined> {
   const sentRowId = step.kind === 'post' ? step.row.id : undefined;
-  const result = await hold.during(() => perform(step, hold, platform, context), sentRowId);
+  const result = await lease.during(() => perform(step, lease, platform, context), sentRowId);
   if (result.kind === 'retry' && result.global && result.afterMs) {
     await context.engine.limits.pause(platform.name, result.afterMs);
   }
-  const ending = await hold.end(
+  const ending = await lease.end(
     (queries, channel) => record({ queries, channel, platform, context }, step, result),
-    (queries) => begin(queries, hold.channel.id, platform, context),
+    (queries) => begin(queries, lease.channel.id, platform, context),
   );
   if (!ending && step.kind === 'post') await retractRepeat(step, result, platform, context);
   const pauseMs = (ending?.readyAt ?? Infinity) - context.now();
   if (!ending?.next && pauseMs < MAX_TIMED_PAUSE_MS) {
-    setTimeout(() => wakeChannels(context, [hold.channel]), Math.max(0, pauseMs) + 1).unref();
+    setTimeout(() => wakeChannels(context, [lease.channel]), Math.max(0, pauseMs) + 1).unref();
   }
   return ending?.next;
 }
 
 /** Drains a channel's outbox in order, until it is empty or must pause. */
-export async function deliver(channelId: number, platform: Platform, context: JobContext): Promise<void> {
+export async function deliver(channelId: number, platform: Platform, context: RelayContext): Promise<void> {
   let begun = await context.store.transaction((queries) => begin(queries, channelId, platform, context));
   while (begun) begun = await takeStep(begun, platform, context);
 }

@@ -1,7 +1,7 @@
 import { reasonOf } from '../src/core/fault.js';
 import { HOUR_MS, SECOND_MS } from '../src/core/time.js';
-import { retrySuspended } from './channel-state.js';
-import { deliveryQueue, rest, type JobContext } from './context.js';
+import { retrySuspended } from '../src/relay/channels.js';
+import { deliveryQueue, delay, type RelayContext } from '../src/relay/context.js';
 import { deliver } from './deliver.js';
 import { sendDigest } from './digest.js';
 import { pollHost } from './poll.js';
@@ -20,7 +20,7 @@ const REPEAT_ERROR_AFTER_MS = 30 * SECOND_MS;
 type Report = (job: string, error: unknown) => void;
 
 /** One outage fails every job, and the log needs to say so only now and then. */
-function errorReporter({ log }: JobContext): Report {
+function errorReporter({ log }: RelayContext): Report {
   let last = { reason: '', at: 0 };
   return (job, err) => {
     const reason = reasonOf(err);
@@ -31,12 +31,12 @@ function errorReporter({ log }: JobContext): Report {
 }
 
 /** Lets this process run jobs. Nothing happens until something wakes them. */
-export async function startWorkers(context: JobContext, report: Report = errorReporter(context)): Promise<void> {
+export async function startWorkers(context: RelayContext, report: Report = errorReporter(context)): Promise<void> {
   const work = (queue: string, concurrency: number, run: (id: string) => Promise<void>): void =>
     context.engine.work(queue, concurrency, (id) =>
       run(id).catch((error: unknown) => {
         report(queue, error);
-        return rest(COOL_DOWN_MS, context);
+        return delay(COOL_DOWN_MS, context);
       }),
     );
   work('poll', HOSTS_AT_ONCE, (host) => pollHost(host, context));
@@ -44,7 +44,10 @@ export async function startWorkers(context: JobContext, report: Report = errorRe
   work('prune', 1, () => prune(context));
   const { publicUrl } = context;
   if (publicUrl !== undefined) {
-    const [{ tendHub }, { pollPushed }] = await Promise.all([import('./push.js'), import('./push/poll-now.js')]);
+    const [{ tendHub }, { pollPushed }] = await Promise.all([
+      import('./push.js'),
+      import('../src/relay/push/poll-now.js'),
+    ]);
     await context.store.transaction(({ pushes }) => pushes.reviewOtherThan(publicUrl));
     work('hub', HUBS_AT_ONCE, (host) => tendHub(host, publicUrl, context));
     work('pushed', 4, (id) => pollPushed(Number(id), context));
@@ -58,7 +61,7 @@ export async function startWorkers(context: JobContext, report: Report = errorRe
 }
 
 /** Every worker sweeps on its own timer, so that there is no schedule in Redis to lose. Resolves on stopping. */
-export async function keepSweeping(context: JobContext): Promise<void> {
+export async function keepSweeping(context: RelayContext): Promise<void> {
   const report = errorReporter(context);
   let pruneAt = 0;
   while (!context.stopping.aborted) {
@@ -67,6 +70,6 @@ export async function keepSweeping(context: JobContext): Promise<void> {
       pruneAt = context.now() + HOUR_MS;
       context.engine.wake('prune', ['all']);
     }
-    await rest(SWEEP_EVERY_MS, context);
+    await delay(SWEEP_EVERY_MS, context);
   }
 }

@@ -1,13 +1,13 @@
-import type { FetchResult } from '../src/core/feed.js';
-import type { Feed } from '../src/core/model.js';
+import type { FetchResult } from '../src/core/fetch.js';
+import type { Feed } from '../src/core/source.js';
 import { planPoll } from '../src/core/schedule.js';
 import { SECOND_MS } from '../src/core/time.js';
 import type { Check } from '../src/store/queries/feeds.js';
-import { rest, wakeChannels, type JobContext } from './context.js';
-import { PLACES_PER_HOST } from './engines/engine.js';
-import { commitPoll, withPrints } from './polling/commit.js';
+import { delay, wakeChannels, type RelayContext } from '../src/relay/context.js';
+import { REQUESTS_PER_HOST } from '../src/relay/engine.js';
+import { commitPoll } from '../src/relay/polls/commit.js';
 import { commitMerge } from './polling/merge.js';
-import { isLarge, routeAhead } from './polling/routing.js';
+import { isLarge, routeAhead } from '../src/relay/polls/routing.js';
 
 const FEEDS_PER_LOAD = 64;
 /** A host with much to do steps back after this long, so that other hosts get their turn. */
@@ -16,31 +16,30 @@ const SAVE_CHECKS_AFTER_MS = 2 * SECOND_MS;
 /** While one request hangs, the host's other place looks for newly due feeds this often. */
 const LOOK_AGAIN_MS = 250;
 
-function quietCheck(feed: Feed, result: FetchResult, context: JobContext): Check | undefined {
+function quietCheck(feed: Feed, result: FetchResult, context: RelayContext): Check | undefined {
   if (result.kind === 'document' || (result.kind === 'unchanged' && result.movedTo !== undefined)) return undefined;
   const { notice, ...plan } = planPoll(feed, result, context.intervals, context.now(), Math.random());
   return notice ? undefined : { id: feed.id, version: feed.version, ...plan };
 }
 
-async function commit(feed: Feed, result: FetchResult, askedAt: number, context: JobContext): Promise<void> {
+async function commit(feed: Feed, result: FetchResult, askedAt: number, context: RelayContext): Promise<void> {
   const { store } = context;
   const twin = result.kind !== 'failed' && result.movedTo !== undefined && (await store.feeds.byUrl(result.movedTo));
-  const reading = withPrints(result);
   if (result.kind === 'document' && result.feed.items.some(isLarge)) {
     const optionSets = (await store.subscriptions.ofFeed(feed.id)).map(({ options }) => options);
     await routeAhead(result.feed.items, optionSets);
   }
   const channels = await store.transaction(async (queries) => {
-    if (twin && twin.id !== feed.id) return commitMerge(queries, { feed, twin, reading, askedAt }, context);
+    if (twin && twin.id !== feed.id) return commitMerge(queries, { feed, twin, reading: result, askedAt }, context);
     const current = await queries.feeds.lock(feed.id, feed.version);
     const url = (result.kind !== 'failed' && result.movedTo) || feed.url;
-    return current ? (await commitPoll(queries, { ...current, url }, reading, context)).channels : [];
+    return current ? (await commitPoll(queries, { ...current, url }, result, context)).channels : [];
   });
   wakeChannels(context, channels);
 }
 
 /** Returns the check to record if the poll changed nothing else. Anything more is committed here. */
-async function pollFeed(feed: Feed, context: JobContext): Promise<Check | undefined> {
+async function pollFeed(feed: Feed, context: RelayContext): Promise<Check | undefined> {
   const askedAt = context.now();
   const result = await context.fetcher.poll(feed.url, feed.state.validators);
   if (result.kind === 'failed') {
@@ -67,7 +66,7 @@ async function pollFeed(feed: Feed, context: JobContext): Promise<Check | undefi
  * Polls a host's due feeds, two at a time. The host is the unit of work because its feeds share connections, and
  * because their unchanged polls can then share a commit. Losing those in a crash costs only a repeated request.
  */
-export async function pollHost(host: string, context: JobContext): Promise<void> {
+export async function pollHost(host: string, context: RelayContext): Promise<void> {
   const { store, stopping } = context;
   const endAt = context.now() + TURN_MS;
   const running = new Map<number, Promise<void>>();
@@ -85,7 +84,7 @@ export async function pollHost(host: string, context: JobContext): Promise<void>
       if (context.pollHorizon !== undefined) throw err;
       // The feeds stay due while the database takes no writes, and their host must not pay for that.
       context.log.error({ host, err }, 'Polls could not be stored, and will be repeated');
-      await rest(context.intervals.minPollIntervalMs, context);
+      await delay(context.intervals.minPollIntervalMs, context);
     }
   }
 
@@ -114,11 +113,11 @@ export async function pollHost(host: string, context: JobContext): Promise<void>
       const wasBusy = running.size > 0;
       if (waiting.length === 0) waiting = await loadDue();
       else if (context.now() - savedAt > SAVE_CHECKS_AFTER_MS) await saveChecks();
-      waiting.splice(0, PLACES_PER_HOST - running.size).forEach(start);
+      waiting.splice(0, REQUESTS_PER_HOST - running.size).forEach(start);
       if (running.size === 0 && !wasBusy) break;
-      const hasFreePlace = running.size < PLACES_PER_HOST;
+      const hasFreePlace = running.size < REQUESTS_PER_HOST;
       if (running.size > 0)
-        await Promise.race([...running.values(), ...(hasFreePlace ? [rest(LOOK_AGAIN_MS, context)] : [])]);
+        await Promise.race([...running.values(), ...(hasFreePlace ? [delay(LOOK_AGAIN_MS, context)] : [])]);
     }
   } finally {
     await Promise.all(running.values());

@@ -1,10 +1,10 @@
 import { DAY_MS } from '../src/core/time.js';
-import type { JobContext } from './context.js';
-import { endSubscription, lockSubscription } from './subscriptions.js';
+import type { RelayContext } from '../src/relay/context.js';
+import { endSubscription, lockSubscription } from '../src/relay/subscriptions.js';
 
 const DELETE_GONE_CHANNEL_AFTER_MS = 30 * DAY_MS;
 
-async function deleteChannel(channelId: number, goneBefore: number, context: JobContext): Promise<void> {
+async function deleteChannel(channelId: number, goneBefore: number, context: RelayContext): Promise<void> {
   const isDeleted = await context.store.transaction(async (queries) => {
     const followed = await queries.subscriptions.ofChannel(channelId);
     for (const id of followed.map(({ feed }) => feed.id).sort((a, b) => a - b)) await queries.feeds.lock(id);
@@ -21,13 +21,13 @@ async function deleteChannel(channelId: number, goneBefore: number, context: Job
 }
 
 /** Deletes what has outlived its use. Items are forgotten by the poll that finds them long absent. */
-export async function prune(context: JobContext): Promise<void> {
+export async function prune(context: RelayContext): Promise<void> {
   const { store } = context;
   const now = context.now();
   const goneBefore = now - DELETE_GONE_CHANNEL_AFTER_MS;
   for (const id of await store.channels.goneBefore(goneBefore)) await deleteChannel(id, goneBefore, context);
-  await store.transaction(async ({ entries, lists, hosts }) => {
-    await entries.prune(now);
+  await store.transaction(async ({ deliveries, lists, hosts }) => {
+    await deliveries.prune(now);
     await lists.prune();
     await hosts.prune(now);
   });

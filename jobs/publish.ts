@@ -1,13 +1,13 @@
 import type { Platform } from '../src/core/platform.js';
 import { MINUTE_MS } from '../src/core/time.js';
-import type { JobContext } from './context.js';
+import type { RelayContext } from '../src/relay/context.js';
 import { awaitSlot } from './deliver.js';
 
 /** Ten hours' worth, at the ten an hour that Discord allows. */
 const MAX_WAITING = 100;
 
 /** Crossposts a channel's messages. It has its own queue, so that Discord's low limit for this delays no post. */
-export async function publish(channelId: number, platform: Platform, context: JobContext): Promise<void> {
+export async function publish(channelId: number, platform: Platform, context: RelayContext): Promise<void> {
   const { store, log, stopping } = context;
   while (!stopping.aborted) {
     const [channel, next] = [await store.channels.byId(channelId), await store.crossposts.first(channelId)];

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { HOUR_MS } from '../src/core/time.js';
 import type { Queries } from '../src/store/index.js';
 import type { Push, Registration } from '../src/store/queries/pushes.js';
-import type { JobContext } from './context.js';
-import { asking, granted, isWorthEnding, newRegistration } from './push/lease.js';
+import type { RelayContext } from '../src/relay/context.js';
+import { asking, granted, isWorthEnding, newRegistration } from '../src/relay/push/lease.js';
 import { offerOf } from './push/offer.js';
 import { askHub } from './push/request.js';
 
@@ -29,7 +29,7 @@ async function book(
   queries: Queries,
   id: number,
   publicUrl: string,
-  context: JobContext,
+  context: RelayContext,
 ): Promise<Registration | undefined> {
   const now = context.now();
   const push = await queries.pushes.lock(id);
@@ -49,7 +49,7 @@ async function book(
   return registration;
 }
 
-function amend(token: string, change: (held: Registration) => Registration, { store }: JobContext): Promise<void> {
+function amend(token: string, change: (held: Registration) => Registration, { store }: RelayContext): Promise<void> {
   return store.transaction(async ({ pushes }) => {
     const push = await pushes.lockByToken(token);
     if (push) await pushes.save({ ...push, registration: change(push.registration) });
@@ -57,7 +57,7 @@ function amend(token: string, change: (held: Registration) => Registration, { st
 }
 
 /** A WebSub hub confirms by calling back, before or after it answers. A cloud confirms in its answer. */
-async function ask(registration: Registration, context: JobContext): Promise<void> {
+async function ask(registration: Registration, context: RelayContext): Promise<void> {
   const { offer, token, asked } = registration;
   const problem = await askHub(registration, context.fetcher);
   if (!problem) {
@@ -76,7 +76,7 @@ async function ask(registration: Registration, context: JobContext): Promise<voi
  * Registers, renews and unsubscribes what is due at one hub. The hub is the unit of work so that a slow one holds up
  * no other, and its requests go one at a time so that a place is left for polls of feeds on the same host.
  */
-export async function tendHub(hubHost: string, publicUrl: string, context: JobContext): Promise<void> {
+export async function tendHub(hubHost: string, publicUrl: string, context: RelayContext): Promise<void> {
   const { store, stopping } = context;
   for (const id of await store.pushes.dueAt(hubHost, context.now(), REQUESTS_PER_TURN)) {
     if (stopping.aborted) return;

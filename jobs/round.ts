@@ -1,5 +1,5 @@
 import { SECOND_MS } from '../src/core/time.js';
-import { rest, type JobContext } from './context.js';
+import { delay, type RelayContext } from '../src/relay/context.js';
 import { startWorkers } from './index.js';
 import { prune } from './prune.js';
 import { sweep } from './sweep.js';
@@ -10,7 +10,7 @@ const PATIENCE_MS = 65 * SECOND_MS;
 const MAX_FAILURES = 4;
 
 /** Polls what is due and delivers what it can. Returns how many messages are left waiting. */
-export async function runRound(base: JobContext): Promise<number> {
+export async function runRound(base: RelayContext): Promise<number> {
   const context = { ...base, pollHorizon: base.now() };
   const { store, engine, platforms, stopping } = context;
   const errors: unknown[] = [];
@@ -20,7 +20,7 @@ export async function runRound(base: JobContext): Promise<number> {
     const channels = await store.channels.due(context.now() + PATIENCE_MS);
     return (
       channels.some(
-        ({ ref, obstacle, failures }) => platforms.has(ref.platform) && !obstacle && failures < MAX_FAILURES,
+        ({ ref, suspension, failures }) => platforms.has(ref.platform) && !suspension && failures < MAX_FAILURES,
       ) ||
       (await store.feeds.dueHosts(context.pollHorizon)).length > 0 ||
       (await store.subscriptions.channelsWithDigestDue(context.pollHorizon)).length > 0 ||
@@ -31,7 +31,7 @@ export async function runRound(base: JobContext): Promise<number> {
   await startWorkers(context, (_job, error) => errors.push(error));
   do {
     await sweep(context);
-    do await rest(LOOK_EVERY_MS, context);
+    do await delay(LOOK_EVERY_MS, context);
     while (!isOver() && !(await engine.isIdle()));
   } while (!isOver() && (await hasWorkAhead()));
   if (errors.length > 0) throw errors[0];

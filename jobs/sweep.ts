@@ -1,7 +1,7 @@
-import { wakeChannels, type JobContext } from './context.js';
+import { wakeChannels, type RelayContext } from '../src/relay/context.js';
 
 /** Wakes a job for everything that is due. This is all that it takes to rebuild a lost queue. */
-export async function sweep(context: JobContext): Promise<void> {
+export async function sweep(context: RelayContext): Promise<void> {
   const { store, engine } = context;
   const now = context.now();
   wakeChannels(context, await store.channels.due(now));

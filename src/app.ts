@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import type { JobContext } from '../jobs/context.js';
-import type { JobEngine } from '../jobs/engines/engine.js';
+import type { RelayContext } from './relay/context.js';
+import type { JobEngine } from './relay/engine.js';
 import { createInProcessEngine } from '../jobs/engines/in-process.js';
-import { createHostGate } from '../jobs/host-gate.js';
+import { createHostGate } from './relay/hosts.js';
 import type { Config } from './config.js';
 import type { Log } from './core/log.js';
 import type { Platform } from './core/platform.js';
@@ -10,7 +10,7 @@ import { createFetcher } from './feeds/fetcher.js';
 import { parseAside } from './feeds/parse-aside.js';
 import { openStore } from './store/index.js';
 
-export interface App extends JobContext {
+export interface App extends RelayContext {
   /** Abandons fetches, finishes the sends in flight and then whatever `finishing` waits for, and closes all. */
   stop(finishing?: () => Promise<unknown>): Promise<void>;
 }

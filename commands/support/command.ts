@@ -2,14 +2,14 @@ import type { CommandSpec, Conversation, OptionSpec, Reply } from '../../src/cor
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import { blocksText } from '../../src/core/text.js';
 import { catalogue, localized, type Catalogue } from '../../src/locales/index.js';
-import type { JobContext } from '../../jobs/context.js';
-import type { Audience } from '../../jobs/messages/item.js';
+import type { RelayContext } from '../../src/relay/context.js';
+import type { Audience } from '../../src/messages/item.js';
 
 export type Values = Partial<Record<string, string>>;
 
 /** A channel and someone acting on it, from chat or from the shell. */
 export interface Scope {
-  jobs: JobContext;
+  jobs: RelayContext;
   conversation: Pick<Conversation, 'channel' | 'spaceId' | 'resolveMentions'> & Partial<Pick<Conversation, 'traits'>>;
   /** Undefined until the channel has stored something. */
   channelId?: number;
@@ -35,7 +35,7 @@ export interface Command extends CommandSpec {
 
 export async function openScope(
   conversation: Scope['conversation'],
-  jobs: JobContext,
+  jobs: RelayContext,
   maxFeeds: number,
 ): Promise<Scope> {
   const channel = await jobs.store.channels.find(conversation.channel);

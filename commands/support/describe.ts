@@ -1,12 +1,13 @@
 import type { FeedItem, ParsedFeed } from '../../src/core/feed.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
-import type { Followed, Options, Subscription } from '../../src/core/model.js';
+import type { Followed, Subscription } from '../../src/core/model.js';
+import type { Options } from '../../src/core/options.js';
 import { maskUrl } from '../../src/core/secrets.js';
 import { formatTime } from '../../src/locales/format.js';
-import type { EntryCounts } from '../../src/store/queries/entries.js';
-import { feedName } from '../../jobs/messages/item.js';
-import { labelOf } from '../../jobs/polling/remember.js';
-import { itemRouter, routeAhead } from '../../jobs/polling/routing.js';
+import type { DeliveryCounts } from '../../src/store/queries/deliveries.js';
+import { feedName } from '../../src/messages/item.js';
+import { labelOf } from '../../src/relay/polls/seen-items.js';
+import { itemRouter, routeAhead } from '../../src/relay/polls/routing.js';
 import { bullets, type Scope } from './command.js';
 import { optionsText } from './options.js';
 
@@ -56,7 +57,7 @@ export function optionLines(
 
 export function health(
   { subscription, feed }: Followed,
-  counts: EntryCounts,
+  counts: DeliveryCounts,
   { words, audience }: Reader,
 ): { icon: string; text: string } {
   const { failure } = feed.state;
@@ -74,7 +75,7 @@ export function health(
 }
 
 /** A feed's id, name and health, with its address below. */
-export function feedHeading(followed: Followed, counts: EntryCounts, reader: Reader): Span[] {
+export function feedHeading(followed: Followed, counts: DeliveryCounts, reader: Reader): Span[] {
   const { icon, text } = health(followed, counts, reader);
   return [
     { text: `${icon} ` },
@@ -91,9 +92,9 @@ export async function suspensionNote(
   feeds: Followed[],
   { jobs: { store }, channelId, words }: Scope,
 ): Promise<Block[]> {
-  const obstacle = channelId === undefined ? undefined : (await store.channels.byId(channelId))?.obstacle;
-  if (!obstacle) return [];
+  const suspension = channelId === undefined ? undefined : (await store.channels.byId(channelId))?.suspension;
+  if (!suspension) return [];
   let waiting = 0;
-  for (const { subscription } of feeds) waiting += (await store.entries.counts(subscription.id)).waiting;
-  return [paragraph('⚠️ ', words.obstacle(obstacle), ' ', words.status.suspended(waiting))];
+  for (const { subscription } of feeds) waiting += (await store.deliveries.counts(subscription.id)).waiting;
+  return [paragraph('⚠️ ', words.suspension(suspension), ' ', words.status.suspended(waiting))];
 }

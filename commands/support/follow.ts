@@ -1,16 +1,18 @@
-import type { FoundFeed } from '../../src/core/feed.js';
-import type { Channel, Feed, Followed, Options } from '../../src/core/model.js';
+import type { FeedDocument, FoundFeed } from '../../src/core/fetch.js';
+import type { Channel, Followed } from '../../src/core/model.js';
+import type { Options } from '../../src/core/options.js';
+import type { Feed } from '../../src/core/source.js';
 import { nextPollAfter, stateAfter } from '../../src/core/schedule.js';
 import type { Queries } from '../../src/store/index.js';
-import { wakeChannels } from '../../jobs/context.js';
-import { commitPoll, feedInfo, printDocument, pushTerms, type PrintedDocument } from '../../jobs/polling/commit.js';
-import { remember } from '../../jobs/polling/remember.js';
-import { applyOptions, digestTime, refreshDemand } from '../../jobs/subscriptions.js';
+import { wakeChannels } from '../../src/relay/context.js';
+import { commitPoll, feedInfo, pushTerms } from '../../src/relay/polls/commit.js';
+import { saveSeenItems } from '../../src/relay/polls/seen-items.js';
+import { applyOptions, digestTime, refreshDemand } from '../../src/relay/subscriptions.js';
 import { Refusal, type Scope } from './command.js';
 import { changeFeed } from './find-feed.js';
 import { checkKeptMention } from './options.js';
 
-export interface Wish {
+export interface SubscribeRequest {
   typedUrl: string;
   changes: Options;
   paused?: boolean;
@@ -29,8 +31,8 @@ export interface Following extends Followed {
 async function read(
   queries: Queries,
   url: string,
-  document: PrintedDocument,
-  { changes, jitter }: Wish,
+  document: FeedDocument,
+  { changes, jitter }: SubscribeRequest,
   { jobs }: Scope,
 ): Promise<{ feed: Feed; channels: Channel[]; isFirst?: boolean }> {
   const demand = { everyMs: changes.everyMs ?? null, byDefault: changes.everyMs === undefined };
@@ -38,7 +40,7 @@ async function read(
   const nextPollAt = nextPollAfter(first, jobs.intervals, Math.random(), jitter);
   const { feed, isNew } = await queries.feeds.addOrLock({ ...first, nextPollAt });
   if (!isNew) return commitPoll(queries, feed, document, jobs);
-  await remember(queries, feed.id, [], document, first.readAt);
+  await saveSeenItems(queries, feed.id, document, first.readAt, true);
   if (pushTerms(feed)) await queries.pushes.review(feed.id);
   return { feed, channels: [], isFirst: true };
 }
@@ -57,10 +59,10 @@ export async function changeOptions(followed: Followed, changes: Options, scope:
 }
 
 /** Subscribes the channel to a feed that was just fetched. If it follows that already, only options change. */
-export async function follow(found: FoundFeed, wish: Wish, scope: Scope): Promise<Following> {
+export async function follow(found: FoundFeed, wish: SubscribeRequest, scope: Scope): Promise<Following> {
   const { jobs, conversation, maxFeeds, words } = scope;
   const { typedUrl, changes: options, paused = false } = wish;
-  const document = printDocument(found.document);
+  const { document } = found;
   const { channels, ...following } = await jobs.store.transaction(async (queries) => {
     const { feed, channels, isFirst } = await read(queries, found.url, document, wish, scope);
     const channel = await queries.channels.addOrLock(conversation.channel, conversation.spaceId);

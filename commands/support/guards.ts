@@ -16,7 +16,7 @@ export async function spendFetch({ conversation: { channel, userId }, jobs, word
 /** Refuses a channel that the bot cannot post in. Returns what to tell of a lesser lack. */
 export async function requireAccess({ conversation, words }: CommandContext): Promise<Block[]> {
   const access = await conversation.access();
-  if (access.kind === 'unreachable') throw new Refusal(words.obstacle(access.obstacle));
+  if (access.kind === 'unreachable') throw new Refusal(words.suspension(access.suspension));
   if (access.kind === 'retry') throw new Refusal(words.mistake.platformBusy);
   return access.missingForHistory ? [paragraph(words.subscribe.noHistory(access.missingForHistory))] : [];
 }

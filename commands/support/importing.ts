@@ -1,16 +1,17 @@
 import PQueue from 'p-queue';
 import type { Span } from '../../src/core/message.js';
-import type { Followed, Options } from '../../src/core/model.js';
+import type { Followed } from '../../src/core/model.js';
+import type { Options } from '../../src/core/options.js';
 import { maskUrl } from '../../src/core/secrets.js';
 import { findAddresses, findBadAddresses } from '../../src/feeds/address-list.js';
 import { readAddress } from '../../src/feeds/address.js';
 import { isOpmlCutOff, readOpml, type ListedFeed } from '../../src/feeds/opml.js';
-import { PLACES_PER_HOST } from '../../jobs/engines/engine.js';
-import { feedName } from '../../jobs/messages/item.js';
+import { REQUESTS_PER_HOST } from '../../src/relay/engine.js';
+import { feedName } from '../../src/messages/item.js';
 import { Refusal, type Scope } from './command.js';
 import { echo } from './echo.js';
 import { channelFeeds } from './find-feed.js';
-import { byAddress, changeOptions, follow, type Wish } from './follow.js';
+import { byAddress, changeOptions, follow, type SubscribeRequest } from './follow.js';
 import { readOptions } from './options.js';
 
 const FETCHES_AT_ONCE = 200;
@@ -69,7 +70,12 @@ async function importOne(
     if (known) return { kind: 'known', url, name: feedName(await changeOptions(known, changes, scope)), remarks };
     const found = await scope.jobs.fetcher.find(typedUrl);
     if (found.kind === 'failed') throw new Refusal([{ text: scope.words.problem(found.problem) }]);
-    const wish: Wish = { typedUrl, changes, paused: listed.options.paused === 'yes', jitter: FIRST_POLL_JITTER };
+    const wish: SubscribeRequest = {
+      typedUrl,
+      changes,
+      paused: listed.options.paused === 'yes',
+      jitter: FIRST_POLL_JITTER,
+    };
     const following = await follow(found, wish, scope);
     return { kind: following.isNew ? 'added' : 'known', url, name: feedName(following), remarks };
   } catch (error) {
@@ -109,7 +115,7 @@ export async function importFeeds(feeds: ListedFeed[], plan: ImportPlan, scope: 
       for (const { index, listed, url } of remaining)
         note(index, await importOne(listed, url, known.get(url), plan, scope));
     };
-    return Array.from({ length: PLACES_PER_HOST }, () => lane);
+    return Array.from({ length: REQUESTS_PER_HOST }, () => lane);
   });
   await new PQueue({ concurrency: FETCHES_AT_ONCE }).addAll(lanes);
   return results;

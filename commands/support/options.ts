@@ -2,7 +2,7 @@ import { mentionText, type OptionSpec } from '../../src/core/chat.js';
 import { parseDigest } from '../../src/core/digest-time.js';
 import { formatDuration, MAX_DURATION_MS, parseDuration } from '../../src/core/duration.js';
 import type { Block, Mention } from '../../src/core/message.js';
-import { STYLES, UPDATE_MODES, type Options } from '../../src/core/model.js';
+import { STYLES, UPDATE_MODES, type Options } from '../../src/core/options.js';
 import type { PlatformName } from '../../src/core/platform.js';
 import { MAX_QUERY_LENGTH, parseQuery } from '../../src/core/query/index.js';
 import { PLACEHOLDERS, unknownPlaceholder } from '../../src/core/template.js';

@@ -1,7 +1,7 @@
 import type { Reply } from '../../src/core/chat.js';
 import { paragraph, type Span } from '../../src/core/message.js';
 import type { Subscription } from '../../src/core/model.js';
-import { feedName } from '../../jobs/messages/item.js';
+import { feedName } from '../../src/messages/item.js';
 import type { CommandContext } from './command.js';
 import { changeFeed, findFeeds } from './find-feed.js';
 

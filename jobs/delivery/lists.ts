@@ -1,8 +1,8 @@
-import type { Entry, Followed, Listing, OutboxRow } from '../../src/core/model.js';
+import type { Delivery, Followed, Listing, OutboxRow } from '../../src/core/model.js';
 import { catalogue } from '../../src/locales/index.js';
-import { escalate } from '../escalate.js';
-import { feedName } from '../messages/item.js';
-import { entryIdsOf, lineOf, splitListing } from '../messages/listing.js';
+import { escalate } from '../../src/relay/urgent.js';
+import { feedName } from '../../src/messages/item.js';
+import { deliveryIdsOf, lineOf, splitListing } from '../../src/messages/listing.js';
 import type { Turn } from './prepare.js';
 
 /** More items than this, waiting for one subscription, go out as lists. */
@@ -11,33 +11,33 @@ const MAX_SINGLE_POSTS = 10;
 const MAX_BURST_ITEMS = 1000;
 
 type Claim = Omit<Turn, 'platform'>;
-type Twin = Pick<Entry, 'id' | 'subscriptionId' | 'alert'>;
+type Twin = Pick<Delivery, 'id' | 'subscriptionId' | 'alert'>;
 
-async function dropDuplicate({ queries, channel, now }: Claim, entry: Entry, twin: Twin): Promise<void> {
+async function dropDuplicate({ queries, channel, now }: Claim, delivery: Delivery, twin: Twin): Promise<void> {
   const followedBy = (id: number | null): Promise<Followed | undefined> | undefined =>
     id === null ? undefined : queries.subscriptions.byId(id);
   const first = await followedBy(twin.subscriptionId);
-  await queries.entries.change([entry.id], {
+  await queries.deliveries.change([delivery.id], {
     state: 'duplicate',
     detail: first && feedName(first),
     story: null,
     stateAt: now,
   });
-  const own = entry.alert === 'urgent' && (await followedBy(entry.subscriptionId));
-  if (own && entry.story)
-    await queries.outbox.add(await escalate(queries, twin, entry.story, own.subscription, channel), now);
+  const own = delivery.alert === 'urgent' && (await followedBy(delivery.subscriptionId));
+  if (own && delivery.story)
+    await queries.outbox.add(await escalate(queries, twin, delivery.story, own.subscription, channel), now);
 }
 
-/** Marks as being sent, and returns, the entries whose story the channel has not had yet. The rest are duplicates. */
-export async function claimUntold(claim: Claim, entries: Entry[]): Promise<Entry[]> {
+/** Marks as being sent, and returns, the deliveries whose story the channel has not had yet. The rest are duplicates. */
+export async function claimNonDuplicates(claim: Claim, deliveries: Delivery[]): Promise<Delivery[]> {
   const { queries, now } = claim;
-  const untold: Entry[] = [];
-  for (const entry of entries) {
-    const twin = await queries.entries.twin(entry, now);
-    if (twin) await dropDuplicate(claim, entry, twin);
+  const untold: Delivery[] = [];
+  for (const delivery of deliveries) {
+    const twin = await queries.deliveries.twin(delivery, now);
+    if (twin) await dropDuplicate(claim, delivery, twin);
     else {
-      await queries.entries.change([entry.id], { state: 'sending', stateAt: now });
-      untold.push(entry);
+      await queries.deliveries.change([delivery.id], { state: 'sending', stateAt: now });
+      untold.push(delivery);
     }
   }
   return untold;
@@ -50,7 +50,7 @@ export async function enqueueListing(turn: Turn, listing: Listing, inPlaceOf?: O
   const priority = inPlaceOf && inPlaceOf.priority - 1;
   for (const part of splitListing(listing, (message) => platform.fits(message))) {
     const listId = await queries.lists.add(channel.id, part);
-    await queries.entries.change(entryIdsOf(part), { listId });
+    await queries.deliveries.change(deliveryIdsOf(part), { listId });
     await queries.outbox.add(
       [{ channelId: channel.id, task: { kind: 'list', listId, subscriptionId } }],
       now,
@@ -62,20 +62,23 @@ export async function enqueueListing(turn: Turn, listing: Listing, inPlaceOf?: O
 /** Turns the first row's burst, if it is part of one, into lists at the front of the outbox. */
 export async function collapseBurst(turn: Turn, row: OutboxRow): Promise<boolean> {
   const { queries, channel } = turn;
-  const { task, doubtAt, misses, plainness } = row;
+  const { task, unconfirmedSince, misses, fallbackLevel } = row;
   // An attempt that may yet arrive keeps its key and its form, by which a second copy is recognised.
-  if (task.kind !== 'item' || doubtAt !== null || misses > 0 || plainness > 0) return false;
+  if (task.kind !== 'item' || unconfirmedSince !== null || misses > 0 || fallbackLevel > 0) return false;
   const rows = (await queries.outbox.waitingItems(task.subscriptionId)).slice(0, MAX_BURST_ITEMS);
   const followed = rows.length > MAX_SINGLE_POSTS && (await queries.subscriptions.byId(task.subscriptionId));
   if (!followed) return false;
 
   await queries.outbox.remove(rows.map(({ id }) => id));
-  const entries = await claimUntold(turn, await queries.entries.byIds(rows.map(({ entryId }) => entryId)));
+  const deliveries = await claimNonDuplicates(
+    turn,
+    await queries.deliveries.byIds(rows.map(({ deliveryId }) => deliveryId)),
+  );
   const { mention, tags, publish } = followed.subscription.options;
-  const mentions = entries.some(({ alert }) => alert) ? mention : undefined;
-  if (mentions) await queries.entries.quietBurst(task.subscriptionId);
-  const heading = catalogue(channel.language).post.burst(entries.length, feedName(followed));
-  await enqueueListing(turn, { heading, lines: entries.map(lineOf), mentions, tags, publish }, row);
+  const mentions = deliveries.some(({ alert }) => alert) ? mention : undefined;
+  if (mentions) await queries.deliveries.quietBurst(task.subscriptionId);
+  const heading = catalogue(channel.language).post.burst(deliveries.length, feedName(followed));
+  await enqueueListing(turn, { heading, lines: deliveries.map(lineOf), mentions, tags, publish }, row);
   return true;
 }
 
@@ -85,11 +88,15 @@ export async function replaceRefusedList(turn: Turn, row: OutboxRow, listId: num
   const listing = await queries.lists.byId(listId);
   await queries.outbox.remove([row.id]);
   if (!listing.plain) return enqueueListing(turn, { ...listing, plain: true }, row);
-  for (const [index, { id, subscriptionId }] of (await queries.entries.byIds(entryIdsOf(listing))).entries()) {
+  for (const [index, { id, subscriptionId }] of (await queries.deliveries.byIds(deliveryIdsOf(listing))).entries()) {
     const alert = index === 0 && listing.mentions ? 'urgent' : null;
-    await queries.entries.change([id], { state: subscriptionId === null ? 'failed' : 'waiting', listId: null, alert });
+    await queries.deliveries.change([id], {
+      state: subscriptionId === null ? 'failed' : 'waiting',
+      listId: null,
+      alert,
+    });
     if (subscriptionId === null) continue;
-    const task = { kind: 'single', entryId: id, subscriptionId } as const;
+    const task = { kind: 'single', deliveryId: id, subscriptionId } as const;
     await queries.outbox.add([{ channelId: channel.id, task }], now, row.priority - 1);
   }
 }

@@ -1,11 +1,11 @@
 import type { Message } from '../../src/core/message.js';
-import type { Channel, Entry, OutboxRow } from '../../src/core/model.js';
+import type { Channel, Delivery, OutboxRow } from '../../src/core/model.js';
 import type { Platform, Sending } from '../../src/core/platform.js';
 import type { Queries } from '../../src/store/index.js';
-import { itemMessage } from '../messages/item.js';
-import { lineOf, listMessage } from '../messages/listing.js';
-import { plainer } from '../messages/plainer.js';
-import { claimUntold, collapseBurst } from './lists.js';
+import { itemMessage } from '../../src/messages/item.js';
+import { lineOf, listMessage } from '../../src/messages/listing.js';
+import { withFallback } from '../../src/messages/fallback.js';
+import { claimNonDuplicates, collapseBurst } from './lists.js';
 
 export interface SendStep {
   /** `find` looks for a message whose last attempt has no known outcome. */
@@ -33,35 +33,45 @@ export interface Turn {
   now: number;
 }
 
-async function messageOf({ queries, channel }: Turn, entry: Entry, mention: boolean): Promise<Message | undefined> {
-  const followed = entry.subscriptionId !== null && (await queries.subscriptions.byId(entry.subscriptionId));
-  if (!followed || !entry.story) return undefined;
-  const message = itemMessage(entry.story, followed, channel);
+async function messageOf(
+  { queries, channel }: Turn,
+  delivery: Delivery,
+  mention: boolean,
+): Promise<Message | undefined> {
+  const followed = delivery.subscriptionId !== null && (await queries.subscriptions.byId(delivery.subscriptionId));
+  if (!followed || !delivery.story) return undefined;
+  const message = itemMessage(delivery.story, followed, channel);
   const mentions = mention ? followed.subscription.options.mention : undefined;
-  if (mentions) await queries.entries.quietBurst(followed.subscription.id);
+  if (mentions) await queries.deliveries.quietBurst(followed.subscription.id);
   return { ...message, mentions };
 }
 
-async function revisedList({ queries, platform }: Turn, entry: Entry, listId: number): Promise<Message | undefined> {
+async function revisedList(
+  { queries, platform }: Turn,
+  delivery: Delivery,
+  listId: number,
+): Promise<Message | undefined> {
   const before = await queries.lists.byId(listId);
-  const lines = before.lines.map((line) => (line.entryId === entry.id ? { ...line, ...lineOf(entry) } : line));
+  const lines = before.lines.map((line) => (line.deliveryId === delivery.id ? { ...line, ...lineOf(delivery) } : line));
   const message = listMessage({ ...before, lines, mentions: undefined });
   if (!platform.fits(message)) return undefined;
   await queries.lists.save(listId, { ...before, lines });
   return message;
 }
 
-async function editStep(turn: Turn, row: OutboxRow, entry: Entry | undefined): Promise<Step | undefined> {
-  if (!entry?.messageId) return undefined;
-  const message = await (entry.listId === null
-    ? messageOf(turn, entry, false)
-    : revisedList(turn, entry, entry.listId));
-  return message && { kind: 'edit', row, message: plainer(message, row.plainness), messageId: entry.messageId };
+async function editStep(turn: Turn, row: OutboxRow, delivery: Delivery | undefined): Promise<Step | undefined> {
+  if (!delivery?.messageId) return undefined;
+  const message = await (delivery.listId === null
+    ? messageOf(turn, delivery, false)
+    : revisedList(turn, delivery, delivery.listId));
+  return (
+    message && { kind: 'edit', row, message: withFallback(message, row.fallbackLevel), messageId: delivery.messageId }
+  );
 }
 
-async function compose(turn: Turn, { task }: OutboxRow, entry: Entry | undefined): Promise<Message | undefined> {
+async function compose(turn: Turn, { task }: OutboxRow, delivery: Delivery | undefined): Promise<Message | undefined> {
   if (task.kind === 'list') return listMessage(await turn.queries.lists.byId(task.listId));
-  const [untold] = await claimUntold(turn, entry ? [entry] : []);
+  const [untold] = await claimNonDuplicates(turn, delivery ? [delivery] : []);
   return untold && messageOf(turn, untold, untold.alert !== null);
 }
 
@@ -69,21 +79,21 @@ async function compose(turn: Turn, { task }: OutboxRow, entry: Entry | undefined
 async function stepFor(turn: Turn, row: OutboxRow): Promise<Step | undefined> {
   const { queries, channel, now } = turn;
   const { task } = row;
-  const entry = 'entryId' in task ? await queries.entries.byId(task.entryId) : undefined;
-  if (task.kind === 'edit') return editStep(turn, row, entry);
-  const replyTo = (task.kind === 'reply' && entry?.messageId) || undefined;
+  const delivery = 'deliveryId' in task ? await queries.deliveries.byId(task.deliveryId) : undefined;
+  if (task.kind === 'edit') return editStep(turn, row, delivery);
+  const replyTo = (task.kind === 'reply' && delivery?.messageId) || undefined;
   if (task.kind === 'reply' && replyTo === undefined) return undefined;
-  const message = row.message ?? (await compose(turn, row, entry));
+  const message = row.message ?? (await compose(turn, row, delivery));
   if (!message) return undefined;
 
   const startedAt = row.startedAt ?? now;
   // The send is on record before it starts: whoever finds this mark asks the platform before sending again.
-  if (row.doubtAt === null) await queries.outbox.change(row.id, { message, startedAt, doubtAt: now });
+  if (row.unconfirmedSince === null) await queries.outbox.change(row.id, { message, startedAt, unconfirmedSince: now });
   const afterMessageId = channel.lastMessageId ?? undefined;
   return {
-    kind: row.doubtAt === null ? 'post' : 'find',
+    kind: row.unconfirmedSince === null ? 'post' : 'find',
     row,
-    message: plainer(message, row.plainness),
+    message: withFallback(message, row.fallbackLevel),
     sending: { channelId: channel.ref.id, key: row.key, startedAt, afterMessageId, replyTo },
     begunAt: now,
   };
@@ -99,7 +109,7 @@ export async function nextStep(
   const turn = { queries, channel, platform, now };
   for (;;) {
     const row = await queries.outbox.first(channel.id);
-    if (!row) return channel.obstacle ? { kind: 'probe' } : undefined;
+    if (!row) return channel.suspension ? { kind: 'probe' } : undefined;
     if (await collapseBurst(turn, row)) continue;
     const step = await stepFor(turn, row);
     if (step) return step;

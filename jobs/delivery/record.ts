@@ -5,11 +5,11 @@ import { cut, printable } from '../../src/core/text.js';
 import { SECOND_MS } from '../../src/core/time.js';
 import type { Queries } from '../../src/store/index.js';
 import type { ChannelChanges } from '../../src/store/queries/channels.js';
-import { OPEN, suspension } from '../channel-state.js';
-import type { JobContext } from '../context.js';
-import { entryIdsOf } from '../messages/listing.js';
-import { setAsideNotice } from '../messages/notices.js';
-import { nextPlainness, PLAINEST } from '../messages/plainer.js';
+import { OPEN, suspend } from '../../src/relay/channels.js';
+import type { RelayContext } from '../../src/relay/context.js';
+import { deliveryIdsOf } from '../../src/messages/listing.js';
+import { setAsideNotice } from '../../src/messages/notices.js';
+import { nextFallbackLevel, LAST_FALLBACK } from '../../src/messages/fallback.js';
 import { replaceRefusedList } from './lists.js';
 import type { EditStep, SendStep, Step } from './prepare.js';
 
@@ -27,21 +27,21 @@ interface Scene {
   queries: Queries;
   channel: Channel;
   platform: Platform;
-  context: JobContext;
+  context: RelayContext;
 }
 
-/** The entries that a row's message shows, and whether it is to be crossposted. */
-export async function cargoOf(
+/** The deliveries that a row's message shows, and whether it is to be crossposted. */
+export async function contentsOf(
   queries: Queries,
   { task }: OutboxRow,
-): Promise<{ entryIds: number[]; publish?: boolean }> {
+): Promise<{ deliveryIds: number[]; publish?: boolean }> {
   if (task.kind === 'list') {
     const listing = await queries.lists.byId(task.listId);
-    return { entryIds: entryIdsOf(listing), publish: listing.publish };
+    return { deliveryIds: deliveryIdsOf(listing), publish: listing.publish };
   }
-  if (task.kind !== 'item' && task.kind !== 'single') return { entryIds: [] };
+  if (task.kind !== 'item' && task.kind !== 'single') return { deliveryIds: [] };
   const followed = await queries.subscriptions.byId(task.subscriptionId);
-  return { entryIds: [task.entryId], publish: followed?.subscription.options.publish };
+  return { deliveryIds: [task.deliveryId], publish: followed?.subscription.options.publish };
 }
 
 async function finish(
@@ -49,8 +49,8 @@ async function finish(
   step: SendStep | EditStep,
   messageId?: string,
 ): Promise<void> {
-  const { entryIds, publish } = await cargoOf(queries, step.row);
-  await queries.entries.change(entryIds, { state: 'posted', messageId, stateAt: context.now() });
+  const { deliveryIds, publish } = await contentsOf(queries, step.row);
+  await queries.deliveries.change(deliveryIds, { state: 'posted', messageId, stateAt: context.now() });
   if (publish && messageId !== undefined) await queries.crossposts.add(channel.id, messageId, context.now());
   await queries.outbox.remove([step.row.id]);
 }
@@ -59,14 +59,14 @@ async function refused(scene: Scene, { row, message }: SendStep | EditStep, reas
   const { queries, channel, context } = scene;
   const { task } = row;
   const now = context.now();
-  const plainness = nextPlainness(message, row.plainness);
-  context.log.warn({ channel: channel.ref, reason, setAside: plainness === undefined }, 'A message was refused');
+  const fallbackLevel = nextFallbackLevel(message, row.fallbackLevel);
+  context.log.warn({ channel: channel.ref, reason, setAside: fallbackLevel === undefined }, 'A message was refused');
   if (task.kind === 'list') return replaceRefusedList({ ...scene, now }, row, task.listId);
-  if (plainness !== undefined) return queries.outbox.change(row.id, { plainness, doubtAt: null });
+  if (fallbackLevel !== undefined) return queries.outbox.change(row.id, { fallbackLevel, unconfirmedSince: null });
   await queries.outbox.remove([row.id]);
   if (task.kind !== 'item' && task.kind !== 'single') return;
   const detail = printable(cut(reason, MAX_REASON_LENGTH));
-  await queries.entries.change([task.entryId], { state: 'failed', detail, stateAt: now });
+  await queries.deliveries.change([task.deliveryId], { state: 'failed', detail, stateAt: now });
   const note = { kind: 'note', message: setAsideNotice(task.subscriptionId, channel) } as const;
   await queries.outbox.add([{ channelId: channel.id, task: note }], now);
 }
@@ -74,14 +74,18 @@ async function refused(scene: Scene, { row, message }: SendStep | EditStep, reas
 /** The history may lag, so a message counts as absent only once its attempt has had time to show up there. */
 async function notFound(scene: Scene, { row, message, begunAt }: SendStep): Promise<ChannelChanges> {
   const { queries, platform, context } = scene;
-  const settledAt = (row.doubtAt ?? 0) + platform.pace.settleMs;
+  const settledAt = (row.unconfirmedSince ?? 0) + platform.pace.settleMs;
   if (begunAt < settledAt) return { readyAt: settledAt };
   const misses = row.misses + 1;
   const goesPlain = misses >= MISSES_BEFORE_PLAIN && message.content.kind !== 'plain';
   if (goesPlain && row.task.kind === 'list') {
     await replaceRefusedList({ ...scene, now: context.now() }, row, row.task.listId);
   } else {
-    await queries.outbox.change(row.id, { doubtAt: null, misses, plainness: goesPlain ? PLAINEST : row.plainness });
+    await queries.outbox.change(row.id, {
+      unconfirmedSince: null,
+      misses,
+      fallbackLevel: goesPlain ? LAST_FALLBACK : row.fallbackLevel,
+    });
   }
   return {};
 }
@@ -98,9 +102,9 @@ async function changesFor(scene: Scene, step: Step, result: Result): Promise<Cha
   const now = context.now();
   const failures = channel.failures + 1;
   if (step.kind === 'post' && (result.kind === 'retry' || result.kind === 'unreachable')) {
-    await queries.outbox.change(step.row.id, { doubtAt: null });
+    await queries.outbox.change(step.row.id, { unconfirmedSince: null });
   }
-  if (result.kind === 'unreachable') return suspension(channel, result.obstacle, now);
+  if (result.kind === 'unreachable') return suspend(channel, result.suspension, now);
   if (result.kind === 'retry') {
     if (result.afterMs !== undefined) return { readyAt: now + Math.ceil(result.afterMs) };
     return { failures, readyAt: now + backOff(failures, SECOND_MS, MAX_RETRY_GAP_MS) };
@@ -115,14 +119,15 @@ async function changesFor(scene: Scene, step: Step, result: Result): Promise<Cha
       return { ...OPEN, readyAt, lastMessageId: step.kind === 'edit' ? undefined : result.messageId };
     }
     case 'unknown':
-      if (step.kind === 'post') await queries.outbox.change(step.row.id, { doubtAt: now });
+      if (step.kind === 'post') await queries.outbox.change(step.row.id, { unconfirmedSince: now });
       if (step.kind === 'edit') await stepAside(scene, step.row);
       return { failures, readyAt: now + backOff(failures, FIRST_LOOK_MS, MAX_LOOK_GAP_MS) };
     case 'rejected':
       await refused(scene, step, result.reason);
       return { ...OPEN, readyAt: now + SECOND_MS };
     case 'missing':
-      if ('entryId' in step.row.task) await queries.entries.change([step.row.task.entryId], { messageId: null });
+      if ('deliveryId' in step.row.task)
+        await queries.deliveries.change([step.row.task.deliveryId], { messageId: null });
       await queries.outbox.remove([step.row.id]);
       return OPEN;
     case 'absent':
@@ -135,9 +140,9 @@ async function changesFor(scene: Scene, step: Step, result: Result): Promise<Cha
 
 function report({ channel, context: { log } }: Scene, result: Result, changes: ChannelChanges): void {
   const fields = { channel: channel.ref, ...('reason' in result && { reason: result.reason }) };
-  if (changes.obstacle && !channel.obstacle)
-    log.warn({ ...fields, obstacle: changes.obstacle }, 'Delivery is suspended');
-  else if (changes.obstacle === null && channel.obstacle) log.info(fields, 'Delivery has resumed');
+  if (changes.suspension && !channel.suspension)
+    log.warn({ ...fields, suspension: changes.suspension }, 'Delivery is suspended');
+  else if (changes.suspension === null && channel.suspension) log.info(fields, 'Delivery has resumed');
   else if (result.kind === 'unreadable') log.warn(fields, 'The history cannot be read, so a message may be repeated');
   else if (changes.failures === 1) log.warn(fields, 'A send did not go through, and will be settled shortly');
   else log.debug({ ...fields, outcome: result.kind }, 'Delivery step');

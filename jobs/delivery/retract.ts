@@ -1,36 +1,36 @@
 import type { Platform } from '../../src/core/platform.js';
 import { SECOND_MS } from '../../src/core/time.js';
-import { rest, type JobContext } from '../context.js';
+import { delay, type RelayContext } from '../../src/relay/context.js';
 import type { SendStep } from './prepare.js';
-import { cargoOf, type Result } from './record.js';
+import { contentsOf, type Result } from './record.js';
 
 const TRIES = 30;
 /** A second apart. The successor may have to wait a minute for its look at the history. */
 const LOOKS = 90;
 
-async function untilAnswered(call: () => Promise<Result>, context: JobContext): Promise<Result> {
+async function untilAnswered(call: () => Promise<Result>, context: RelayContext): Promise<Result> {
   for (let tries = 1; ; tries++) {
     const result = await call();
     const isAnswered = result.kind !== 'retry' && result.kind !== 'unknown';
     if (isAnswered || tries === TRIES || context.stopping.aborted) return result;
-    await rest((result.kind === 'retry' && result.afterMs) || SECOND_MS, context);
+    await delay((result.kind === 'retry' && result.afterMs) || SECOND_MS, context);
   }
 }
 
 /** The message that the successor recorded for the row. It waits for that, through a database outage too. */
-async function recordedId({ row }: SendStep, context: JobContext): Promise<string | undefined> {
+async function recordedId({ row }: SendStep, context: RelayContext): Promise<string | undefined> {
   const { store, stopping } = context;
   for (let tries = 1; ; tries++) {
     const isLast = tries === LOOKS || stopping.aborted;
     try {
       if (isLast || !(await store.outbox.has(row.id))) {
-        const [entry] = await store.entries.byIds((await cargoOf(store, row)).entryIds);
-        return entry?.messageId ?? undefined;
+        const [delivery] = await store.deliveries.byIds((await contentsOf(store, row)).deliveryIds);
+        return delivery?.messageId ?? undefined;
       }
     } catch (error) {
       if (isLast) throw error;
     }
-    await rest(SECOND_MS, context);
+    await delay(SECOND_MS, context);
   }
 }
 
@@ -39,9 +39,9 @@ async function copyAfter(
   messageId: string,
   { sending, message }: SendStep,
   platform: Platform,
-  context: JobContext,
+  context: RelayContext,
 ): Promise<string | undefined> {
-  await rest(platform.pace.settleMs, context);
+  await delay(platform.pace.settleMs, context);
   const later = { ...sending, afterMessageId: messageId, isCurrent: () => false };
   const result = await untilAnswered(() => platform.find(later, message), context);
   return result.kind === 'found' ? result.messageId : undefined;
@@ -55,7 +55,7 @@ export async function retractRepeat(
   step: SendStep,
   result: Result,
   platform: Platform,
-  context: JobContext,
+  context: RelayContext,
 ): Promise<void> {
   if (result.kind !== 'posted' && result.kind !== 'unknown') return;
   const keptId = await recordedId(step, context);

@@ -4,7 +4,7 @@ import { Queue, Worker } from 'bullmq';
 import { Redis, type RedisOptions } from 'ioredis';
 import { Fault, reasonOf } from '../../src/core/fault.js';
 import type { Log } from '../../src/core/log.js';
-import type { JobEngine } from './engine.js';
+import type { JobEngine } from '../../src/relay/engine.js';
 import { createRedisLimits } from './redis-limits.js';
 
 const PREFIX = 'feedhorn';

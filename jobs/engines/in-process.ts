@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import type { JobEngine } from './engine.js';
+import type { JobEngine } from '../../src/relay/engine.js';
 import { createLocalLimits } from './local-limits.js';
 
 interface Lane {

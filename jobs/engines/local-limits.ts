@@ -1,4 +1,4 @@
-import { PLACES_PER_HOST, type Limits } from './engine.js';
+import { REQUESTS_PER_HOST, type Limits } from '../../src/relay/engine.js';
 
 export function createLocalLimits(): Limits {
   const windows = new Map<string, { slots: number[]; expiresAt: number }>();
@@ -24,7 +24,7 @@ export function createLocalLimits(): Limits {
     async atHost(host, request) {
       const line = hosts.get(host) ?? { running: 0, waiting: [] };
       hosts.set(host, line);
-      if (line.running < PLACES_PER_HOST) line.running++;
+      if (line.running < REQUESTS_PER_HOST) line.running++;
       else await new Promise<void>((resolve) => line.waiting.push(resolve));
       try {
         return await request();

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis, Result } from 'ioredis';
-import { PLACES_PER_HOST, type Limits } from './engine.js';
+import { REQUESTS_PER_HOST, type Limits } from '../../src/relay/engine.js';
 import { createLocalLimits } from './local-limits.js';
 
 /** A place is freed this long after its holder last showed that it is alive. */
@@ -65,7 +65,7 @@ export function createRedisLimits(redis: Redis, prefix: string): Limits {
   async function inSharedPlace<T>(host: string, request: () => Promise<T>): Promise<T> {
     const place = [`${prefix}:line:${host}`, `${prefix}:leases:${host}`, randomUUID()] as const;
     const position = (): Promise<number> => redis.standInLine(...place, PLACE_LEASE_MS).catch(() => 0);
-    while ((await position()) >= PLACES_PER_HOST) await sleep(ASK_AGAIN_MS);
+    while ((await position()) >= REQUESTS_PER_HOST) await sleep(ASK_AGAIN_MS);
     const renewal = setInterval(() => void position(), PLACE_LEASE_MS / 3);
     try {
       return await request();

@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { FetchResult } from '../../src/core/fetch.js';
 import { wholeKey } from '../../src/core/identity/fingerprint.js';
-import type { Channel, Feed } from '../../src/core/model.js';
+import type { Channel } from '../../src/core/model.js';
+import type { Feed } from '../../src/core/source.js';
 import type { Queries } from '../../src/store/index.js';
-import type { JobContext } from '../context.js';
-import { refreshDemand, removeFeed } from '../subscriptions.js';
-import { commitPoll, type Reading } from './commit.js';
+import type { RelayContext } from '../../src/relay/context.js';
+import { refreshDemand, removeFeed } from '../../src/relay/subscriptions.js';
+import { commitPoll } from '../../src/relay/polls/commit.js';
 
 interface Convergence {
   /** The feed whose address now leads to that of `twin`. */
   feed: Feed;
   twin: Feed;
-  reading: Reading;
+  reading: FetchResult;
   askedAt: number;
 }
 
@@ -28,7 +30,10 @@ async function mergeItems(queries: Queries, fromId: number, intoId: number, now:
     if (shared === undefined && label) {
       await queries.items.add(intoId, [{ ...item, ...label, number, absentSince: item.absentSince ?? now }]);
     }
-    await queries.entries.moveItem({ feedId: fromId, itemNumber: item.number }, { feedId: intoId, itemNumber: number });
+    await queries.deliveries.moveItem(
+      { feedId: fromId, itemNumber: item.number },
+      { feedId: intoId, itemNumber: number },
+    );
   }
 }
 
@@ -45,7 +50,11 @@ async function mergeSubscriptions(queries: Queries, fromId: number, intoId: numb
 }
 
 /** Commits the poll for both feeds, so that each one's channels get what is new to them, and then makes them one. */
-export async function commitMerge(queries: Queries, convergence: Convergence, context: JobContext): Promise<Channel[]> {
+export async function commitMerge(
+  queries: Queries,
+  convergence: Convergence,
+  context: RelayContext,
+): Promise<Channel[]> {
   const { feed, twin, reading, askedAt } = convergence;
   const lock = ({ id, version }: Feed): Promise<Feed | undefined> =>
     queries.feeds.lock(id, id === feed.id ? version : undefined);

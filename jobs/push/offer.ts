@@ -1,15 +1,9 @@
 import type { RssCloud } from '../../src/core/feed.js';
-import type { Feed } from '../../src/core/model.js';
-import { maskUrl } from '../../src/core/secrets.js';
+import type { Feed } from '../../src/core/source.js';
+import { holdsSecret } from '../../src/core/secrets.js';
 import type { Offer } from '../../src/store/queries/pushes.js';
 
 const HTTPS_PORT = 443;
-
-/** Private podcast and newsletter feeds keep their token in the path, so each part of it is judged as a query value. */
-function holdsSecret(url: string): boolean {
-  const segments = (URL.parse(url)?.pathname ?? '').split('/');
-  return [url, ...segments.map((segment) => `?part=${segment}`)].some((text) => maskUrl(text) !== text);
-}
 
 function cloudAddress({ domain, port, path, protocol }: RssCloud): string | undefined {
   if (!/^https?-post$/i.test(protocol)) return undefined;

@@ -1,4 +1,4 @@
-import type { FeedProblem } from '../../src/core/feed.js';
+import type { FeedProblem } from '../../src/core/fetch.js';
 import { DAY_MS, SECOND_MS } from '../../src/core/time.js';
 import type { Fetcher } from '../../src/feeds/fetcher.js';
 import { isSuccess } from '../../src/feeds/transport/exchange.js';

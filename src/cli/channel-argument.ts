@@ -1,5 +1,5 @@
 import { openScope, type Scope } from '../../commands/support/command.js';
-import type { JobContext } from '../../jobs/context.js';
+import type { RelayContext } from '../relay/context.js';
 import { readMentionText, type ChannelRef } from '../core/chat.js';
 import { Fault } from '../core/fault.js';
 import { en } from '../locales/en.js';
@@ -22,7 +22,7 @@ export function channelText({ platform, id }: ChannelRef): string {
 }
 
 /** The operator at the shell, whom no limit on feeds or mentions binds. */
-export async function shellScope(channel: ChannelRef, jobs: JobContext): Promise<Scope> {
+export async function shellScope(channel: ChannelRef, jobs: RelayContext): Promise<Scope> {
   const resolveMentions: Scope['conversation']['resolveMentions'] = (text) =>
     Promise.resolve(readMentionText(channel.platform, text));
   return { ...(await openScope({ channel, resolveMentions }, jobs, Infinity)), words: en };

@@ -1,6 +1,6 @@
 import { health } from '../../commands/support/describe.js';
 import { optionsText } from '../../commands/support/options.js';
-import { feedName } from '../../jobs/messages/item.js';
+import { feedName } from '../messages/item.js';
 import type { Config } from '../config.js';
 import type { Log } from '../core/log.js';
 import type { Channel } from '../core/model.js';
@@ -18,9 +18,9 @@ async function linesOf(channel: Channel, store: Store): Promise<string[]> {
   for (const followed of await store.subscriptions.ofChannel(channel.id)) {
     const { subscription, feed } = followed;
     const state = [
-      health(followed, await store.entries.counts(subscription.id), reader).text,
+      health(followed, await store.deliveries.counts(subscription.id), reader).text,
       feed.state.failure && en.problem(feed.state.failure.problem),
-      channel.obstacle && `Suspended. ${spansText(en.obstacle(channel.obstacle))}`,
+      channel.suspension && `Suspended. ${spansText(en.suspension(channel.suspension))}`,
     ];
     const options = optionsText(subscription.options, channel.ref.platform);
     const cells = [

@@ -1,6 +1,6 @@
 import { createLocalLimits } from '../../jobs/engines/local-limits.js';
 import type { Config } from '../config.js';
-import type { HostGate } from '../core/feed.js';
+import type { HostGate } from '../core/fetch.js';
 import { createFetcher, type Fetcher } from '../feeds/fetcher.js';
 import { parseFeed } from '../feeds/parse/index.js';
 

@@ -1,4 +1,5 @@
-import type { FeedItem, FoundFeed, ParsedFeed } from '../core/feed.js';
+import type { FeedItem, ParsedFeed } from '../core/feed.js';
+import type { FoundFeed } from '../core/fetch.js';
 import { maskUrl } from '../core/secrets.js';
 import { cut, oneLine, printable } from '../core/text.js';
 import { htmlToText } from '../feeds/html/index.js';

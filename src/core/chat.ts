@@ -1,6 +1,6 @@
 import type { Localized } from './language.js';
 import type { Block, Mention, Span } from './message.js';
-import type { Access, Obstacle, PlatformName } from './platform.js';
+import type { Access, SuspensionReason, PlatformName } from './platform.js';
 
 export interface ChannelRef {
   platform: PlatformName;
@@ -107,7 +107,7 @@ export interface Conversation {
 
 /** Without `channelId` an event concerns all channels of `spaceId`, and without either, all of the platform. */
 export type PlatformEvent =
-  | { kind: 'closed'; channelId?: string; spaceId?: string; obstacle: Obstacle }
+  | { kind: 'closed'; channelId?: string; spaceId?: string; suspension: SuspensionReason }
   /** Something changed that may let the bot post again. */
   | { kind: 'reopened'; channelId?: string; spaceId?: string }
   | { kind: 'moved'; from: string; to: string };

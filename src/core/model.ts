@@ -1,73 +1,10 @@
 import type { ChannelRef } from './chat.js';
-import type { FeedItem, FeedProblem, PollHints, RssCloud, Validators } from './feed.js';
+import type { FeedItem } from './feed.js';
 import type { Language } from './language.js';
 import type { Block, Mention, Message } from './message.js';
-import type { Obstacle } from './platform.js';
-
-/** What the last document said about the feed as a whole. */
-export interface FeedInfo {
-  title?: string;
-  link?: string;
-  icon?: string;
-  hub?: string;
-  self?: string;
-  cloud?: RssCloud;
-}
-
-export interface FeedFailure {
-  problem: FeedProblem;
-  /** How often the wait has doubled. */
-  count: number;
-  since: number;
-  lastAt: number;
-  /** Whether the feed's channels were told. */
-  announced: boolean;
-}
-
-export interface PollState extends PollHints {
-  validators: Validators;
-  freshForMs?: number;
-  failure?: FeedFailure;
-}
-
-/** How often a feed's subscribers want it polled. */
-export interface Demand {
-  /** The shortest `every` among them. */
-  everyMs: number | null;
-  /** Whether one of them has no `every`. */
-  byDefault: boolean;
-}
-
-export interface Feed {
-  id: number;
-  url: string;
-  /** Rises with every change, so that a poll which began before the change cannot commit. */
-  version: number;
-  info: FeedInfo;
-  state: PollState;
-  demand: Demand;
-  /** The last successful check. */
-  readAt: number;
-  /** Null once the publisher has said that the feed is gone. */
-  nextPollAt: number | null;
-}
-
-export const STYLES = ['card', 'compact', 'link'] as const;
-export const UPDATE_MODES = ['edit', 'reply', 'ignore'] as const;
-
-export interface Options {
-  filter?: string;
-  everyMs?: number;
-  digest?: string;
-  urgent?: string;
-  mention?: Mention[];
-  style?: (typeof STYLES)[number];
-  template?: string;
-  updates?: (typeof UPDATE_MODES)[number];
-  name?: string;
-  tags?: string[];
-  publish?: boolean;
-}
+import type { Options } from './options.js';
+import type { SuspensionReason } from './platform.js';
+import type { Feed } from './source.js';
 
 export interface Subscription {
   /** Also the short id that users see. */
@@ -97,11 +34,16 @@ export interface Channel extends ChannelSettings {
   id: number;
   ref: ChannelRef;
   /** Why delivery is suspended. */
-  obstacle: Obstacle | null;
+  suspension: SuspensionReason | null;
   goneSince: number | null;
   /** Attempts that failed in a row. */
   failures: number;
   lastMessageId: string | null;
+}
+
+export interface Follower {
+  subscription: Subscription;
+  channel: Channel;
 }
 
 /** An item as it will be shown: its HTML converted, and everything cut to a sensible length. */
@@ -114,7 +56,7 @@ export interface Story extends Pick<
   text?: string;
 }
 
-export type EntryState =
+export type DeliveryState =
   /** In the outbox, and still free to change. */
   | 'waiting'
   /** Held for the next digest. */
@@ -132,16 +74,16 @@ export type EntryState =
 export type Alert = 'burst' | 'urgent';
 
 /** What became of one item for one subscription. */
-export interface Entry {
+export interface Delivery {
   id: number;
   channelId: number;
-  /** Null after unsubscribing; the entry then only keeps another feed from repeating its link. */
+  /** Null after unsubscribing; the delivery then only keeps another feed from repeating its link. */
   subscriptionId: number | null;
   feedId: number;
   itemNumber: number;
   /** Null when the item has no link of its own. */
   linkDigest: string | null;
-  state: EntryState;
+  state: DeliveryState;
   /** The query terms that decided where it went. */
   rule: string | null;
   /** For a duplicate the feed that came first, and for a failure the platform's reason. */
@@ -156,7 +98,7 @@ export interface Entry {
 
 export interface ListLine {
   /** Absent from a line that stands for no item, such as one that names a failing feed. */
-  entryId?: number;
+  deliveryId?: number;
   /** The heading that the line stands under. */
   group?: string;
   text: string;
@@ -176,8 +118,8 @@ export interface Listing {
 
 export type Task =
   /** `single` is an item that may not join a list, because its list was refused. */
-  | { kind: 'item' | 'single' | 'edit'; entryId: number; subscriptionId: number }
-  | { kind: 'reply'; entryId: number; subscriptionId: number; message: Message }
+  | { kind: 'item' | 'single' | 'edit'; deliveryId: number; subscriptionId: number }
+  | { kind: 'reply'; deliveryId: number; subscriptionId: number; message: Message }
   /** A burst's list belongs to a subscription, and a digest to none. */
   | { kind: 'list'; listId: number; subscriptionId?: number }
   | { kind: 'note'; message: Message };
@@ -192,10 +134,10 @@ export interface OutboxRow {
   /** As composed for the first attempt, so that a later search looks for what was really sent. */
   message: Message | null;
   /** How many steps plainer than `message` the next attempt is. */
-  plainness: number;
+  fallbackLevel: number;
   startedAt: number | null;
   /** Set from just before an attempt until its outcome is certain. */
-  doubtAt: number | null;
+  unconfirmedSince: number | null;
   /** Attempts whose outcome was unknown and that turned out to have posted nothing. */
   misses: number;
 }

@@ -5,7 +5,7 @@ export const PLATFORM_NAMES = ['discord', 'slack', 'terminal'] as const;
 export type PlatformName = (typeof PLATFORM_NAMES)[number];
 
 /** Why the bot cannot post in a channel. Each language's catalogue words these. */
-export type Obstacle =
+export type SuspensionReason =
   /**
    * `missing` holds permission or scope names as the platform shows them, where they are known. A `hidden` channel
    * looks the same to a bot that was removed.
@@ -31,7 +31,7 @@ export interface Retry {
 
 export interface Unreachable {
   kind: 'unreachable';
-  obstacle: Obstacle;
+  suspension: SuspensionReason;
 }
 
 export type SendOutcome =
@@ -52,6 +52,31 @@ export type FindOutcome =
   | { kind: 'unreadable' }
   | Retry
   | Unreachable;
+
+/** One of the bot's own messages, as a reader sees it. */
+export interface PostedMessage {
+  messageId: string;
+  /** All its words, without the platform's markup and escapes. */
+  text: string;
+  /** Every address that it links to or shows, as it was given to `post`. */
+  links: string[];
+  /** `Sending.key`, where the platform keeps it. */
+  key?: string;
+  /** The message that it answers. */
+  replyTo?: string;
+}
+
+/** Which of the bot's messages to list: those after `afterMessageId`, or without one, those since `sinceMs`. */
+export interface HistoryRange {
+  afterMessageId?: string;
+  sinceMs: number;
+  /** The `next` of the page before. */
+  cursor?: string;
+}
+
+export type HistoryOutcome =
+  /** `next` is absent from the last page. */
+  { kind: 'page'; messages: PostedMessage[]; next?: string } | { kind: 'unreadable' } | Retry | Unreachable;
 
 export type Access =
   /** `missingForHistory` names the permission or scope without which the history cannot be read. */
@@ -110,6 +135,8 @@ export interface Platform {
   edit(channelId: string, messageId: string, message: Message): Promise<ChangeOutcome>;
   /** Looks in the history for what `post` may have left there. */
   find(sending: Sending, message: Message): Promise<FindOutcome>;
+  /** Lists the bot's own messages, replies and forum posts too, in any order. A page takes about one request. */
+  readHistory?(channelId: string, range: HistoryRange): Promise<HistoryOutcome>;
   /** Deletes one of the bot's own messages. */
   remove(channelId: string, messageId: string): Promise<ChangeOutcome>;
   /** Crossposts from a Discord announcement channel. A message that is already published counts as posted. */

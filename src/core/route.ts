@@ -1,7 +1,8 @@
-import type { Entry, Options } from './model.js';
+import type { Delivery } from './model.js';
+import type { Options } from './options.js';
 import { judge, parseQuery, type Subject } from './query/index.js';
 
-export type Route = Pick<Entry, 'rule' | 'alert'> & { state: 'waiting' | 'held' | 'filtered' };
+export type Route = Pick<Delivery, 'rule' | 'alert'> & { state: 'waiting' | 'held' | 'filtered' };
 
 /** Returns a function that says where an item goes under `options`. The subject is built only if a query needs it. */
 export function router(options: Options): (subject: () => Subject) => Route {

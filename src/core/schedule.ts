@@ -1,5 +1,6 @@
-import type { FetchResult, PollHints } from './feed.js';
-import type { Demand, Feed, FeedFailure, PollState } from './model.js';
+import type { PollHints } from './feed.js';
+import type { FetchResult } from './fetch.js';
+import type { Demand, Feed, FeedFailure, PollState } from './source.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from './time.js';
 
 const MAX_STRETCH_MS = HOUR_MS;

@@ -55,3 +55,9 @@ export function maskUrl(url: string): string {
 export function maskSecrets(text: string): string {
   return PLATFORM_SECRETS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), maskUrl(text));
 }
+
+/** Private podcast and newsletter feeds keep their token in the path, so each part of it is judged as a query value. */
+export function holdsSecret(url: string): boolean {
+  const segments = (URL.parse(url)?.pathname ?? '').split('/');
+  return [url, ...segments.map((segment) => `?part=${segment}`)].some((text) => maskUrl(text) !== text);
+}

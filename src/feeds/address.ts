@@ -1,4 +1,4 @@
-import type { Failure } from '../core/feed.js';
+import type { Failure } from '../core/fetch.js';
 import { MAX_URL_LENGTH } from './limits.js';
 
 type Reading = { kind: 'address'; url: string } | Failure;

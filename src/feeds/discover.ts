@@ -1,4 +1,4 @@
-import type { Failure, FeedDocument, FeedProblem, FoundFeed } from '../core/feed.js';
+import type { Failure, FeedDocument, FeedProblem, FoundFeed } from '../core/fetch.js';
 import { resolveUrl } from './address.js';
 import { applySiteRules } from './sites.js';
 import type { Answer } from './transport/client.js';

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Failure, FeedDocument, FetchResult, FoundFeed, Validators } from '../core/feed.js';
+import type { Failure, FeedDocument, FetchResult, FoundFeed, Validators } from '../core/fetch.js';
+import { fingerprint } from '../core/identity/fingerprint.js';
 import type { Visit } from './discover.js';
-import type { FeedSource, ParseResult } from './parse/index.js';
+import type { Parsed } from './parse-aside.js';
+import type { FeedSource } from './parse/index.js';
 import { Client, type Answer, type ClientOptions } from './transport/client.js';
 import type { HeaderList } from './transport/connections.js';
 import { withoutCredentials } from './transport/credentials.js';
@@ -13,7 +15,7 @@ const ACCEPT_FEEDS =
   'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8';
 
 export interface FetcherOptions extends ClientOptions {
-  parse: (source: FeedSource, isBusy: boolean) => Promise<ParseResult>;
+  parse: (source: FeedSource, isBusy: boolean) => Promise<Parsed>;
 }
 
 /** No method rejects for anything that the network does. */
@@ -67,7 +69,8 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     if (parsed.kind === 'failed') return isChallenge(answer) ? failure({ code: 'bot-challenge' }) : parsed;
     // WebSub ranks the header above the document.
     const feed = { ...parsed.feed, ...pushLinks(headers, url) };
-    return { kind: 'document', feed, validators, freshForMs: freshForMs(headers), movedTo };
+    const prints = parsed.prints ?? feed.items.map(fingerprint);
+    return { kind: 'document', feed, prints, validators, freshForMs: freshForMs(headers), movedTo };
   }
 
   async function visit(url: string): Promise<Visit> {

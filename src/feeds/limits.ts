@@ -1,4 +1,4 @@
-import type { FeedProblem } from '../core/feed.js';
+import type { FeedProblem } from '../core/fetch.js';
 import { SECOND_MS } from '../core/time.js';
 
 export const MAX_BODY_MEGABYTES = 25;

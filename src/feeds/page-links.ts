@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import type { Failure } from '../core/feed.js';
+import type { Failure } from '../core/fetch.js';
 import { cut, oneLine, printable } from '../core/text.js';
 import { resolveUrl } from './address.js';
 import { decodeText } from './parse/decode.js';

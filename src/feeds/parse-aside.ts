@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FeedItem } from '../core/feed.js';
-import { fingerprint, type Fingerprint } from '../core/identity/fingerprint.js';
+import type { Fingerprint } from '../core/identity/fingerprint.js';
 import { TOO_LARGE } from './limits.js';
 import type { FeedSource, ParseResult } from './parse/index.js';
 import type { default as parseTask, PackedFeed, Parcel } from './parse-task.js';
@@ -8,15 +8,12 @@ import { inThread, LARGE_BYTES } from './threads.js';
 
 const TASK = new URL('./parse-task.js', import.meta.url);
 
-const printsFromThread = new WeakMap<FeedItem[], Fingerprint[]>();
 let parser: Promise<typeof import('./parse/index.js')> | undefined;
 
-/** The fingerprints of a document's items. A thread that parsed the document has taken them already. */
-export function printsOf(items: FeedItem[]): Fingerprint[] {
-  return printsFromThread.get(items) ?? items.map(fingerprint);
-}
+/** A thread that parses a document takes its items' fingerprints too. */
+export type Parsed = ParseResult & { prints?: Fingerprint[] };
 
-async function unpack({ channel, parcels }: PackedFeed): Promise<ParseResult> {
+async function unpack({ channel, parcels }: PackedFeed): Promise<Parsed> {
   const [items, prints]: [FeedItem[], Fingerprint[]] = [[], []];
   for (const parcel of parcels) {
     if (items.length > 0) await nextTurn();
@@ -25,12 +22,11 @@ async function unpack({ channel, parcels }: PackedFeed): Promise<ParseResult> {
       prints.push(print);
     }
   }
-  printsFromThread.set(items, prints);
-  return { kind: 'feed', feed: { ...channel, items } };
+  return { kind: 'feed', feed: { ...channel, items }, prints };
 }
 
 /** Parses in a worker thread, unless the document is small and this thread has time: a worker takes memory. */
-export async function parseAside(source: FeedSource, isBusy: boolean): Promise<ParseResult> {
+export async function parseAside(source: FeedSource, isBusy: boolean): Promise<Parsed> {
   const isLarge = source.body.length > LARGE_BYTES;
   if (!isLarge && !isBusy) return (await (parser ??= import('./parse/index.js'))).parseFeed(source);
   try {

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import PQueue from 'p-queue';
-import type { JobContext } from '../../jobs/context.js';
-import { takePush } from '../../jobs/push/poll-now.js';
-import { verify } from '../../jobs/push/verify.js';
+import type { RelayContext } from '../relay/context.js';
+import { takePush } from '../relay/push/poll-now.js';
+import { verify } from '../relay/push/verify.js';
 import { SECOND_MS } from '../core/time.js';
 import type { RegisteredPush } from '../store/queries/pushes.js';
 import { judgeNotification } from './notification.js';
@@ -31,7 +31,7 @@ function floodWatch(): (token: string) => boolean {
   };
 }
 
-async function receive(request: IncomingMessage, push: RegisteredPush, context: JobContext): Promise<Answer> {
+async function receive(request: IncomingMessage, push: RegisteredPush, context: RelayContext): Promise<Answer> {
   if (push.feedId === null) return { status: 410 };
   const verdict = await judgeNotification(request, push.registration);
   if (verdict === 'too-large') {
@@ -45,7 +45,7 @@ async function receive(request: IncomingMessage, push: RegisteredPush, context: 
   return { status: 200 };
 }
 
-export function callbackRoute(context: JobContext): Route {
+export function callbackRoute(context: RelayContext): Route {
   const lookups = new PQueue({ concurrency: LOOKUPS_AT_ONCE });
   const isFlooded = floodWatch();
 

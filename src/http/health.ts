@@ -1,10 +1,10 @@
-import type { JobContext } from '../../jobs/context.js';
+import type { RelayContext } from '../relay/context.js';
 import type { Platform } from '../core/platform.js';
 import { probe } from './probe.js';
 import { page, type Route } from './server.js';
 
 /** `listening` holds the platforms to which this process keeps a connection. */
-export function healthRoute(context: JobContext, listening: Platform[]): Route {
+export function healthRoute(context: RelayContext, listening: Platform[]): Route {
   const askDatabase = probe(() => context.store.hosts.resting(context.now()).then(() => true));
   const askQueue = probe(() => context.engine.ping().then(() => true));
   return page('/healthz', async () => {

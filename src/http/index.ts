@@ -1,4 +1,4 @@
-import type { JobContext, Meter } from '../../jobs/context.js';
+import type { RelayContext, Meter } from '../relay/context.js';
 import type { Config } from '../config.js';
 import type { Platform } from '../core/platform.js';
 import { healthRoute } from './health.js';
@@ -10,7 +10,7 @@ export interface Ports {
 }
 
 /** Opens HTTP_PORT and METRICS_PORT, where they are set. `listening` holds the platforms whose connection counts. */
-export async function openPorts(config: Config, context: JobContext, listening: Platform[]): Promise<Ports> {
+export async function openPorts(config: Config, context: RelayContext, listening: Platform[]): Promise<Ports> {
   const { httpHost: host, httpPort, metricsPort, publicUrl } = config;
   const closers: (() => void)[] = [];
   const ports: Ports = { close: () => closers.forEach((close) => close()) };

@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { JobContext, Meter } from '../../jobs/context.js';
+import type { RelayContext, Meter } from '../relay/context.js';
 import { SECOND_MS } from '../core/time.js';
 import { probe } from './probe.js';
 import { page, type Route } from './server.js';
@@ -8,7 +8,7 @@ const LATENESS_BUCKETS_SECONDS = [0.1, 0.5, 1, 2.5, 5, 15, 30, 60, 300, 900, 360
 /** The library's default wakes an idle process a hundred times a second. */
 const EVENT_LOOP_SAMPLE_MS = 100;
 
-function createMeter(registers: Registry[], { platforms }: JobContext): Meter {
+function createMeter(registers: Registry[], { platforms }: RelayContext): Meter {
   const polls = new Counter({
     name: 'feedhorn_polls_total',
     help: 'Polls, by outcome: changed, unchanged or what went wrong.',
@@ -40,7 +40,7 @@ function createMeter(registers: Registry[], { platforms }: JobContext): Meter {
 }
 
 /** Returns what brings the gauges up to date. While the database is away the outbox has no figures, not stale ones. */
-function createGauges(registers: Registry[], context: JobContext): () => Promise<void> {
+function createGauges(registers: Registry[], context: RelayContext): () => Promise<void> {
   const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
     new Gauge({ name, help, labelNames, registers });
   const isUp = gauge('feedhorn_database_up', 'Whether the database answered for this scrape.');
@@ -62,7 +62,7 @@ function createGauges(registers: Registry[], context: JobContext): () => Promise
   };
 }
 
-export function createMetrics(context: JobContext): { meter: Meter; route: Route } {
+export function createMetrics(context: RelayContext): { meter: Meter; route: Route } {
   const registry = new Registry();
   const meter = createMeter([registry], context);
   const refresh = createGauges([registry], context);

@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { isTopic } from '../../jobs/push/verify.js';
+import { isTopic } from '../relay/push/verify.js';
 import type { Registration } from '../store/queries/pushes.js';
 
 /** A hub sends the feed's content, which is hashed as it arrives and never kept. A cloud sends one address. */

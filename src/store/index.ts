@@ -4,7 +4,7 @@ import type { Connection } from './connection.js';
 import { checkedVersion, FORMAT_VERSION, migrate } from './migrations/index.js';
 import { ChannelQueries } from './queries/channels.js';
 import { CrosspostQueries } from './queries/crossposts.js';
-import { EntryQueries } from './queries/entries.js';
+import { DeliveryQueries } from './queries/deliveries.js';
 import { FeedQueries } from './queries/feeds.js';
 import { HostQueries } from './queries/hosts.js';
 import { ItemQueries } from './queries/items.js';
@@ -16,7 +16,7 @@ import type { Database } from './schema.js';
 
 /**
  * The queries, by noun. A transaction locks its feeds first and then its channels, each in order of id. A channel's
- * entries and outbox change only under its lock, which is what keeps the outbox in order on PostgreSQL.
+ * deliveries and outbox change only under its lock, which is what keeps the outbox in order on PostgreSQL.
  */
 export interface Queries {
   feeds: FeedQueries;
@@ -24,7 +24,7 @@ export interface Queries {
   hosts: HostQueries;
   channels: ChannelQueries;
   subscriptions: SubscriptionQueries;
-  entries: EntryQueries;
+  deliveries: DeliveryQueries;
   lists: ListQueries;
   outbox: OutboxQueries;
   crossposts: CrosspostQueries;
@@ -49,7 +49,7 @@ function queries(db: Database): Queries {
     hosts: new HostQueries(db),
     channels: new ChannelQueries(db),
     subscriptions: new SubscriptionQueries(db),
-    entries: new EntryQueries(db),
+    deliveries: new DeliveryQueries(db),
     lists: new ListQueries(db),
     outbox: new OutboxQueries(db),
     crossposts: new CrosspostQueries(db),

@@ -1,6 +1,6 @@
 import type { Generated, Kysely } from 'kysely';
 import type { Language } from '../core/language.js';
-import type { Alert, EntryState, Task } from '../core/model.js';
+import type { Alert, DeliveryState, Task } from '../core/model.js';
 import type { PlatformName } from '../core/platform.js';
 
 // Times are milliseconds since 1970, flags are 0 or 1, and JSON is text, so that both databases hold the same values.
@@ -28,6 +28,7 @@ export interface ItemsTable {
   old: number;
   seen_at: number;
   absent_since: number | null;
+  rule: string | null;
 }
 
 export interface ChannelsTable {
@@ -69,7 +70,7 @@ export interface EntriesTable {
   feed_id: number;
   item_number: number;
   link_digest: string | null;
-  state: EntryState;
+  state: DeliveryState;
   rule: string | null;
   detail: string | null;
   story: string | null;
@@ -114,7 +115,7 @@ export interface Schema {
   migrations: { version: number; applied_at: number };
   feeds: FeedsTable;
   items: ItemsTable;
-  hosts: { host: string; rest_until: number };
+  hosts: { host: string; rest_until: number; state: string | null };
   channels: ChannelsTable;
   subscriptions: SubscriptionsTable;
   entries: EntriesTable;

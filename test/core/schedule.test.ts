@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import type { FetchResult } from '../../src/core/feed.js';
-import type { Feed } from '../../src/core/model.js';
+import type { FetchResult } from '../../src/core/fetch.js';
+import type { Feed } from '../../src/core/source.js';
 import { nextPollAfter, planPoll } from '../../src/core/schedule.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/core/time.js';
 

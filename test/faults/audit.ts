@@ -5,7 +5,7 @@ const ITEM_LINK = /^https:\/\/news\./;
 const TITLE = /Story \d+-\d+ version \d+/;
 
 /** What a message delivers: the links of its items or, for a reply, the title that it announces. */
-export function cargoOf({ replyTo, text, links }: StoredMessage): string[] {
+export function contentsOf({ replyTo, text, links }: StoredMessage): string[] {
   if (replyTo !== undefined) return TITLE.exec(text)?.slice(0, 1) ?? [];
   return [...new Set(links)].filter((link) => ITEM_LINK.test(link));
 }
@@ -19,7 +19,7 @@ export function deliveriesOf(item: Item) {
 /** Compares all that a channel ever stored, oldest first, with what its feeds published. */
 export function auditChannel(feeds: Item[][], stored: StoredMessage[]) {
   const standing = stored.filter(({ deleted }) => !deleted);
-  const shown = standing.flatMap((message) => cargoOf(message).map((name) => ({ name, message })));
+  const shown = standing.flatMap((message) => contentsOf(message).map((name) => ({ name, message })));
   const first = new Map<string, number>();
   const repeated = shown.filter(({ name }, place) => first.has(name) || !first.set(name, place));
   const backwards = (names: string[]) =>
@@ -36,7 +36,7 @@ export function auditChannel(feeds: Item[][], stored: StoredMessage[]) {
     outOfOrder: [...feeds.map((feed) => feed.map(linkOf)), ...items.map(deliveriesOf)].flatMap(backwards),
     unedited: items.filter((item) => !showsLatest(item)).map(titleOf),
     unexpected: standing
-      .filter((message) => cargoOf(message).length === 0 || cargoOf(message).some((name) => !expected.has(name)))
+      .filter((message) => contentsOf(message).length === 0 || contentsOf(message).some((name) => !expected.has(name)))
       .map(({ text }) => text),
   };
 }

@@ -1,7 +1,7 @@
 import { startDiscord } from '../support/discord/index.js';
 import type { Fault, Simulator, StoredMessage } from '../support/simulator.js';
 import { startSlack } from '../support/slack/index.js';
-import { auditChannel, cargoOf, deliveriesOf } from './audit.js';
+import { auditChannel, contentsOf, deliveriesOf } from './audit.js';
 import { dice } from './dice.js';
 import type { Item, Newsroom } from './newsroom.js';
 
@@ -56,7 +56,7 @@ export async function startChats(seed: number, { feeds }: Newsroom, discordChann
     simulator.onStored = (message) => {
       const channel = byId.get(message.channelId) ?? byId.get(forumId)!;
       channel.stored.push(message);
-      for (const name of cargoOf(message)) channel.delivered.add(name);
+      for (const name of contentsOf(message)) channel.delivered.add(name);
       if (chance.next() < 0.5) simulator.forgetNonces();
       chats.onStored?.(channel.attempts.at(-1)!, simulator);
     };
@@ -105,8 +105,8 @@ export async function startChats(seed: number, { feeds }: Newsroom, discordChann
     historyOfRepeats: () =>
       channels.flatMap(({ attempts, stored }) =>
         attempts.flatMap(({ message, fault }) => {
-          const [name] = cargoOf(message);
-          if (stored.filter((other) => cargoOf(other)[0] === name).length < 2) return [];
+          const [name] = contentsOf(message);
+          if (stored.filter((other) => contentsOf(other)[0] === name).length < 2) return [];
           const notes = [fault, chats.spared.has(keyOf(message)) && 'stalled', message.deleted && 'deleted'];
           return [new Date(message.storedAt).toISOString(), message.id, name, ...notes].filter(Boolean).join(' ');
         }),

@@ -53,15 +53,15 @@ onBothDatabases((rig) => {
 
   test("the doubt about a slow send dates from its sender's last sign of life", async () => {
     const { publish, send } = scripted();
-    const doubtAt = async () => ((await rig.rows('outbox')) as [{ doubt_at: number }])[0].doubt_at;
+    const unconfirmedSince = async () => ((await rig.rows('outbox')) as [{ doubt_at: number }])[0].doubt_at;
     const doubts: number[] = [];
     await follow();
     await publish(1);
     await send({
       async post() {
-        doubts.push(await doubtAt());
-        await until(async () => (await doubtAt()) !== doubts[0]);
-        doubts.push(await doubtAt());
+        doubts.push(await unconfirmedSince());
+        await until(async () => (await unconfirmedSince()) !== doubts[0]);
+        doubts.push(await unconfirmedSince());
         return { kind: 'posted' };
       },
     });

@@ -1,4 +1,4 @@
-import { cargoOf } from './audit.js';
+import { contentsOf } from './audit.js';
 import type { Chats } from './chats.js';
 import type { Shape } from './havoc.js';
 import { linkOf, type Newsroom } from './newsroom.js';
@@ -33,7 +33,7 @@ export function timeToSettle({ channels }: Chats, { feeds }: Newsroom, { recover
       const next = attempts[index + 1]?.message;
       if (!next || !faults.includes(fault)) return [];
       const from = Math.max(message.storedAt, ...recoveredAt.filter((at) => at < next.storedAt));
-      return (servedAt.get(cargoOf(next)[0]!) ?? Infinity) <= from ? [next.storedAt - from] : [];
+      return (servedAt.get(contentsOf(next)[0]!) ?? Infinity) <= from ? [next.storedAt - from] : [];
     }),
   );
   return spread(waits, 10_000);

@@ -1,6 +1,6 @@
 import { installation } from '../support/program.js';
 import { until } from '../support/wait.js';
-import { cargoOf } from './audit.js';
+import { contentsOf } from './audit.js';
 import { startChats, type Chats } from './chats.js';
 import { startCluster } from './cluster.js';
 import { dice } from './dice.js';
@@ -100,7 +100,7 @@ export async function faultRun(plan: Plan) {
       },
       seconds: Math.round((Date.now() - begunAt) / 1000),
       deliveries: chats.deliveries(),
-      messages: tally(stored.map((one) => (one.replyTo ? 'replies' : cargoOf(one).length > 1 ? 'lists' : 'items'))),
+      messages: tally(stored.map((one) => (one.replyTo ? 'replies' : contentsOf(one).length > 1 ? 'lists' : 'items'))),
       deletedRepeats: stored.filter(({ deleted }) => deleted).length,
       historyOfRepeats: chats.historyOfRepeats(),
       events: tally(events),

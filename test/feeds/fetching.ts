@@ -1,5 +1,5 @@
 import { afterEach } from '@jest/globals';
-import type { HostGate } from '../../src/core/feed.js';
+import type { HostGate } from '../../src/core/fetch.js';
 import { createFetcher, type FetcherOptions } from '../../src/feeds/fetcher.js';
 import { parseAllowList } from '../../src/feeds/guard.js';
 import { parseFeed, type FeedSource } from '../../src/feeds/parse/index.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { handleEvent } from '../../jobs/channel-state.js';
-import { MAX_EDITS } from '../../jobs/polling/revise.js';
+import { handleEvent } from '../../src/relay/channels.js';
+import { MAX_EDITS } from '../../src/relay/polls/updates.js';
 import { prune } from '../../jobs/prune.js';
 import { DAY_MS } from '../../src/core/time.js';
 import { onBothDatabases } from '../support/rig.js';
@@ -136,7 +136,7 @@ onBothDatabases((rig) => {
     const url = rig.publish([]);
     for (const channel of ['gone', 'archived']) await rig.say(`/subscribe ${url}`, channel);
     for (const code of ['gone', 'archived'] as const) {
-      await handleEvent('terminal', { kind: 'closed', channelId: code, obstacle: { code } }, rig.app);
+      await handleEvent('terminal', { kind: 'closed', channelId: code, suspension: { code } }, rig.app);
     }
     for (const [days, left] of [
       [29, 2],

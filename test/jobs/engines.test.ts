@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { createBullEngine } from '../../jobs/engines/bullmq.js';
-import type { JobEngine, Limits } from '../../jobs/engines/engine.js';
+import type { JobEngine, Limits } from '../../src/relay/engine.js';
 import { createInProcessEngine } from '../../jobs/engines/in-process.js';
 import { freePort, hasServices, startRedis, type RedisServer } from '../support/services.js';
 import { until } from '../support/wait.js';

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import ts from 'typescript';
-import type { FeedProblem } from '../../src/core/feed.js';
+import type { FeedProblem } from '../../src/core/fetch.js';
 import { LANGUAGES, type Language } from '../../src/core/language.js';
 import type { Span } from '../../src/core/message.js';
-import type { Obstacle } from '../../src/core/platform.js';
+import type { SuspensionReason } from '../../src/core/platform.js';
 import type { QueryFault } from '../../src/core/query/index.js';
 import { formatTime } from '../../src/locales/format.js';
 import { catalogue } from '../../src/locales/index.js';
@@ -34,7 +34,10 @@ function codesOf<Code>(functionName: string): Code[] {
 }
 
 function sourceOf(language: Language) {
-  const text = readFileSync(new URL(`../../src/locales/${language}.ts`, import.meta.url), 'utf8');
+  const folder = new URL(`../../src/locales/${language}/`, import.meta.url);
+  const text = readdirSync(folder)
+    .map((name) => readFileSync(new URL(name, folder), 'utf8'))
+    .join('');
   return ts.createSourceFile(`${language}.ts`, text, ts.ScriptTarget.Latest, true);
 }
 
@@ -42,8 +45,8 @@ const descendants = (node: ts.Node): ts.Node[] => [node, ...node.getChildren().f
 
 const SAMPLES: Record<string, unknown[][]> = {
   problem: codesOf<FeedProblem['code']>('problem').map((code) => [{ code, ...DETAILS }]),
-  obstacle: [
-    ...codesOf<Obstacle['code']>('obstacle').map((code) => [{ code, missing: ['7110', '7120'] }]),
+  suspension: [
+    ...codesOf<SuspensionReason['code']>('suspension').map((code) => [{ code, missing: ['7110', '7120'] }]),
     [{ code: 'permission', missing: [] }],
   ],
   'mistake.query': codesOf<QueryFault['code']>('queryFault').flatMap((code) =>
@@ -78,7 +81,7 @@ function everythingIn(entry: unknown, key = ''): Said[] {
 const plain = (spans: Span[]) => spans.map(({ text }) => text).join('');
 const ENGLISH = everythingIn(catalogue('en'));
 
-test('samples every problem, obstacle and query fault', () => {
+test('samples every problem, suspension and query fault', () => {
   const keys = ENGLISH.map(({ key }) => key).join();
   for (const code of ['bad-url', 'storage', 'not-invited', 'token', 'unclosed-quote', 'too-long']) {
     expect(keys).toContain(`"code":"${code}"`);

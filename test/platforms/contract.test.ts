@@ -287,7 +287,7 @@ describe.each(['discord', 'slack'] as const)('%s', (name) => {
       const { simulator, bot, channel } = await service(name);
       await postedId(bot.post(sending(channel), card()));
       simulator.close(channel, how, true);
-      const closed = { kind: 'unreachable', obstacle: { code: expect.stringMatching(code) } };
+      const closed = { kind: 'unreachable', suspension: { code: expect.stringMatching(code) } };
       expect([await bot.post(sending(channel), card()), await bot.probe(channel)]).toMatchObject([closed, closed]);
       simulator.reopen(channel, true);
       expect(await bot.probe(channel)).toEqual({ kind: 'open' });
@@ -301,7 +301,7 @@ describe.each(['discord', 'slack'] as const)('%s', (name) => {
       simulator.reopen(channel);
       await until(() => host.events.some((event) => event.kind === 'reopened' && event.channelId === channel));
       simulator.close(channel, 'delete');
-      const gone = await until(() => host.events.find((event) => (event as any).obstacle?.code === 'gone'));
+      const gone = await until(() => host.events.find((event) => (event as any).suspension?.code === 'gone'));
       expect(gone).toMatchObject({ kind: 'closed', channelId: channel });
     });
   });
@@ -311,7 +311,7 @@ describe.each(['discord', 'slack'] as const)('%s', (name) => {
     const problems = async () => (await bot.diagnose()).filter(({ level }) => level === 'problem');
     simulator.setTokenValid(false);
     await expect(newBot().listen(host)).rejects.toThrow(/token/i);
-    const refused = { kind: 'unreachable', obstacle: { code: 'token' } };
+    const refused = { kind: 'unreachable', suspension: { code: 'token' } };
     expect(await bot.post(sending(channel), card())).toEqual(refused);
     expect([await bot.find(sending(channel), card()), await bot.probe(channel)]).toEqual([refused, refused]);
     expect(await problems()).not.toEqual([]);

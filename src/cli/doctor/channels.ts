@@ -38,15 +38,15 @@ function findingOf(access: Access, channel: Channel): Finding {
   });
   switch (access.kind) {
     case 'open':
-      if (channel.obstacle)
-        return about('note', `Suspended when last tried: ${spansText(en.obstacle(channel.obstacle))}`);
+      if (channel.suspension)
+        return about('note', `Suspended when last tried: ${spansText(en.suspension(channel.suspension))}`);
       return access.missingForHistory === undefined
         ? about('ok', 'The bot can post.')
         : about('problem', `The bot lacks ${access.missingForHistory}, so a crash may repeat a post. Grant it.`);
     case 'retry':
       return about('problem', `Could not be checked: ${access.reason}`);
     case 'unreachable':
-      return about('problem', spansText(en.obstacle(access.obstacle)));
+      return about('problem', spansText(en.suspension(access.suspension)));
   }
 }
 
@@ -59,7 +59,7 @@ export async function* checkChannels(platform: Platform, channels: Channel[]): A
     unanswered = access.kind === 'retry' ? unanswered + 1 : 0;
     // Discord bans an address that keeps sending a bad token.
     const isHopeless =
-      unanswered === MAX_UNANSWERED || (access.kind === 'unreachable' && access.obstacle.code === 'token');
+      unanswered === MAX_UNANSWERED || (access.kind === 'unreachable' && access.suspension.code === 'token');
     const left = channels.length - index - 1;
     if (isHopeless && left > 0) {
       yield { level: 'note', text: `Channels on ${platform.name} that were therefore not checked: ${left}.` };

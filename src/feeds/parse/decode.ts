@@ -1,5 +1,5 @@
 import { decodeBuffer } from 'encoding-sniffer';
-import type { Failure } from '../../core/feed.js';
+import type { Failure } from '../../core/fetch.js';
 import { failure } from './result.js';
 
 /** `maxBytes` is how far into `body` a declaration or a `<meta charset>` counts. */

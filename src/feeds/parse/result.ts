@@ -1,4 +1,5 @@
-import type { Failure, ParsedFeed } from '../../core/feed.js';
+import type { ParsedFeed } from '../../core/feed.js';
+import type { Failure } from '../../core/fetch.js';
 
 export type ParseResult = { kind: 'feed'; feed: ParsedFeed } | Failure;
 

@@ -1,4 +1,4 @@
-import type { Failure, FeedProblem, HostGate } from '../../core/feed.js';
+import type { Failure, FeedProblem, HostGate } from '../../core/fetch.js';
 import { SECOND_MS } from '../../core/time.js';
 import { VERSION } from '../../version.js';
 import { resolveUrl } from '../address.js';

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
-import type { Failure } from '../../core/feed.js';
+import type { Failure } from '../../core/fetch.js';
 import { MAX_BODY_BYTES, TOO_LARGE } from '../limits.js';
 import { errorCode, failure } from './errors.js';
 

@@ -1,4 +1,4 @@
-import type { Failure, FeedProblem } from '../../core/feed.js';
+import type { Failure, FeedProblem } from '../../core/fetch.js';
 
 /** Carries a known problem through Node's socket callbacks, which take only errors. */
 export class ProblemError extends Error {

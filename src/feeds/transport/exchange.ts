@@ -1,5 +1,5 @@
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
-import type { Failure, FeedProblem } from '../../core/feed.js';
+import type { Failure, FeedProblem } from '../../core/fetch.js';
 import { SECOND_MS } from '../../core/time.js';
 import { MAX_BODY_BYTES, TOO_LARGE } from '../limits.js';
 import type { Attempt, Connections, HeaderList } from './connections.js';

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { FeedProblem } from '../../core/feed.js';
+import type { FeedProblem } from '../../core/fetch.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import { resolveUrl } from '../address.js';
 import type { Reply } from './exchange.js';

@@ -1,4 +1,4 @@
-import type { Access, Obstacle } from '../../core/platform.js';
+import type { Access, SuspensionReason } from '../../core/platform.js';
 import type { ChannelFacts, Directory } from './directory.js';
 import { isUnsupported, readFailure } from './outcome.js';
 import { allows, DESTINATIONS, lacking, neededToPost } from './permissions.js';
@@ -7,7 +7,7 @@ const HISTORY = 'Read Message History';
 
 /** Whether the bot can post in a channel. Where its permissions are unknown, a post will tell. */
 export function accessWith(channel: ChannelFacts, granted: bigint | undefined): Access {
-  const blocked = (obstacle: Obstacle): Access => ({ kind: 'unreachable', obstacle });
+  const blocked = (suspension: SuspensionReason): Access => ({ kind: 'unreachable', suspension });
   if (!DESTINATIONS.includes(channel.type)) return blocked({ code: 'wrong-type' });
   if (channel.thread_metadata?.locked && !allows(granted ?? 0n, 'Manage Threads')) return blocked({ code: 'locked' });
   if (granted === undefined) return { kind: 'open' };

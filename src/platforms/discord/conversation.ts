@@ -78,8 +78,8 @@ async function accessTo({ directory }: Session, { channel, bot, isForeign }: Tar
   // Permissions do not show whether the bot is in a private thread.
   if (bot !== undefined && (told.kind !== 'open' || !isPrivate)) return told;
   const access = await probe(directory, channel.id);
-  const isOutside = isPrivate && access.kind === 'unreachable' && access.obstacle.code === 'permission';
-  return isOutside ? { kind: 'unreachable', obstacle: { code: 'not-invited' } } : access;
+  const isOutside = isPrivate && access.kind === 'unreachable' && access.suspension.code === 'permission';
+  return isOutside ? { kind: 'unreachable', suspension: { code: 'not-invited' } } : access;
 }
 
 function traitsOf({ channel, user, bot = 0n }: Target): ChannelTraits {

@@ -6,9 +6,9 @@ export function eventsOf(packet: GatewayDispatchPayload, botId: string | undefin
   switch (packet.t) {
     case Event.ChannelDelete:
     case Event.ThreadDelete:
-      return [{ kind: 'closed', channelId: packet.d.id, obstacle: { code: 'gone' } }];
+      return [{ kind: 'closed', channelId: packet.d.id, suspension: { code: 'gone' } }];
     case Event.GuildDelete:
-      return packet.d.unavailable ? [] : [{ kind: 'closed', spaceId: packet.d.id, obstacle: { code: 'gone' } }];
+      return packet.d.unavailable ? [] : [{ kind: 'closed', spaceId: packet.d.id, suspension: { code: 'gone' } }];
     case Event.ThreadCreate:
       // Without `newly_created`, the bot was added to a private thread.
       return packet.d.newly_created ? [] : [{ kind: 'reopened', channelId: packet.d.id }];

@@ -50,7 +50,7 @@ export class Listener {
       });
       if (!ending) return;
       if (ending.isBadToken && !state.wasReady) throw new Error(BAD_TOKEN);
-      if (ending.isBadToken) this.#notify({ kind: 'closed', obstacle: { code: 'token' } });
+      if (ending.isBadToken) this.#notify({ kind: 'closed', suspension: { code: 'token' } });
       this.#services.log.warn({ reason: ending.reason }, 'Not connected to Discord; trying again');
       state.failures = Date.now() - startedAt > MAX_BACK_OFF_MS ? 1 : state.failures + 1;
       await backOff(state.failures, this.#stopping);

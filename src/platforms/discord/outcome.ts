@@ -1,9 +1,9 @@
 import { RESTJSONErrorCodes as Code } from 'discord-api-types/v10';
-import type { Obstacle, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
+import type { SuspensionReason, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
 import type { Answer, Failure } from './api.js';
 
-const WRONG_TYPE: Obstacle = { code: 'wrong-type' };
-const OBSTACLES = new Map<number | undefined, Obstacle>([
+const WRONG_TYPE: SuspensionReason = { code: 'wrong-type' };
+const OBSTACLES = new Map<number | undefined, SuspensionReason>([
   [Code.UnknownChannel, { code: 'gone' }],
   [Code.UnknownGuild, { code: 'gone' }],
   [Code.MissingAccess, { code: 'permission', missing: ['View Channel'], hidden: true }],
@@ -41,8 +41,8 @@ export function isUnsupported(answer: Answer<unknown>): boolean {
 export function writeFailure(failure: Failure): Exclude<SendOutcome, { kind: 'posted' }> {
   if (failure.kind !== 'refused') return failure;
   const { status, code, reason } = failure;
-  const obstacle: Obstacle | undefined = status === 401 ? { code: 'token' } : OBSTACLES.get(code);
-  if (obstacle) return { kind: 'unreachable', obstacle };
+  const suspension: SuspensionReason | undefined = status === 401 ? { code: 'token' } : OBSTACLES.get(code);
+  if (suspension) return { kind: 'unreachable', suspension };
   // Without one of Discord's codes, only these two statuses blame the message.
   const blamesMessage = code === undefined ? [400, 413].includes(status) : !PASSING.has(code);
   return { kind: blamesMessage ? 'rejected' : 'retry', reason };

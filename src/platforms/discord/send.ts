@@ -25,7 +25,7 @@ function posted({ waitMs }: Success<unknown>, place: Place): SendOutcome {
 }
 
 function isWrongType(outcome: SendOutcome): boolean {
-  return outcome.kind === 'unreachable' && outcome.obstacle.code === 'wrong-type';
+  return outcome.kind === 'unreachable' && outcome.suspension.code === 'wrong-type';
 }
 
 /** A forum that requires a tag gets its first free one when none of `names` is left, so that its posts keep coming. */
@@ -105,7 +105,7 @@ export class Sender {
     const recent = mayUseRecent ? this.#directory.recentForum(channelId) : undefined;
     const forum = recent ? ({ kind: 'ok', body: recent } as const) : await this.#directory.channel(channelId);
     if (forum.kind !== 'ok') return readFailure(forum);
-    if (!isForum(forum.body)) return { kind: 'unreachable', obstacle: { code: 'wrong-type' } };
+    if (!isForum(forum.body)) return { kind: 'unreachable', suspension: { code: 'wrong-type' } };
     const body = {
       name: threadName(message),
       applied_tags: tagIds(forum.body, message.tags),

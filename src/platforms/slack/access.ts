@@ -32,7 +32,7 @@ export class Membership {
   /** For the channel in which someone typed a command: that invites the bot, and shows that the channel exists. */
   async enter(channelId: string): Promise<Access> {
     const access = await this.check(channelId, () => this.join(channelId));
-    const isHidden = access.kind === 'unreachable' && access.obstacle.code === 'gone';
+    const isHidden = access.kind === 'unreachable' && access.suspension.code === 'gone';
     return isHidden ? unreachable({ code: 'not-invited' }) : access;
   }
 

@@ -1,5 +1,5 @@
 import type { PlatformEvent } from '../../core/chat.js';
-import type { Obstacle } from '../../core/platform.js';
+import type { SuspensionReason } from '../../core/platform.js';
 
 /** The fields that the subscribed events have between them. */
 export interface SlackEvent {
@@ -14,14 +14,14 @@ export interface SlackEvent {
 type Reader = (event: SlackEvent, botUserId?: string) => PlatformEvent | undefined;
 
 const closes =
-  (obstacle: Obstacle): Reader =>
+  (suspension: SuspensionReason): Reader =>
   ({ channel }) =>
-    channel ? { kind: 'closed', channelId: channel, obstacle } : undefined;
+    channel ? { kind: 'closed', channelId: channel, suspension } : undefined;
 const reopens: Reader = ({ channel }) => (channel ? { kind: 'reopened', channelId: channel } : undefined);
 
 /** The events that the app subscribes to. Those of the whole workspace name no space, since there is only one. */
 export const EVENT_READERS: Record<string, Reader> = {
-  app_uninstalled: () => ({ kind: 'closed', obstacle: { code: 'gone' } }),
+  app_uninstalled: () => ({ kind: 'closed', suspension: { code: 'gone' } }),
   channel_archive: closes({ code: 'archived' }),
   channel_deleted: closes({ code: 'gone' }),
   channel_id_changed: ({ old_channel_id: from, new_channel_id: to }) =>
@@ -33,5 +33,5 @@ export const EVENT_READERS: Record<string, Reader> = {
   group_left: closes({ code: 'not-invited' }),
   group_unarchive: reopens,
   member_joined_channel: (event, botUserId) => (!botUserId || event.user === botUserId ? reopens(event) : undefined),
-  tokens_revoked: ({ tokens }) => (tokens?.bot?.length ? { kind: 'closed', obstacle: { code: 'token' } } : undefined),
+  tokens_revoked: ({ tokens }) => (tokens?.bot?.length ? { kind: 'closed', suspension: { code: 'token' } } : undefined),
 };

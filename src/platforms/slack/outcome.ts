@@ -1,5 +1,5 @@
 import type { WebAPICallResult } from '@slack/web-api';
-import type { Obstacle, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
+import type { SuspensionReason, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
 import { cut } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
 import { describeExchange, type Exchange } from './http.js';
@@ -84,12 +84,12 @@ export function isBadToken(answer: { kind: 'ok' } | Failure): boolean {
   return answer.kind === 'refused' && BAD_TOKEN.has(answer.code);
 }
 
-export function unreachable(obstacle: Obstacle): Unreachable {
-  return { kind: 'unreachable', obstacle };
+export function unreachable(suspension: SuspensionReason): Unreachable {
+  return { kind: 'unreachable', suspension };
 }
 
 /** What keeps the bot out of the channel, unless the refusal concerns only this call. */
-export function obstacleOf({ code, needed }: Refusal): Obstacle | undefined {
+export function obstacleOf({ code, needed }: Refusal): SuspensionReason | undefined {
   if (BAD_TOKEN.has(code)) return { code: 'token' };
   if (code === 'channel_not_found') return { code: 'gone' };
   if (code === 'not_in_channel') return { code: 'not-invited' };
@@ -100,13 +100,13 @@ export function obstacleOf({ code, needed }: Refusal): Obstacle | undefined {
 
 export function writeOutcome(failure: Failure): SendOutcome {
   if (failure.kind !== 'refused') return failure;
-  const obstacle = obstacleOf(failure);
-  return obstacle ? unreachable(obstacle) : { kind: 'rejected', reason: failure.reason };
+  const suspension = obstacleOf(failure);
+  return suspension ? unreachable(suspension) : { kind: 'rejected', reason: failure.reason };
 }
 
 /** A call that is safe to repeat has no unknown outcome. Undefined means that Slack will not answer this question. */
 export function readOutcome(failure: Failure): Retry | Unreachable | undefined {
   if (failure.kind !== 'refused') return { ...failure, kind: 'retry' };
-  const obstacle = obstacleOf(failure);
-  return obstacle && obstacle.code !== 'permission' ? unreachable(obstacle) : undefined;
+  const suspension = obstacleOf(failure);
+  return suspension && suspension.code !== 'permission' ? unreachable(suspension) : undefined;
 }

@@ -2,7 +2,7 @@ import { PostgresAdapter, sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { ChannelRef } from '../../core/chat.js';
 import type { Channel } from '../../core/model.js';
-import type { Obstacle, PlatformName } from '../../core/platform.js';
+import type { SuspensionReason, PlatformName } from '../../core/platform.js';
 import type { ChannelsTable, Database } from '../schema.js';
 import { direct } from './direct.js';
 import { fromJson, toJson } from './json.js';
@@ -25,7 +25,7 @@ function toChannel(row: Selectable<ChannelsTable>): Channel {
     ref: { platform: row.platform, id: row.external_id },
     language: row.language,
     timezone: row.timezone,
-    obstacle: fromJson(row.obstacle) as Obstacle | null,
+    suspension: fromJson(row.obstacle) as SuspensionReason | null,
     goneSince: row.gone_since,
     failures: row.failures,
     lastMessageId: row.last_message_id,
@@ -84,12 +84,12 @@ export class ChannelQueries {
         external_id: changes.externalId,
         language: changes.language,
         timezone: changes.timezone,
-        obstacle: toJson(changes.obstacle),
+        obstacle: toJson(changes.suspension),
         gone_since: changes.goneSince,
         failures: changes.failures,
         last_message_id: changes.lastMessageId,
         ready_at: changes.readyAt,
-        pending: changes.obstacle ? 1 : undefined,
+        pending: changes.suspension ? 1 : undefined,
       })
       .where('id', '=', id)
       .execute();
@@ -109,7 +109,7 @@ export class ChannelQueries {
   }
 
   /** Makes `holder` the channel's one sender, if the channel is due and free. */
-  async hold(id: number, holder: string, now: number, until: number): Promise<Channel | undefined> {
+  async takeLease(id: number, holder: string, now: number, until: number): Promise<Channel | undefined> {
     const row = await this.db
       .updateTable('channels')
       .set({ holder, held_until: until })
@@ -123,7 +123,7 @@ export class ChannelQueries {
   }
 
   /** Extends the hold and locks the channel. Undefined when another sender has taken over. */
-  async keepHold(id: number, holder: string, until: number): Promise<Channel | undefined> {
+  async renewLease(id: number, holder: string, until: number): Promise<Channel | undefined> {
     const row = await this.db
       .updateTable('channels')
       .set({ held_until: until })

@@ -1,6 +1,6 @@
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
-import type { Feed, FeedInfo, PollState } from '../../core/model.js';
+import type { Feed, FeedInfo, PollState } from '../../core/source.js';
 import type { Database, FeedsTable } from '../schema.js';
 import { direct, places } from './direct.js';
 

@@ -12,7 +12,9 @@ export interface Outgoing {
   task: Task;
 }
 
-export type Progress = Partial<Pick<OutboxRow, 'message' | 'plainness' | 'startedAt' | 'doubtAt' | 'misses'>>;
+export type Progress = Partial<
+  Pick<OutboxRow, 'message' | 'fallbackLevel' | 'startedAt' | 'unconfirmedSince' | 'misses'>
+>;
 
 export interface Backlog {
   platform: PlatformName;
@@ -25,16 +27,16 @@ const KEY_BYTES = 12;
 
 function toOutboxRow(row: Selectable<OutboxTable>): OutboxRow {
   const message = fromJson(row.message) as Message | null;
-  const task = { kind: row.kind, entryId: row.entry_id, subscriptionId: row.subscription_id, listId: row.list_id };
+  const task = { kind: row.kind, deliveryId: row.entry_id, subscriptionId: row.subscription_id, listId: row.list_id };
   return {
     id: row.id,
     priority: row.priority,
     key: row.key,
     task: { ...task, message } as Task,
     message,
-    plainness: row.plainness,
+    fallbackLevel: row.plainness,
     startedAt: row.started_at,
-    doubtAt: row.doubt_at,
+    unconfirmedSince: row.doubt_at,
     misses: row.misses,
   };
 }
@@ -51,7 +53,7 @@ export class OutboxQueries {
         key: randomBytes(KEY_BYTES).toString('hex'),
         kind: task.kind,
         subscription_id: 'subscriptionId' in task ? task.subscriptionId : null,
-        entry_id: 'entryId' in task ? task.entryId : null,
+        entry_id: 'deliveryId' in task ? task.deliveryId : null,
         list_id: 'listId' in task ? task.listId : null,
         message: task.kind === 'note' || task.kind === 'reply' ? toJson(task.message) : null,
         created_at: now,
@@ -82,14 +84,14 @@ export class OutboxQueries {
   }
 
   /** The subscription's items that could still go into a list, in order. */
-  waitingItems(subscriptionId: number): Promise<{ id: number; entryId: number }[]> {
+  waitingItems(subscriptionId: number): Promise<{ id: number; deliveryId: number }[]> {
     return this.db
       .selectFrom('outbox')
-      .select(['id', 'entry_id as entryId'])
+      .select(['id', 'entry_id as deliveryId'])
       .where('subscription_id', '=', subscriptionId)
       .where('kind', '=', 'item')
       .orderBy('id')
-      .$narrowType<{ entryId: number }>()
+      .$narrowType<{ deliveryId: number }>()
       .execute();
   }
 
@@ -98,9 +100,9 @@ export class OutboxQueries {
       .updateTable('outbox')
       .set({
         message: toJson(progress.message),
-        plainness: progress.plainness,
+        plainness: progress.fallbackLevel,
         started_at: progress.startedAt,
-        doubt_at: progress.doubtAt,
+        doubt_at: progress.unconfirmedSince,
         misses: progress.misses,
       })
       .where('id', '=', id)

@@ -1,6 +1,8 @@
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
-import type { Demand, Followed, Options, Subscription } from '../../core/model.js';
+import type { Followed, Subscription } from '../../core/model.js';
+import type { Options } from '../../core/options.js';
+import type { Demand } from '../../core/source.js';
 import type { Database, SubscriptionsTable } from '../schema.js';
 import { toFeed } from './feeds.js';
 
@@ -110,7 +112,7 @@ export class SubscriptionQueries {
     await this.db.updateTable('subscriptions').set(toRow(subscription)).where('id', '=', subscription.id).execute();
   }
 
-  /** Gives one subscription's entries and waiting messages to another, and removes the first. */
+  /** Gives one subscription's deliveries and waiting messages to another, and removes the first. */
   async absorb(fromId: number, intoId: number): Promise<void> {
     for (const table of ['entries', 'outbox'] as const) {
       await this.db.updateTable(table).set({ subscription_id: intoId }).where('subscription_id', '=', fromId).execute();

@@ -37,7 +37,7 @@ test('describes the channel that the option chooses', async () => {
   const conversation = await conversationFor(forum);
   expect(conversation.channel.id).toBe(forum);
   expect(await conversation.traits()).toEqual({ forum: { tags: ['News'], tagRequired: true } });
-  expect(await conversation.access()).toMatchObject({ obstacle: { missing: ['Send Messages'] } });
+  expect(await conversation.access()).toMatchObject({ suspension: { missing: ['Send Messages'] } });
   expect(await (await conversationFor(discord.addChannel('announcement'))).traits()).toEqual({ announcement: true });
 });
 
@@ -64,7 +64,7 @@ test('says what the user lacks in the chosen channel', async () => {
 test('asks for an invitation to a private thread', async () => {
   const { discord, channel, conversations } = await talking();
   await discord.command(discord.addThread(channel, [discord.userId]), 'feeds list');
-  expect(await conversations[0]!.access()).toEqual({ kind: 'unreachable', obstacle: { code: 'not-invited' } });
+  expect(await conversations[0]!.access()).toEqual({ kind: 'unreachable', suspension: { code: 'not-invited' } });
 });
 
 test('suggests feeds only of a channel that the user may manage', async () => {

@@ -77,7 +77,7 @@ test('reports a revoked token, and comes back when it is accepted', async () => 
   discord.setTokenValid(false);
   discord.gateway.disconnect(4004);
   await until(() => events.some(({ kind }) => kind === 'closed'));
-  expect(events.at(-1)).toEqual({ kind: 'closed', obstacle: { code: 'token' } });
+  expect(events.at(-1)).toEqual({ kind: 'closed', suspension: { code: 'token' } });
   discord.setTokenValid(true);
   await until(() => platform.isConnected());
   expect(events.at(-1)).toEqual({ kind: 'reopened' });
@@ -100,8 +100,8 @@ test('takes a deletion or a removal as gone, but not an outage', async () => {
     { kind: 'reopened', channelId: channel },
     { kind: 'reopened', spaceId },
     { kind: 'reopened', channelId: thread },
-    { kind: 'closed', channelId: channel, obstacle: GONE },
-    { kind: 'closed', spaceId, obstacle: GONE },
+    { kind: 'closed', channelId: channel, suspension: GONE },
+    { kind: 'closed', spaceId, suspension: GONE },
   ]);
 });
 

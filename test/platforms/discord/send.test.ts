@@ -3,7 +3,7 @@ import type { SendOutcome } from '../../../src/core/platform.js';
 import { card, sending, setUp } from './harness.js';
 
 const idOf = (outcome: SendOutcome) => (outcome as { messageId: string }).messageId;
-const blocked = (obstacle: object) => ({ kind: 'unreachable', obstacle });
+const blocked = (suspension: object) => ({ kind: 'unreachable', suspension });
 
 test('posts in a text channel with one request, and a repeat of the key posts nothing', async () => {
   const { discord, platform, channel, requests } = await setUp();
@@ -75,7 +75,7 @@ test('posts again once a refused token is accepted', async () => {
   expect(await platform.post(sending(channel), card('One'))).toMatchObject({ kind: 'posted' });
 });
 
-test('post and probe name the same obstacle', async () => {
+test('post and probe name the same suspension', async () => {
   const { discord, platform, channel } = await setUp();
   const [locked, deleted] = [discord.addThread(discord.addChannel()), discord.addChannel()];
   discord.permit(channel, discord.botId, ['Embed Links'], false);
@@ -83,15 +83,15 @@ test('post and probe name the same obstacle', async () => {
   discord.close(deleted, 'delete');
   const forbiddenThread = discord.addThread(discord.addChannel());
   discord.close(forbiddenThread, 'forbid');
-  for (const [id, obstacle] of [
+  for (const [id, suspension] of [
     [channel, { code: 'permission', missing: ['Embed Links'] }],
     [forbiddenThread, { code: 'permission', missing: ['Send Messages in Threads'] }],
     [locked, { code: 'locked' }],
     [deleted, { code: 'gone' }],
     [discord.addChannel('category'), { code: 'wrong-type' }],
   ] as const) {
-    expect(await platform.post(sending(id), card('One'))).toEqual(blocked(obstacle));
-    expect(await platform.probe(id)).toEqual(blocked(obstacle));
+    expect(await platform.post(sending(id), card('One'))).toEqual(blocked(suspension));
+    expect(await platform.probe(id)).toEqual(blocked(suspension));
   }
 });
 

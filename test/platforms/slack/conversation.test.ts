@@ -58,8 +58,8 @@ describe('access', () => {
   test('needs an invitation to a private channel, and has no place in a direct message', async () => {
     const { slack, ask } = await inquiring();
     const channel = slack.addChannel({ isPrivate: true, isMember: false });
-    expect((await ask(access, {}, channel)).obstacle).toEqual({ code: 'not-invited' });
-    expect((await ask(access, {}, 'D0PAIR')).obstacle).toEqual({ code: 'wrong-type' });
+    expect((await ask(access, {}, channel)).suspension).toEqual({ code: 'not-invited' });
+    expect((await ask(access, {}, 'D0PAIR')).suspension).toEqual({ code: 'wrong-type' });
     slack.reopen(channel);
     slack.scopes.delete('groups:history');
     expect(await ask(access, {}, channel)).toEqual({ kind: 'open', missingForHistory: 'groups:history' });

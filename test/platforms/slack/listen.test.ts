@@ -66,12 +66,12 @@ test('events say what became of a channel or of the app', async () => {
   slack.socket.emit({ type: 'app_uninstalled' });
   await slack.command(to, 'feeds help');
   expect(host.events).toEqual([
-    { kind: 'closed', channelId: hidden, obstacle: { code: 'archived' } },
+    { kind: 'closed', channelId: hidden, suspension: { code: 'archived' } },
     { kind: 'reopened', channelId: hidden },
-    { kind: 'closed', channelId: hidden, obstacle: { code: 'not-invited' } },
+    { kind: 'closed', channelId: hidden, suspension: { code: 'not-invited' } },
     { kind: 'moved', from: channel, to },
-    { kind: 'closed', obstacle: { code: 'token' } },
-    { kind: 'closed', obstacle: { code: 'gone' } },
+    { kind: 'closed', suspension: { code: 'token' } },
+    { kind: 'closed', suspension: { code: 'gone' } },
   ]);
 });
 

@@ -5,7 +5,7 @@ import { until } from '../../support/wait.js';
 import { card, recordingLog, sending } from '../harness.js';
 import { listeningSlackBot, slackBot } from './harness.js';
 
-const NOT_INVITED = { kind: 'unreachable', obstacle: { code: 'not-invited' } };
+const NOT_INVITED = { kind: 'unreachable', suspension: { code: 'not-invited' } };
 
 describe('posting', () => {
   test('asks for a second of rest in the channel, and passes on the wait of a 429', async () => {
@@ -26,9 +26,9 @@ describe('posting', () => {
     ['service_unavailable', { kind: 'retry' }],
     ['msg_blocks_too_long', { kind: 'rejected' }],
     ['restricted_action_thread_locked', { kind: 'rejected' }],
-    ['restricted_action_read_only_channel', { obstacle: { code: 'permission' } }],
-    ['is_archived', { obstacle: { code: 'archived' } }],
-    ['token_revoked', { obstacle: { code: 'token' } }],
+    ['restricted_action_read_only_channel', { suspension: { code: 'permission' } }],
+    ['is_archived', { suspension: { code: 'archived' } }],
+    ['token_revoked', { suspension: { code: 'token' } }],
   ])('reads %s as %j', async (error, outcome) => {
     const { slack, bot, channel } = await slackBot();
     slack.errors.set('chat.postMessage', error);
@@ -39,7 +39,7 @@ describe('posting', () => {
   test('names a missing scope', async () => {
     const { slack, bot, channel } = await slackBot();
     slack.scopes.delete('chat:write');
-    const outcome = { kind: 'unreachable', obstacle: { code: 'permission', missing: ['chat:write'] } };
+    const outcome = { kind: 'unreachable', suspension: { code: 'permission', missing: ['chat:write'] } };
     expect([await bot.post(sending(channel), card()), await bot.probe(channel)]).toEqual([outcome, outcome]);
   });
 

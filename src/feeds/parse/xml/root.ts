@@ -1,4 +1,5 @@
-import type { Failure, FeedFormat } from '../../../core/feed.js';
+import type { FeedFormat } from '../../../core/feed.js';
+import type { Failure } from '../../../core/fetch.js';
 import { failure } from '../result.js';
 import { localName, nextTag, readAttributes, type Tag } from './tags.js';
 

@@ -1,4 +1,4 @@
-import type { Failure } from '../../../core/feed.js';
+import type { Failure } from '../../../core/fetch.js';
 import { failure, MAX_DEPTH } from '../result.js';
 import { findExtent, readContent } from './content.js';
 import type { Value } from './element.js';

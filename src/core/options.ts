@@ -1,0 +1,18 @@
+import type { Mention } from './message.js';
+
+export const STYLES = ['card', 'compact', 'link'] as const;
+export const UPDATE_MODES = ['edit', 'reply', 'ignore'] as const;
+
+export interface Options {
+  filter?: string;
+  everyMs?: number;
+  digest?: string;
+  urgent?: string;
+  mention?: Mention[];
+  style?: (typeof STYLES)[number];
+  template?: string;
+  updates?: (typeof UPDATE_MODES)[number];
+  name?: string;
+  tags?: string[];
+  publish?: boolean;
+}

@@ -1,0 +1,72 @@
+import type { FeedProblem } from '../../core/fetch.js';
+import type { feeds as english } from '../en/feeds.js';
+import { say } from '../say.js';
+import { count } from './phrases.js';
+
+function problem(problem: FeedProblem): string {
+  switch (problem.code) {
+    case 'bad-url':
+      return 'Das ist keine gültige Webadresse. Gib die URL eines Feeds oder einer Website an, etwa https://example.org/feed.xml.';
+    case 'bad-scheme':
+      return `Nur Adressen mit http oder https lassen sich lesen, nicht mit ${problem.scheme}.`;
+    case 'private-address':
+      return `${problem.host} ist eine private Adresse und daher nicht erlaubt. Der Bot-Betreiber kann sie in ALLOWED_PRIVATE_HOSTS freigeben.`;
+    case 'dns':
+      return `Der Hostname ${problem.host} wurde nicht gefunden (DNS). Prüfe die Schreibweise.`;
+    case 'certificate':
+      return `Das TLS-Zertifikat von ${problem.host} ist ungültig (${problem.reason}). Das muss der Inhaber der Website beheben.`;
+    case 'connection':
+      return `Die Verbindung zu ${problem.host} ist fehlgeschlagen (${problem.reason}). Vielleicht ist die Website ausgefallen; prüfe die Adresse.`;
+    case 'proxy':
+      return `Der Proxy hat die Anfrage nicht weitergeleitet (${problem.reason}). Der Bot-Betreiber sollte HTTPS_PROXY prüfen.`;
+    case 'timeout':
+      return `Zeitüberschreitung: Die Website hat länger als ${count(problem.seconds, 'Sekunde', 'Sekunden')} für die Antwort gebraucht. Vielleicht ist sie überlastet.`;
+    case 'too-large':
+      return `Das Dokument ist zu groß: Das Limit liegt bei ${problem.megabytes} MB. Suche auf der Website nach einem kürzeren Feed.`;
+    case 'too-many-redirects':
+      return `Zu viele Weiterleitungen: Das Limit liegt bei ${problem.limit}. Öffne die Adresse im Browser und nimm die, bei der du landest.`;
+    case 'too-deep':
+      return `Das Dokument ist zu tief verschachtelt: Das Limit liegt bei ${problem.limit} Ebenen. Das muss der Herausgeber beheben.`;
+    case 'bot-challenge':
+      return 'Die Website hat mit einer Bot-Prüfung geantwortet, die nur ein Browser besteht. Bitte den Inhaber, den Feed davon auszunehmen.';
+    case 'unauthorized':
+      return `Die Website hat den Zugriff verweigert (HTTP ${problem.status}). Falls der Feed eine Anmeldung braucht, schreib Benutzername und Passwort in seine URL.`;
+    case 'not-found':
+      return 'Die Seite wurde nicht gefunden (HTTP 404). Prüfe die Adresse; vielleicht ist der Feed umgezogen.';
+    case 'gone':
+      return 'Laut Herausgeber wurde dieser Feed endgültig eingestellt (HTTP 410). Suche auf der Website nach einer neuen Adresse.';
+    case 'rate-limited':
+      return `${problem.host} hat um weniger Anfragen gebeten (Rate-Limit) und wird deshalb eine Weile nicht abgerufen.`;
+    case 'http':
+      return `Die Website hat mit einem Fehler geantwortet (HTTP ${problem.status}). Das gibt sich meist von selbst.`;
+    case 'unsupported-encoding':
+      return 'Das Dokument gibt eine Zeichenkodierung an, die sich nicht lesen lässt, etwa ISO-2022-KR oder HZ. Es muss als UTF-8 gespeichert oder ausgeliefert werden.';
+    case 'bad-compression':
+      return 'Die Website hat komprimierte Daten gesendet, die sich nicht entpacken lassen. Das muss der Herausgeber beheben.';
+    case 'empty':
+      return 'Das Dokument ist leer und damit kein Feed. Prüfe die Adresse.';
+    case 'cut-off':
+      return 'Das Dokument bricht vorzeitig ab, deshalb wurde nichts daraus übernommen. Das gibt sich meist von selbst.';
+    case 'not-a-feed':
+      return 'Das ist kein Feed, und es ist auch keiner verlinkt. Suche auf der Website nach einem RSS- oder Atom-Link und nimm diese Adresse.';
+    case 'storage':
+      return 'Der Feed wurde gelesen, ließ sich aber nicht speichern. Es geht nichts verloren; die Ursache steht im Log des Bot-Betreibers.';
+  }
+}
+
+export const feeds: typeof english = {
+  problem,
+  notice: {
+    failing: (feed, reason) =>
+      say`⚠️ **${feed}** ist seit einem Tag gestört. ${reason} Ich versuche es weiter und melde mich, sobald der Feed wieder läuft.`,
+    recovered: (feed) => say`✅ **${feed}** funktioniert wieder.`,
+    gone: (feed, id) =>
+      say`🛑 Laut Herausgeber wurde **${feed}** endgültig eingestellt (HTTP 410), deshalb rufe ich den Feed nicht mehr ab. Entferne ihn mit [[/unsubscribe ${id}]].`,
+  },
+  checks: {
+    lastCheck: (time) => say`Letzter Abruf: ${time}`,
+    lastSuccess: (time) => say`Zuletzt erfolgreich: ${time}`,
+    nextCheck: (time) => say`Nächster Abruf: ${time}`,
+    lastError: (reason) => say`Letzter Fehler: ${reason}`,
+  },
+};

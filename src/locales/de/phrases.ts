@@ -1,0 +1,5 @@
+import type { Span } from '../../core/message.js';
+import { say } from '../say.js';
+
+export const count = (amount: number, one: string, many: string): string => `${amount} ${amount === 1 ? one : many}`;
+export const perhaps = (nearest?: string): Span[] => (nearest === undefined ? [] : say` Meintest du [[${nearest}]]?`);

@@ -1,0 +1,211 @@
+import type { Span } from '../../core/message.js';
+import type { QueryFault } from '../../core/query/index.js';
+import { queryFault } from './queries.js';
+import { say } from '../say.js';
+import { count, perhaps } from './phrases.js';
+
+export const commands = {
+  /** At most 100 characters each, and short, because Discord limits their sum. */
+  commands: {
+    feeds: "Manage this channel's feeds",
+    subscribe: 'Follow a feed, or the feed of a page',
+    unsubscribe: 'Stop following a feed',
+    list: "Show this channel's feeds and their health",
+    status: 'Show checks, errors and waiting posts',
+    set: "Change a feed's options; none clears one",
+    test: 'Post the newest item now, without a mention',
+    why: 'Tell what became of an item',
+    pause: 'Skip new items until you resume',
+    resume: 'Post new items again',
+    import: 'Follow the feeds in OPML or pasted text',
+    export: "Get this channel's feeds as OPML",
+    channel: "Set this channel's language and time zone",
+    help: 'Explain the commands and options',
+  },
+  options: {
+    url: 'The address of a feed or a page',
+    feed: 'Its id, its address or part of its title',
+    item: 'Its link, or words from its title',
+    page: 'The page to show',
+    text: 'Addresses, or any text with addresses in it',
+    file: 'An OPML file or a list of addresses',
+    language: 'The language that I speak here',
+    timezone: 'A time zone such as Europe/Berlin',
+    channel: 'Another channel to act on, such as a forum',
+    filter: 'Post only what matches, e.g. security OR cve -rc',
+    every: 'How often to check, e.g. 2m or 1h',
+    digest: 'hourly, daily 09:00, weekdays 09:00 or weekly mon 09:00',
+    urgent: 'Post what matches at once, past the digest',
+    mention: 'Whom to mention; with urgent, for its matches only',
+    style: 'card, compact (one line) or link (its own preview)',
+    template: 'Text with {title} {link} {description} {author} {feed} {date} {categories}',
+    updates: 'When an item changes: edit, reply or ignore',
+    name: "Shown in place of the feed's title",
+    tags: 'Forum tags, separated by commas',
+    publish: 'Crosspost in an announcement channel',
+  },
+  help: {
+    intro: say`**Feedhorn** posts each new item of a feed in this channel, once.`,
+    options: say`**Options** of [[/subscribe]] and [[/feeds set]]:`,
+    queries: say`A query is what you would type into a search box: words, [[OR]], [[-word]], [["a phrase"]], brackets, [[/regex/]], and the prefixes [[title:]] [[text:]] [[author:]] [[category:]] [[link:]].`,
+    example: (command: string) => say`Example: [[${command}]]`,
+  },
+  mistake: {
+    unknownCommand: (typed: string, nearest?: string) =>
+      say`There is no command [[${typed}]].${perhaps(nearest)} [[/feeds help]] lists them all.`,
+    unknownOption: (typed: string, nearest?: string) =>
+      say`There is no option [[${typed}]] here.${perhaps(nearest)} If it belongs to a value, put it in quotes. [[/feeds help]] lists the options.`,
+    repeatedOption: (name: string) => say`[[${name}]] is given twice. Give it once.`,
+    missing: (name: string, usage: string) => say`[[${name}]] is missing. Type [[${usage}]].`,
+    surplus: (text: string, usage: string) => say`I don't know what to do with [[${text}]]. Type [[${usage}]].`,
+    emptyValue: (name: string) => say`[[${name}]] has no value. Give it one, or [[none]] to clear it.`,
+    tooLong: (name: string, limit: number) => say`[[${name}]] is too long: the limit is ${limit} characters.`,
+    choice: (name: string, typed: string, choices: string, nearest?: string) =>
+      say`[[${name}]] cannot be [[${typed}]].${perhaps(nearest)} It takes ${choices}.`,
+    query: (name: string, fault: QueryFault, limit: number) =>
+      say`I can't read the [[${name}]] query at character ${fault.at + 1}: ${queryFault(fault, limit)}`,
+    duration: (typed: string) =>
+      say`[[${typed}]] is not a duration for [[every]]. Give a number and a unit, such as [[2m]], [[1h]] or [[1d]].`,
+    durationRange: (typed: string, least: string, most: string) =>
+      say`[[every]] cannot be [[${typed}]]: it must be at least [[${least}]] and at most [[${most}]].`,
+    digest: (typed: string) =>
+      say`[[${typed}]] is not a [[digest]] schedule. Use [[hourly]], [[daily 09:00]], [[weekdays 09:00]] or [[weekly mon 09:00]].`,
+    placeholder: (typed: string, known: string, nearest?: string) =>
+      say`The template has no [[${typed}]].${perhaps(nearest)} It can use ${known}.`,
+    timezone: (typed: string, nearest?: string) =>
+      say`[[${typed}]] is not a time zone.${perhaps(nearest)} Use an IANA name, such as [[Europe/Berlin]] or [[Asia/Tokyo]].`,
+    mentionUnknown: (name: string) =>
+      say`I can't find [[${name}]] to mention. Type @ and pick a role, group or person.`,
+    mentionForbidden: (name: string) =>
+      say`You lack permission to mention [[${name}]] there, so I won't do it for you.`,
+    mentionSilent: (name: string) =>
+      say`I can't ping [[${name}]]. Make the role mentionable, or grant me **Mention Everyone**.`,
+    tooManyMentions: (limit: number) => say`[[mention]] takes at most ${limit} names.`,
+    notForum: say`[[tags]] works only in a Discord forum. Choose one with the option [[channel]].`,
+    tooManyTags: (limit: number) => say`A forum post takes at most ${limit} tags.`,
+    notAnnouncement: say`[[publish]] works only in a Discord announcement channel.`,
+    nothingChanged: say`Nothing was changed.`,
+    noSuchFeed: (typed: string) => say`No feed in this channel matches [[${typed}]]. [[/feeds list]] shows their ids.`,
+    ambiguousFeed: (typed: string) => say`Several feeds match [[${typed}]]. Name one by its id:`,
+    userLacks: (permissions: string) =>
+      say`You lack the permission **${permissions}** in that channel, so I can't do this for you.`,
+    tooFast: (seconds: number) =>
+      say`That is too many fetches in a short time. Try again in ${count(seconds, 'second')}.`,
+    tooManyFeeds: (limit: number) =>
+      say`This channel has reached its limit of ${count(limit, 'feed')}. Remove one, or ask the operator to raise MAX_FEEDS_PER_CHANNEL.`,
+    unreadable: (url: string, reason: string) => say`I can't read [[${url}]]. ${reason}`,
+    platformBusy: say`I couldn't check this channel just now. Try again in a moment.`,
+    internal: say`Something went wrong on my side. Try again in a moment; the operator's log has the cause.`,
+  },
+  subscribe: {
+    done: (feed: string, id: number) =>
+      say`Subscribed to **${feed}** (id [[${id}]]). New items will appear in this channel.`,
+    already: (feed: string, id: number) => say`This channel already follows **${feed}** (id [[${id}]]).`,
+    severalUrls: say`That is more than one address. Use [[/feeds import]] to follow several at once.`,
+    newest: "Its newest item, which I won't post:",
+    noItems: 'It has no items yet.',
+    others: 'The page has other feeds too:',
+    noHistory: (permission: string) =>
+      say`I lack **${permission}** here. Grant it, or a crash in the middle of a post could make me repeat that post.`,
+  },
+  unsubscribe: {
+    done: (feed: string, url: string) => say`Unsubscribed from **${feed}** ([[${url}]]).`,
+  },
+  set: {
+    done: (feed: string) => say`Saved the options of **${feed}**.`,
+    doneAll: (feeds: number) => say`Saved the options of ${count(feeds, 'feed')}.`,
+    options: (options: string) => say`Options: [[${options}]]`,
+    defaults: say`Options: the defaults.`,
+    digestAt: (time: string) => say`The next digest is due at ${time}.`,
+    noTimezone: say`Times are in UTC until you set a zone with [[/feeds channel]].`,
+    wouldPass: (passing: number, total: number) =>
+      say`${passing} of the feed's ${count(total, 'recent item')} would pass:`,
+    noPreview: (reason: string) => say`I can't show which items would pass just now. ${reason}`,
+  },
+  test: {
+    done: (feed: string) => say`Posting the newest item of **${feed}**.`,
+    noItems: (feed: string) => say`**${feed}** has no items to show yet.`,
+  },
+  pause: {
+    done: (feed: string, id: number) =>
+      say`Paused **${feed}**. Its new items are skipped until [[/feeds resume ${id}]].`,
+    already: (feed: string) => say`**${feed}** is already paused.`,
+    resumed: (feed: string, skipped: number) =>
+      say`Resumed **${feed}**. ${count(skipped, 'item')} skipped while it was paused.`,
+    notPaused: (feed: string) => say`**${feed}** is not paused.`,
+  },
+  list: {
+    empty: say`This channel follows no feeds yet. Add one with [[/subscribe]].`,
+    heading: (feeds: number, failing: number) =>
+      say`**${count(feeds, 'feed')}** in this channel${failing > 0 ? `, ${failing} failing` : ''}`,
+    page: (page: number, pages: number) => say`Page ${page} of ${pages}.`,
+    more: (page: number) => say`[[/feeds list ${page}]] shows the next.`,
+    pause: 'Pause',
+    resume: 'Resume',
+    remove: 'Remove',
+    previous: 'Previous',
+    next: 'Next',
+  },
+  health: {
+    ok: 'OK',
+    paused: 'paused',
+    failing: (since: string) => `failing since ${since}`,
+    gone: 'gone',
+    waiting: (items: number) => `${items} waiting`,
+    held: (items: number) => `${items} held for the digest`,
+    failed: (items: number) => `${items} failed`,
+  },
+  status: {
+    posts: (waiting: number, held: number, failed: number) =>
+      say`Posts: ${waiting} waiting, ${held} held for the digest, ${failed} failed`,
+    setAside: (item: Span[], reason: string) => say`Set aside: ${item} (${reason})`,
+    suspended: (waiting: number) =>
+      say`Delivery resumes by itself once that is fixed. Nothing is lost: ${count(waiting, 'item')} waiting.`,
+    othersFine: (feeds: number) => say`${count(feeds, 'feed')} with nothing to report. Name one to see its details.`,
+  },
+  why: {
+    never: (typed: string) =>
+      say`Never seen: no feed of this channel has had an item that matches [[${typed}]]. It may be newer than the last check; see [[/feeds status]].`,
+    more: (items: number) => say`${count(items, 'older item')} also matched. Give more words, or the link.`,
+    posted: (time: string) => say`Posted at ${time}.`,
+    postedInList: (time: string) => say`Posted at ${time}, in a list or digest.`,
+    waiting: say`Waiting to be posted.`,
+    held: (time: string) => say`Waiting for the digest at ${time}.`,
+    filtered: say`Filtered out.`,
+    duplicate: (feed?: string) =>
+      say`Duplicate: its link had already reached this channel from ${feed ?? 'another feed'}.`,
+    skipped: say`Skipped, because the feed was paused.`,
+    failed: (reason: string) => say`Failed: it was refused even as plain text (${reason}).`,
+    old: say`Old: it was over 30 days old when it turned up at the far end of the feed.`,
+    backlog: say`Backlog: it was already in the feed when this channel subscribed.`,
+    rule: (rule: string) => say`Decided by [[${rule}]].`,
+  },
+  import: {
+    form: {
+      title: 'Import feeds',
+      textLabel: 'Paste addresses or OPML',
+      fileLabel: 'Or choose a file',
+      submit: 'Import',
+    },
+    nothing: say`I found no feed addresses. Give [[/feeds import]] an OPML file, or paste text with addresses in it.`,
+    tooLarge: (megabytes: number) => say`The file is too large: the limit is ${megabytes} MB.`,
+    tooMany: (feeds: number, limit: number) =>
+      say`That is ${feeds} feeds, and one import takes at most ${limit}. Split the list between channels.`,
+    cutOff: say`The OPML is cut off before its end, so feeds may be missing. Import the whole file again; that repeats nothing.`,
+    progress: (done: number, total: number) => `Importing: ${done} of ${total} feeds checked…`,
+    summary: (added: number, known: number, failed: number) =>
+      say`**Import finished:** ${added} added, ${known} already followed, ${failed} failed. Nothing old will be posted.`,
+    added: 'added',
+    known: 'already followed',
+    without: (option: string, reason: Span[]) => say`without [[${option}]]: ${reason}`,
+  },
+  export: {
+    done: (feeds: number) =>
+      say`Exported ${count(feeds, 'feed')}, options included. [[/feeds import]] reads this file.`,
+    secrets: say`Some addresses in it hold a password or a token, so keep it private.`,
+  },
+  channel: {
+    settings: (timezone: string, time: string) =>
+      say`I speak English in this channel. Its time zone is [[${timezone}]], where it is ${time}.`,
+  },
+};

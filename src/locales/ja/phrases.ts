@@ -1,0 +1,5 @@
+import type { Span } from '../../core/message.js';
+import { say } from '../say.js';
+
+export const perhaps = (nearest?: string): Span[] =>
+  nearest === undefined ? [] : say`もしかして [[${nearest}]] ですか？`;

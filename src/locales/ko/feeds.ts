@@ -1,0 +1,71 @@
+import type { FeedProblem } from '../../core/fetch.js';
+import type { feeds as english } from '../en/feeds.js';
+import { say } from '../say.js';
+
+function problem(problem: FeedProblem): string {
+  switch (problem.code) {
+    case 'bad-url':
+      return '올바른 웹 주소가 아닙니다. https://example.org/feed.xml 같은 피드나 사이트의 URL을 입력하세요.';
+    case 'bad-scheme':
+      return `http와 https 주소만 읽을 수 있습니다. ${problem.scheme} 주소는 지원하지 않습니다.`;
+    case 'private-address':
+      return `${problem.host} 주소는 사설 주소여서 사용할 수 없습니다. 봇 운영자가 ALLOWED_PRIVATE_HOSTS에 추가하면 허용됩니다.`;
+    case 'dns':
+      return `${problem.host} 호스트를 찾을 수 없습니다(DNS). 철자를 확인하세요.`;
+    case 'certificate':
+      return `${problem.host}의 TLS 인증서가 유효하지 않습니다(${problem.reason}). 사이트 관리자가 수정해야 합니다.`;
+    case 'connection':
+      return `${problem.host}에 연결하지 못했습니다(${problem.reason}). 사이트가 중단되었을 수 있습니다. 주소도 확인하세요.`;
+    case 'proxy':
+      return `프록시가 요청을 전달하지 않았습니다(${problem.reason}). 봇 운영자가 HTTPS_PROXY 설정을 확인해야 합니다.`;
+    case 'timeout':
+      return `시간 초과: 사이트 응답이 ${problem.seconds}초 넘게 걸렸습니다. 과부하 상태일 수 있습니다.`;
+    case 'too-large':
+      return `문서가 너무 큽니다(최대 ${problem.megabytes}MB). 사이트에서 더 짧은 피드를 찾아보세요.`;
+    case 'too-many-redirects':
+      return `리디렉션이 너무 많습니다(최대 ${problem.limit}회). 브라우저에서 주소를 열고 마지막에 표시되는 주소를 사용하세요.`;
+    case 'too-deep':
+      return `문서의 중첩이 너무 깊습니다(최대 ${problem.limit}단계). 피드 제공자가 수정해야 합니다.`;
+    case 'bot-challenge':
+      return '사이트가 브라우저만 통과할 수 있는 봇 확인을 요구합니다. 사이트 관리자에게 피드를 예외로 처리해 달라고 요청하세요.';
+    case 'unauthorized':
+      return `사이트가 접근을 거부했습니다(HTTP ${problem.status}). 로그인이 필요한 피드라면 URL에 사용자 이름과 비밀번호를 넣으세요.`;
+    case 'not-found':
+      return '페이지를 찾을 수 없습니다(HTTP 404). 피드가 옮겨졌을 수 있으니 주소를 확인하세요.';
+    case 'gone':
+      return '피드 제공자가 이 피드를 영구적으로 종료했습니다(HTTP 410). 사이트에서 새 주소를 찾아보세요.';
+    case 'rate-limited':
+      return `${problem.host}에서 요청을 줄여 달라고 하여(요청 제한) 잠시 접속을 멈췄습니다.`;
+    case 'http':
+      return `사이트에서 오류를 반환했습니다(HTTP ${problem.status}). 보통은 시간이 지나면 해결됩니다.`;
+    case 'unsupported-encoding':
+      return '문서에 읽을 수 없는 문자 인코딩(ISO-2022-KR, HZ 등)이 지정되어 있습니다. UTF-8로 저장하거나 제공해야 합니다.';
+    case 'bad-compression':
+      return '사이트가 보낸 데이터의 압축을 풀 수 없습니다. 피드 제공자가 수정해야 합니다.';
+    case 'empty':
+      return '문서가 비어 있어 피드로 읽을 수 없습니다. 주소를 확인하세요.';
+    case 'cut-off':
+      return '문서가 중간에 끊겨 내용을 반영하지 않았습니다. 보통은 시간이 지나면 해결됩니다.';
+    case 'not-a-feed':
+      return '피드가 아니며 피드 링크도 없습니다. 사이트에서 RSS 또는 Atom 링크를 찾아 그 주소를 사용하세요.';
+    case 'storage':
+      return '피드를 읽었지만 저장하지 못했습니다. 누락되는 글은 없으며, 원인은 봇 운영자의 로그에 기록되어 있습니다.';
+  }
+}
+
+export const feeds: typeof english = {
+  problem,
+  notice: {
+    failing: (feed, reason) =>
+      say`⚠️ **${feed}** 피드에서 하루 동안 오류가 계속되고 있습니다. ${reason} 계속 시도하고, 복구되면 알려 드리겠습니다.`,
+    recovered: (feed) => say`✅ **${feed}** 피드가 복구되어 다시 정상 작동합니다.`,
+    gone: (feed, id) =>
+      say`🛑 제공자가 **${feed}** 피드를 영구적으로 종료하여(HTTP 410) 더 이상 확인하지 않습니다. [[/unsubscribe ${id}]] 명령어로 구독을 해제하세요.`,
+  },
+  checks: {
+    lastCheck: (time) => say`마지막 확인: ${time}`,
+    lastSuccess: (time) => say`마지막 성공: ${time}`,
+    nextCheck: (time) => say`다음 확인: ${time}`,
+    lastError: (reason) => say`마지막 오류: ${reason}`,
+  },
+};

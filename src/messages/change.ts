@@ -1,0 +1,48 @@
+import { paragraph, type Block, type Message } from '../core/message.js';
+import type { ChannelSettings, Story } from '../core/model.js';
+import { blocksText, cut, oneLine } from '../core/text.js';
+import { catalogue } from '../locales/index.js';
+import { addressOf, headline } from './item.js';
+
+const MAX_QUOTE_LENGTH = 1000;
+
+function sentences(text: string): string[] {
+  return text
+    .split(/\n|(?<=[.!?])\s|(?<=[。！？])/u)
+    .map(oneLine)
+    .filter(Boolean);
+}
+
+function onlyIn(some: string[], others: string[]): string {
+  const known = new Set(others);
+  return cut([...new Set(some)].filter((sentence) => !known.has(sentence)).join('\n'), MAX_QUOTE_LENGTH);
+}
+
+/** Says what changed in an item, if anything did. Under a list, it also says which item. */
+export function changeNote(
+  before: Story,
+  after: Story,
+  { language }: ChannelSettings,
+  isInList: boolean,
+): Message | undefined {
+  const words = catalogue(language).change;
+  const textOf = (story: Story): string[] =>
+    sentences((before.text !== undefined && story.text) || blocksText(story.body));
+  const [added, removed] = [onlyIn(textOf(after), textOf(before)), onlyIn(textOf(before), textOf(after))];
+  const quoted = (label: string, text: string): Block[] => [
+    paragraph([{ text: label }]),
+    { kind: 'quote', spans: [{ text }] },
+  ];
+
+  const blocks: Block[] = [];
+  if (after.title && after.title !== before.title) blocks.push(paragraph(words.title(after.title)));
+  if (after.link && after.link !== before.link)
+    blocks.push(paragraph([{ text: `${words.link} ` }, { text: after.link, url: after.link }]));
+  if (added) blocks.push(...quoted(words.added, added));
+  else if (removed) blocks.push(...quoted(words.removed, removed));
+  if (blocks.length === 0) return undefined;
+
+  const subject = isInList ? [{ text: ': ' }, { text: headline(after), url: addressOf(after) }] : [];
+  const heading = paragraph([{ text: words.heading, bold: true }, ...subject]);
+  return { content: { kind: 'prose', blocks: [heading, ...blocks] }, summary: `${words.heading}: ${headline(after)}` };
+}

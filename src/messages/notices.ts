@@ -1,0 +1,22 @@
+import { paragraph, type Message, type Span } from '../core/message.js';
+import type { ChannelSettings, Story } from '../core/model.js';
+import { cut, oneLine, spansText } from '../core/text.js';
+import { catalogue } from '../locales/index.js';
+import { addressOf, headline } from './item.js';
+
+const MAX_SUMMARY_LENGTH = 150;
+
+export function notice(spans: Span[]): Message {
+  const summary = cut(oneLine(spansText(spans)), MAX_SUMMARY_LENGTH);
+  return { content: { kind: 'prose', blocks: [paragraph(spans)] }, summary };
+}
+
+/** Quotes nothing from the feed, since anything in the item may be what the platform refused. */
+export function setAsideNotice(subscriptionId: number, { language }: ChannelSettings): Message {
+  return notice(catalogue(language).post.setAside(subscriptionId));
+}
+
+export function urgentNotice(story: Story, { language }: ChannelSettings): Message {
+  const label = { text: `🔔 ${catalogue(language).post.urgent}: `, bold: true };
+  return notice([label, { text: headline(story), url: addressOf(story) }]);
+}

@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Fetcher } from '../feeds/fetcher.js';
+import type { Log } from '../core/log.js';
+import type { Channel } from '../core/model.js';
+import type { Platform, PlatformName } from '../core/platform.js';
+import type { Intervals } from '../core/schedule.js';
+import type { Store } from '../store/index.js';
+import type { JobEngine } from './engine.js';
+
+/** Counts what happens, for the metrics. */
+export interface Meter {
+  /** `outcome` is `changed`, `unchanged` or the problem's code. */
+  polled(outcome: string, latenessMs: number): void;
+  delivered(platform: PlatformName, outcome: string): void;
+}
+
+export interface RelayContext {
+  store: Store;
+  engine: JobEngine;
+  fetcher: Fetcher;
+  /** Those that are turned on. Channels of the others keep their backlog. */
+  platforms: Map<PlatformName, Platform>;
+  intervals: Intervals;
+  log: Log;
+  meter?: Meter;
+  /** Where hubs reach this installation, without a final slash. Push is on only with it. */
+  publicUrl?: string;
+  now(): number;
+  startedAt: number;
+  /** For a single round: only feeds that were due by this time are polled. */
+  pollHorizon?: number;
+  stopping: AbortSignal;
+}
+
+export function deliveryQueue(platform: PlatformName): string {
+  return `deliver-${platform}`;
+}
+
+export function wakeChannels({ engine, platforms }: RelayContext, channels: Channel[]): void {
+  for (const platform of platforms.keys()) {
+    const ids = channels.filter(({ ref }) => ref.platform === platform).map(({ id }) => String(id));
+    engine.wake(deliveryQueue(platform), ids);
+  }
+}
+
+/** Waits, but no longer than until the program stops. */
+export async function delay(durationMs: number, { stopping }: RelayContext): Promise<void> {
+  await sleep(durationMs, undefined, { signal: stopping }).catch(() => undefined);
+}

@@ -1,0 +1,75 @@
+import type { ParsedFeed } from '../../core/feed.js';
+import type { FetchResult } from '../../core/fetch.js';
+import type { Channel, Follower } from '../../core/model.js';
+import type { Feed, FeedInfo } from '../../core/source.js';
+import { planPoll, type PollPlan } from '../../core/schedule.js';
+import { cut } from '../../core/text.js';
+import type { Queries } from '../../store/index.js';
+import type { Outgoing } from '../../store/queries/outbox.js';
+import type { RelayContext } from '../context.js';
+import { feedNotice } from '../../messages/feed-health.js';
+import { createDeliveries } from './new-items.js';
+import { saveSeenItems } from './seen-items.js';
+import { applyUpdates } from './updates.js';
+
+const MAX_FEED_TITLE_LENGTH = 200;
+
+export function feedInfo({ title, link, icon, hub, self, cloud }: ParsedFeed): FeedInfo {
+  return { title: title && cut(title, MAX_FEED_TITLE_LENGTH), link, icon, hub, self, cloud };
+}
+
+/** All that a feed's registration at a hub depends on, but for the feed's own address. Empty without a hub. */
+export function pushTerms({ info: { hub, self, cloud }, nextPollAt }: Feed): string {
+  return (hub ?? cloud) && nextPollAt !== null ? JSON.stringify([hub, self, cloud]) : '';
+}
+
+async function lockFollowers(queries: Queries, feedId: number): Promise<Follower[]> {
+  const subscriptions = await queries.subscriptions.ofFeed(feedId);
+  const channels = await queries.channels.lock(subscriptions.map(({ channelId }) => channelId));
+  const byId = new Map(channels.map((channel) => [channel.id, channel]));
+  return subscriptions.flatMap((subscription) => {
+    const channel = byId.get(subscription.channelId);
+    return channel ? [{ subscription, channel }] : [];
+  });
+}
+
+function notices(notice: PollPlan['notice'], feed: Feed, followers: Follower[]): Outgoing[] {
+  if (!notice) return [];
+  return followers
+    .filter(({ subscription }) => !subscription.paused)
+    .map(({ subscription, channel }) => ({
+      channelId: channel.id,
+      task: { kind: 'note', message: feedNotice(notice, { subscription, feed }, channel) },
+    }));
+}
+
+/**
+ * Writes all that follows from one poll: validators, seen items, outbox rows and the next due time. They must
+ * commit together, since an ETag saved alone would hide the items behind a 304. The caller has locked the feed.
+ */
+export async function commitPoll(
+  queries: Queries,
+  before: Feed,
+  reading: FetchResult,
+  context: RelayContext,
+): Promise<{ feed: Feed; channels: Channel[] }> {
+  const now = context.now();
+  const { notice, ...plan } = planPoll(before, reading, context.intervals, now, Math.random());
+  const feed = { ...before, ...plan, info: reading.kind === 'document' ? feedInfo(reading.feed) : before.info };
+  await queries.feeds.save(feed);
+  const hasMoved = reading.kind !== 'failed' && reading.movedTo !== undefined;
+  const terms = pushTerms(feed);
+  if (terms !== pushTerms(before) || (terms && hasMoved)) await queries.pushes.review(feed.id);
+  const news = reading.kind === 'document' ? await saveSeenItems(queries, feed.id, reading, now) : undefined;
+  if (!notice && !news) return { feed, channels: [] };
+
+  const followers = await lockFollowers(queries, feed.id);
+  const outgoing = notices(notice, feed, followers).concat(
+    news ? await createDeliveries(queries, feed, news.added, followers, now) : [],
+    news ? await applyUpdates(queries, feed, news.updated, followers, now) : [],
+  );
+  await queries.outbox.add(outgoing, now);
+  if (news) await queries.deliveries.expireItems(feed.id, news.forgotten, now);
+  const touched = new Set(outgoing.map(({ channelId }) => channelId));
+  return { feed, channels: followers.map(({ channel }) => channel).filter(({ id }) => touched.has(id)) };
+}

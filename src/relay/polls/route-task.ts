@@ -1,0 +1,8 @@
+import type { FeedItem } from '../../core/feed.js';
+import type { Options } from '../../core/options.js';
+import { router, type Route } from '../../core/route.js';
+import { subjectOf } from '../../messages/story.js';
+
+export default function routeTask({ item, choices }: { item: FeedItem; choices: Options[] }): Route[] {
+  return choices.map((options) => router(options)(() => subjectOf(item)));
+}

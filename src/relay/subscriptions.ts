@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import { nextDigestAt } from '../core/digest-time.js';
+import type { Channel, ChannelSettings, Followed, Subscription } from '../core/model.js';
+import type { Options } from '../core/options.js';
+import type { Feed } from '../core/source.js';
+import { nextPollAfter } from '../core/schedule.js';
+import type { Queries } from '../store/index.js';
+import type { RelayContext } from './context.js';
+import { postTask } from './polls/new-items.js';
+
+export function digestTime({ digest }: Options, { timezone }: ChannelSettings, now: number): number | null {
+  return digest === undefined ? null : nextDigestAt(digest, timezone ?? 'UTC', now);
+}
+
+export async function removeFeed({ feeds, pushes }: Queries, id: number): Promise<void> {
+  await pushes.release(id);
+  await feeds.remove(id);
+}
+
+/** Fits a locked feed's schedule to its subscriptions, and removes the feed with the last of them. */
+export async function refreshDemand(queries: Queries, feed: Feed, { intervals }: RelayContext): Promise<Feed> {
+  const demand = await queries.subscriptions.demand(feed.id);
+  if (!demand) await removeFeed(queries, feed.id);
+  if (!demand || isDeepStrictEqual(demand, feed.demand)) return feed;
+  const nextPollAt = feed.state.failure
+    ? feed.nextPollAt
+    : nextPollAfter({ ...feed, demand }, intervals, Math.random());
+  const refreshed = { ...feed, demand, nextPollAt };
+  await queries.feeds.save(refreshed);
+  return refreshed;
+}
+
+/** Locks a subscription's feed and channel, and reads all three afresh. Undefined if it has ended. */
+export async function lockSubscription(
+  queries: Queries,
+  id: number,
+): Promise<(Followed & { channel: Channel }) | undefined> {
+  const seen = await queries.subscriptions.byId(id);
+  if (!seen) return undefined;
+  await queries.feeds.lock(seen.feed.id);
+  const [channel] = await queries.channels.lock([seen.subscription.channelId]);
+  const current = await queries.subscriptions.byId(id);
+  if (current && current.feed.id !== seen.feed.id) return lockSubscription(queries, id);
+  return current && channel && { ...current, channel };
+}
+
+/** Gives a locked subscription new options. Items held for a digest that has ended are posted now. */
+export async function applyOptions(
+  queries: Queries,
+  { subscription: before, feed, channel }: Followed & { channel: Channel },
+  options: Options,
+  context: RelayContext,
+): Promise<Followed> {
+  const now = context.now();
+  const digestAt = options.digest === before.options.digest ? before.digestAt : digestTime(options, channel, now);
+  const subscription: Subscription = { ...before, options, digestAt };
+  await queries.subscriptions.save(subscription);
+  if (digestAt === null) {
+    const held = await queries.deliveries.inState(subscription.id, 'held');
+    await queries.deliveries.change(
+      held.map(({ id }) => id),
+      { state: 'waiting', stateAt: now },
+    );
+    await queries.outbox.add(
+      held.map((delivery) => postTask(delivery, subscription.id)),
+      now,
+    );
+  }
+  return { subscription, feed: await refreshDemand(queries, feed, context) };
+}
+
+/** Ends a locked subscription, with all that still waits for it. */
+export async function endSubscription(
+  queries: Queries,
+  { subscription, feed }: Followed,
+  context: RelayContext,
+): Promise<void> {
+  await queries.outbox.removeOf(subscription.id);
+  await queries.deliveries.expireSubscription(subscription.id, context.now());
+  await queries.subscriptions.remove(subscription.id);
+  await refreshDemand(queries, feed, context);
+}

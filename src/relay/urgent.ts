@@ -1,0 +1,21 @@
+import type { ChannelSettings, Delivery, Story, Subscription } from '../core/model.js';
+import type { Queries } from '../store/index.js';
+import type { Outgoing } from '../store/queries/outbox.js';
+import { urgentNotice } from '../messages/notices.js';
+
+/**
+ * An urgent story that the channel already has is not posted again, but its mention must still go out: once, in a
+ * reply to the message that `told` it.
+ */
+export async function escalate(
+  queries: Queries,
+  told: Pick<Delivery, 'id' | 'alert'>,
+  story: Story,
+  { id: subscriptionId, channelId, options }: Subscription,
+  settings: ChannelSettings,
+): Promise<Outgoing[]> {
+  if (told.alert === 'urgent' || !options.mention) return [];
+  await queries.deliveries.change([told.id], { alert: 'urgent' });
+  const message = { ...urgentNotice(story, settings), mentions: options.mention };
+  return [{ channelId, task: { kind: 'reply', deliveryId: told.id, subscriptionId, message } }];
+}

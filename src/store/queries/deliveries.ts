@@ -1,0 +1,207 @@
+import { sql, type Selectable } from 'kysely';
+import { inBatches } from '../../core/batches.js';
+import type { Delivery, DeliveryState, Story } from '../../core/model.js';
+import { DAY_MS } from '../../core/time.js';
+import type { Database, EntriesTable } from '../schema.js';
+import { fromJson, toJson } from './json.js';
+
+export type NewDelivery = Omit<Delivery, 'id' | 'detail' | 'listId' | 'messageId' | 'edits'>;
+export type DeliveryChanges = Partial<Omit<Delivery, 'id' | 'channelId' | 'subscriptionId' | 'feedId' | 'itemNumber'>>;
+export interface DeliveryCounts {
+  waiting: number;
+  held: number;
+  failed: number;
+}
+
+/** How long a posted link keeps other feeds from posting it in the same channel. */
+export const SAME_STORY_MS = 7 * DAY_MS;
+const UNFINISHED: DeliveryState[] = ['waiting', 'held', 'sending'];
+
+function toDelivery(row: Selectable<EntriesTable>): Delivery {
+  return {
+    id: row.id,
+    channelId: row.channel_id,
+    subscriptionId: row.subscription_id,
+    feedId: row.feed_id,
+    itemNumber: row.item_number,
+    linkDigest: row.link_digest,
+    state: row.state,
+    rule: row.rule,
+    detail: row.detail,
+    story: fromJson(row.story) as Story | null,
+    alert: row.alert,
+    listId: row.list_id,
+    messageId: row.message_id,
+    edits: row.edits,
+    stateAt: row.state_at,
+  };
+}
+
+export class DeliveryQueries {
+  constructor(private readonly db: Database) {}
+
+  async byId(id: number): Promise<Delivery | undefined> {
+    const row = await this.db.selectFrom('entries').selectAll().where('id', '=', id).executeTakeFirst();
+    return row && toDelivery(row);
+  }
+
+  async byIds(ids: number[]): Promise<Delivery[]> {
+    const rows = await inBatches(ids, (batch) =>
+      this.db.selectFrom('entries').selectAll().where('id', 'in', batch).execute(),
+    );
+    const deliveries = new Map(rows.flat().map((row) => [row.id, toDelivery(row)]));
+    return ids.flatMap((id) => deliveries.get(id) ?? []);
+  }
+
+  async ofItems(feedId: number, numbers: number[], channelId?: number): Promise<Delivery[]> {
+    const rows = await inBatches(numbers, (batch) => {
+      const query = this.db.selectFrom('entries').selectAll().where('feed_id', '=', feedId);
+      return (channelId === undefined ? query : query.where('channel_id', '=', channelId))
+        .where('item_number', 'in', batch)
+        .execute();
+    });
+    return rows.flat().map(toDelivery);
+  }
+
+  async inState(subscriptionId: number, state: DeliveryState): Promise<Delivery[]> {
+    const rows = await this.db
+      .selectFrom('entries')
+      .selectAll()
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', '=', state)
+      .orderBy('id')
+      .execute();
+    return rows.map(toDelivery);
+  }
+
+  async counts(subscriptionId: number): Promise<DeliveryCounts> {
+    const rows = await this.db
+      .selectFrom('entries')
+      .select(['state', sql<number>`count(*)`.as('count')])
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', 'in', [...UNFINISHED, 'failed'])
+      .groupBy('state')
+      .execute();
+    const count = (state: DeliveryState): number => rows.find((row) => row.state === state)?.count ?? 0;
+    return { waiting: count('waiting') + count('sending'), held: count('held'), failed: count('failed') };
+  }
+
+  /** The delivery that already told this one's story in its channel: the same item, or another feed's with its link. */
+  async twin(delivery: Delivery, now: number): Promise<Pick<Delivery, 'id' | 'subscriptionId' | 'alert'> | undefined> {
+    const told = this.db
+      .selectFrom('entries')
+      .select(['id', 'subscription_id as subscriptionId', 'alert'])
+      .where('channel_id', '=', delivery.channelId)
+      .where('id', '!=', delivery.id)
+      .where('state', 'in', ['posted', 'sending']);
+    const sameItem = told.where('feed_id', '=', delivery.feedId).where('item_number', '=', delivery.itemNumber);
+    const sameLink = told
+      .where('link_digest', '=', delivery.linkDigest)
+      .where('feed_id', '!=', delivery.feedId)
+      .where('state_at', '>', now - SAME_STORY_MS);
+    return sameItem.unionAll(sameLink).executeTakeFirst();
+  }
+
+  /** Returns the new ids, in the order of `deliveries`. */
+  async add(deliveries: NewDelivery[]): Promise<number[]> {
+    const ids = await inBatches(deliveries, async (batch) => {
+      const rows = batch.map((delivery) => ({
+        channel_id: delivery.channelId,
+        subscription_id: delivery.subscriptionId,
+        feed_id: delivery.feedId,
+        item_number: delivery.itemNumber,
+        link_digest: delivery.linkDigest,
+        state: delivery.state,
+        rule: delivery.rule,
+        story: toJson(delivery.story),
+        alert: delivery.alert,
+        state_at: delivery.stateAt,
+      }));
+      const added = await this.db.insertInto('entries').values(rows).returning('id').execute();
+      // Ids rise in the order of the rows, but SQLite may return them in any order.
+      return added.map((row) => row.id).sort((a, b) => a - b);
+    });
+    return ids.flat();
+  }
+
+  async change(ids: number[], changes: DeliveryChanges): Promise<void> {
+    const row = {
+      link_digest: changes.linkDigest,
+      state: changes.state,
+      rule: changes.rule,
+      detail: changes.detail,
+      story: toJson(changes.story),
+      alert: changes.alert,
+      list_id: changes.listId,
+      message_id: changes.messageId,
+      edits: changes.edits,
+      state_at: changes.stateAt,
+    };
+    await inBatches(ids, (batch) => this.db.updateTable('entries').set(row).where('id', 'in', batch).execute());
+  }
+
+  /** A mention has gone out for the subscription, so the items that wait beside it make none. */
+  async quietBurst(subscriptionId: number): Promise<void> {
+    await this.db
+      .updateTable('entries')
+      .set({ alert: null })
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', '=', 'waiting')
+      .where('alert', '=', 'burst')
+      .execute();
+  }
+
+  async moveItem(
+    from: Pick<Delivery, 'feedId' | 'itemNumber'>,
+    to: Pick<Delivery, 'feedId' | 'itemNumber'>,
+  ): Promise<void> {
+    await this.db
+      .updateTable('entries')
+      .set({ feed_id: to.feedId, item_number: to.itemNumber })
+      .where('feed_id', '=', from.feedId)
+      .where('item_number', '=', from.itemNumber)
+      .execute();
+  }
+
+  /** Cuts the deliveries loose from items that are forgotten, whose numbers may come again. */
+  async expireItems(feedId: number, numbers: number[], now: number): Promise<void> {
+    await inBatches(numbers, (batch) =>
+      this.db
+        .updateTable('entries')
+        .set({ item_number: sql`-id`, expires_at: now + SAME_STORY_MS })
+        .where('feed_id', '=', feedId)
+        .where('item_number', 'in', batch)
+        .execute(),
+    );
+  }
+
+  /** Keeps of an ended subscription only what has reached the channel or is on its way, and that only to recognise its links. */
+  async expireSubscription(subscriptionId: number, now: number): Promise<void> {
+    await this.db
+      .deleteFrom('entries')
+      .where('subscription_id', '=', subscriptionId)
+      .where('state', '!=', 'posted')
+      .where(
+        sql<boolean>`not exists (select 1 from outbox where outbox.channel_id = entries.channel_id
+          and (outbox.entry_id = entries.id or outbox.list_id = entries.list_id))`,
+      )
+      .execute();
+    await this.db
+      .updateTable('entries')
+      .set({ subscription_id: null, story: null, expires_at: now + SAME_STORY_MS })
+      .where('subscription_id', '=', subscriptionId)
+      .execute();
+  }
+
+  async prune(now: number): Promise<void> {
+    const expired = await this.db
+      .selectFrom('entries')
+      .select('id')
+      .where('expires_at', '<=', now)
+      .where('state', 'not in', UNFINISHED)
+      .where('state_at', '<=', now - SAME_STORY_MS)
+      .execute();
+    const ids = expired.map((row) => row.id);
+    await inBatches(ids, (batch) => this.db.deleteFrom('entries').where('id', 'in', batch).execute());
+  }
+}
