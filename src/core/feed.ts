@@ -70,6 +70,8 @@ export interface ParsedFeed extends PollHints {
   /** The feed's WebSub hub, and the address under which the hub knows it. */
   hub?: string;
   self?: string;
+  /** The next page of older items, where the feed is paged or has an archive. */
+  olderPage?: string;
   /** In document order. */
   items: FeedItem[];
 }

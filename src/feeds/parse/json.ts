@@ -69,6 +69,7 @@ function readFeed(feed: JsonObject, documentBase: string | undefined): ParsedFee
     icon: image ?? webUrl(string(feed.favicon), base),
     hub: webUrl(string(hub?.url), base),
     self: webUrl(string(feed.feed_url), base),
+    olderPage: webUrl(string(feed.next_url), base),
     items: objects(feed.items).map((item) => readItem(item, base, author)),
   });
 }

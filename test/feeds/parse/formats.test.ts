@@ -167,3 +167,12 @@ test('resolves against the channel’s link when the feed has no address', async
   const feed = await feedOf(rss('<link>https://example.org/</link><item><link>/1</link></item>'));
   expect(feed.items[0]?.link).toBe('https://example.org/1');
 });
+
+test.each([
+  '<feed><link rel="prev-archive" href="/2024"/><link rel="next" href="?page=2"/></feed>',
+  '<feed><link rel="next-archive" href="/2026"/><link rel="prev-archive" href="feed?page=2"/></feed>',
+  rss('<atom:link rel="next" href="/feed?page=2"/><item><atom:link rel="next" href="/post"/></item>'),
+  '{"version": "https://jsonfeed.org/version/1.1", "next_url": "/feed?page=2", "items": []}',
+])('finds the page of older items in %s', async (body) => {
+  expect((await feedOf(body, 'https://example.org/feed')).olderPage).toBe('https://example.org/feed?page=2');
+});

@@ -58,6 +58,7 @@ export function readChannel(channel: Element, items: Element[], format: FeedForm
     textInput: first(channel, ['rss.textinput'], (input) => readTextInput(input, base)),
     hub: address(related(channel, 'hub')[0], base),
     self: address(related(channel, 'self')[0], base),
+    olderPage: address(related(channel, 'next')[0] ?? related(channel, 'prev-archive')[0], base),
     items: items.map((item) => readItem(item, surroundings)),
   });
 }
