@@ -63,6 +63,10 @@ export function escapeCodeBlock(text: string): string {
   return defuse(text).replace(/`(?=`)/g, `\`${ZERO_WIDTH_SPACE}`);
 }
 
+export function restoreLookalikes(text: string): string {
+  return Object.entries(LOOKALIKES).reduce((restored, [mark, twin]) => restored.replaceAll(twin, mark), text);
+}
+
 function lookalike(mark: string): string {
   return LOOKALIKES[mark] ?? mark;
 }

@@ -1,159 +1,109 @@
-import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
-import type { Message } from '../../core/message.js';
-import type { FindOutcome, Sending } from '../../core/platform.js';
-import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
-import { probe } from './access.js';
-import type { Answer, Api, Failure } from './api.js';
-import type { ChannelFacts, Directory } from './directory.js';
-import { compareIds, firstIdAt, readPlace, writePlace } from './ids.js';
-import { essence, shows, type Stored } from './likeness.js';
+import { MessageType, RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
+import type { HistoryOutcome, HistoryRange, Retry, Unreachable } from '../../core/platform.js';
+import type { Api, Failure } from './api.js';
+import type { Directory } from './directory.js';
+import { compareIds, firstIdAt, readPlace, timeOf } from './ids.js';
 import { hasCode, isUnsupported, readFailure } from './outcome.js';
-import { isForum } from './permissions.js';
-import { render, threadName, type Body } from './render.js';
+import { isForum, lacking, neededToRead } from './permissions.js';
+import { readPosted, type Stored } from './stored.js';
 
-const PAGE_SIZE = 100;
-/** The attempt may have begun on another worker, whose clock this one cannot compare with Discord's. */
-const CLOCK_ALLOWANCE_MS = MINUTE_MS;
-/** A forum post has no nonce, so one that is still on its way gets longer to arrive. */
-const FORUM_SETTLE_MS = 3 * SECOND_MS;
+export const PAGE_SIZE = 100;
+/** The others are Discord's own notes, which it writes in the name of whoever caused them. */
+const WRITTEN_TYPES = [undefined, MessageType.Default, MessageType.Reply];
 
-interface Thread {
+export interface Thread {
   id: string;
   name?: string;
   parent_id?: string;
   owner_id?: string;
+  last_message_id?: string | null;
   thread_metadata?: { create_timestamp?: string | null; archive_timestamp?: string };
 }
 
-interface Search {
-  sending: Sending;
-  sent: Body;
-  botId: string | undefined;
-}
+/** One request that is still to be made. A cursor is a list of these. */
+type Step =
+  | { list: 'messages'; after: string; threadId?: string }
+  | { list: 'active'; after: string; guildId: string }
+  | { list: 'archived'; after: string; before?: string };
 
-function failed(failure: Failure): FindOutcome {
+type Unread = { kind: 'unreadable' } | Retry | Unreachable;
+
+export function historyFailure(failure: Failure): Unread {
   const isUnreadable = isUnsupported(failure) || hasCode(failure, Code.MissingPermissions);
   return isUnreadable ? { kind: 'unreadable' } : readFailure(failure);
 }
 
-function newestFirst<Entry extends { id: string }>(entries: Entry[]): Entry[] {
-  return entries.toSorted((left, right) => compareIds(right.id, left.id));
+/** Asks for the permissions first: without Read Message History, Discord gives an empty page and no error. */
+async function firstSteps(
+  api: Api,
+  directory: Directory,
+  channelId: string,
+  { afterMessageId, sinceMs }: HistoryRange,
+): Promise<Step[] | Unread> {
+  const channel = await directory.channel(channelId);
+  if (channel.kind !== 'ok') return historyFailure(channel);
+  const granted = await directory.botPermissions(channel.body);
+  if (granted.kind !== 'ok') return historyFailure(granted);
+  if (granted.body !== undefined && lacking(granted.body, neededToRead(channel.body)).length > 0) {
+    return { kind: 'unreadable' };
+  }
+  const after = afterMessageId ? readPlace(afterMessageId).messageId : firstIdAt(sinceMs + api.clockOffsetMs);
+  if (!isForum(channel.body)) return [{ list: 'messages', after }];
+  return [
+    { list: 'active', after, guildId: channel.body.guild_id ?? '' },
+    { list: 'archived', after },
+  ];
 }
 
-/** Looks for a message whose sending had an unknown outcome. Discord keeps no nonces, so it goes by the content. */
-export class History {
-  /** How far each search had read when a rate limit stopped it. */
-  readonly #readUpTo = new Map<string, { key: string; id: string }>();
-  readonly #api: Api;
-  readonly #directory: Directory;
+export async function readHistory(
+  api: Api,
+  directory: Directory,
+  channelId: string,
+  range: HistoryRange,
+): Promise<HistoryOutcome> {
+  const bot = await directory.bot();
+  if (bot.kind !== 'ok') return historyFailure(bot);
+  const steps = range.cursor
+    ? (JSON.parse(range.cursor) as Step[])
+    : await firstSteps(api, directory, channelId, range);
+  if (!Array.isArray(steps)) return steps;
+  const [step, ...later] = steps;
+  const page = (stored: Stored[], next: Step[], threadId?: string): HistoryOutcome => ({
+    kind: 'page',
+    messages: stored
+      .filter(({ author, type }) => author?.id === bot.body && WRITTEN_TYPES.includes(type))
+      .map((message) => readPosted(message, threadId)),
+    ...(next.length > 0 && { next: JSON.stringify(next) }),
+  });
+  if (!step) return page([], []);
+  const { after } = step;
+  const limit = String(PAGE_SIZE);
 
-  constructor(api: Api, directory: Directory) {
-    this.#api = api;
-    this.#directory = directory;
+  if (step.list === 'messages') {
+    const answer = await api.get<Stored[]>(Routes.channelMessages(step.threadId ?? channelId), { after, limit });
+    if (step.threadId && hasCode(answer, Code.UnknownChannel)) return page([], later);
+    if (answer.kind !== 'ok') return historyFailure(answer);
+    const last = answer.body.map(({ id }) => id).sort(compareIds)[PAGE_SIZE - 1];
+    return page(answer.body, last ? [{ ...step, after: last }, ...later] : later, step.threadId);
   }
 
-  async find(sending: Sending, message: Message): Promise<FindOutcome> {
-    const { channelId, replyTo = '', afterMessageId } = sending;
-    const bot = await this.#directory.bot();
-    if (bot.kind !== 'ok' && !isUnsupported(bot)) return readFailure(bot);
-    const search = { sending, sent: render(message).body, botId: this.#directory.botId };
-
-    const { threadId } = readPlace(replyTo);
-    const isKnownText = afterMessageId !== undefined && !readPlace(afterMessageId).threadId;
-    if (threadId || isKnownText) return this.#inMessages(search, threadId);
-    const channel = await this.#directory.channel(channelId);
-    if (channel.kind !== 'ok') return isUnsupported(channel) ? this.#inMessages(search) : readFailure(channel);
-    return isForum(channel.body) ? this.#inForum(search, channel.body, threadName(message)) : this.#inMessages(search);
-  }
-
-  #earliest(sending: Sending): number {
-    return sending.startedAt + this.#api.clockOffsetMs - CLOCK_ALLOWANCE_MS;
-  }
-
-  #isTooOld(sending: Sending, id: string, timestamp?: string | null): boolean {
-    if (compareIds(id, readPlace(sending.afterMessageId ?? '').messageId) <= 0) return true;
-    return Date.parse(timestamp ?? '') < this.#earliest(sending);
-  }
-
-  async #inMessages(search: Search, threadId?: string): Promise<FindOutcome> {
-    const { sending, sent, botId } = search;
-    const holderId = threadId ?? sending.channelId;
-    const isTooOld = ({ id, timestamp }: Stored): boolean => this.#isTooOld(sending, id, timestamp);
-    const isOurs = (stored: Stored): boolean =>
-      (botId ? stored.author?.id === botId : stored.author?.bot === true) && !isTooOld(stored) && shows(stored, sent);
-
-    const paused = this.#readUpTo.get(holderId);
-    this.#readUpTo.delete(holderId);
-    // The newest page settles nearly every search. The rest is read forwards, so that a search can be taken up again.
-    let after = paused?.key === sending.key ? paused.id : undefined;
-    for (;;) {
-      const query = { limit: String(PAGE_SIZE), ...(after && { after }) };
-      const answer = await this.#api.get<Stored[]>(Routes.channelMessages(holderId), query);
-      if (answer.kind !== 'ok') {
-        if (after) this.#readUpTo.set(holderId, { key: sending.key, id: after });
-        return threadId && hasCode(answer, Code.UnknownChannel) ? { kind: 'absent' } : failed(answer);
-      }
-      const page = newestFirst(answer.body);
-      const found = page.find(isOurs);
-      if (found) return { kind: 'found', messageId: writePlace({ threadId, messageId: found.id }) };
-      const [newest, oldest] = [page[0], page.at(-1)];
-      if (!newest || !oldest) return after ? { kind: 'absent' } : this.#explainEmpty(sending.channelId);
-      const isLast = after ? compareIds(newest.id, after) <= 0 : isTooOld(oldest);
-      if (page.length < PAGE_SIZE || isLast) return { kind: 'absent' };
-      after = after ? newest.id : this.#startOfSearch(sending, oldest.id);
-    }
-  }
-
-  #startOfSearch(sending: Sending, beforeId: string): string {
-    const bounds = [readPlace(sending.afterMessageId ?? '0').messageId, firstIdAt(this.#earliest(sending))];
-    return bounds.sort(compareIds).findLast((id) => compareIds(id, beforeId) < 0) ?? '0';
-  }
-
-  /** Without Read Message History, Discord answers with an empty history and no error. */
-  async #explainEmpty(channelId: string): Promise<FindOutcome> {
-    const access = await probe(this.#directory, channelId);
-    if (access.kind !== 'open') return access;
-    return { kind: access.missingForHistory ? 'unreadable' : 'absent' };
-  }
-
-  async #inForum({ sending, sent, botId }: Search, forum: ChannelFacts, name: string): Promise<FindOutcome> {
-    const threads = await this.#recentThreads(sending, forum);
-    if (threads.kind !== 'ok') return failed(threads);
-    const candidates = threads.body.filter(
-      ({ id, parent_id: parentId = forum.id, owner_id: ownerId, thread_metadata: metadata }) =>
-        parentId === forum.id &&
-        (!ownerId || !botId || ownerId === botId) &&
-        !this.#isTooOld(sending, id, metadata?.create_timestamp),
-    );
-    for (const { id, name: shownName } of newestFirst(candidates)) {
-      // A post's first message has the id of the post. Where it cannot be read, the name has to do.
-      const first = await this.#api.get<Stored>(Routes.channelMessage(id, id));
-      if (first.kind !== 'ok' && first.kind !== 'refused') return readFailure(first);
-      const isOurs = first.kind === 'ok' ? shows(first.body, sent) : essence(shownName) === essence(name);
-      if (isOurs) return { kind: 'found', messageId: writePlace({ threadId: id, messageId: id }) };
-    }
-    const afterMs = sending.startedAt + FORUM_SETTLE_MS - Date.now();
-    if (afterMs <= 0 || afterMs > FORUM_SETTLE_MS) return { kind: 'absent' };
-    return { kind: 'retry', reason: 'The forum post may still arrive', afterMs };
-  }
-
-  /** The active threads, and those archived since the attempt began, as far as the bot may list them. */
-  async #recentThreads(sending: Sending, forum: ChannelFacts): Promise<Answer<Thread[]>> {
-    type Listing = { threads: Thread[]; has_more?: boolean };
-    const active = await this.#api.get<Listing>(Routes.guildActiveThreads(forum.guild_id ?? ''));
-    if (active.kind !== 'ok') return active;
-    const threads = active.body.threads;
-    let before: string | undefined;
-    do {
-      const query = { limit: String(PAGE_SIZE), ...(before && { before }) };
-      const archived = await this.#api.get<Listing>(Routes.channelThreads(forum.id, 'public'), query);
-      if (archived.kind === 'refused') break;
-      if (archived.kind !== 'ok') return archived;
-      threads.push(...archived.body.threads);
-      const last = archived.body.threads.at(-1)?.thread_metadata?.archive_timestamp;
-      const hasMore = archived.body.has_more && last !== before && Date.parse(last ?? '') >= this.#earliest(sending);
-      before = hasMore ? last : undefined;
-    } while (before);
-    return { kind: 'ok', body: threads };
-  }
+  type Listing = { threads: Thread[]; has_more?: boolean };
+  const answer = await (step.list === 'active'
+    ? api.get<Listing>(Routes.guildActiveThreads(step.guildId))
+    : api.get<Listing>(Routes.channelThreads(channelId, 'public'), {
+        limit,
+        ...(step.before && { before: step.before }),
+      }));
+  if (answer.kind !== 'ok') return historyFailure(answer);
+  const { threads, has_more: hasMore } = answer.body;
+  const before = threads.at(-1)?.thread_metadata?.archive_timestamp;
+  // An older forum post can hold a newer reply. One that was archived before the range began cannot.
+  const older: Step[] =
+    hasMore && Date.parse(before ?? '') >= timeOf(after) ? [{ list: 'archived', after, before }] : [];
+  const posts = threads
+    .filter((thread) => thread.parent_id === channelId && thread.owner_id === bot.body)
+    .filter(({ last_message_id: lastId }) => !lastId || compareIds(lastId, after) > 0)
+    .filter(({ id }) => !later.some((queued) => queued.list === 'messages' && queued.threadId === id))
+    .map(({ id }): Step => ({ list: 'messages', after, threadId: id }));
+  return page([], [...older, ...later, ...posts]);
 }

@@ -21,6 +21,10 @@ export function compareIds(left: string, right: string): number {
   return left.length - right.length || Number(left > right) - Number(left < right);
 }
 
+export function timeOf(id: string): number {
+  return Number(BigInt(id) >> TIME_SHIFT) + DISCORD_EPOCH_MS;
+}
+
 export function firstIdAt(time: number): string {
   return String(BigInt(Math.max(0, Math.floor(time) - DISCORD_EPOCH_MS)) << TIME_SHIFT);
 }

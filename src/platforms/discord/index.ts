@@ -4,7 +4,8 @@ import { probe } from './access.js';
 import { Api, type DiscordSettings } from './api.js';
 import { diagnose } from './diagnose.js';
 import { Directory } from './directory.js';
-import { History } from './history.js';
+import { Finder } from './find.js';
+import { readHistory } from './history.js';
 import type { Listener } from './listen.js';
 import { render } from './render.js';
 import { Sender } from './send.js';
@@ -17,7 +18,7 @@ export function createDiscord(settings: DiscordSettings, log: Log): Platform {
   const api = new Api(settings);
   const directory = new Directory(api);
   const sender = new Sender(api, directory);
-  const history = new History(api, directory);
+  const finder = new Finder(api, directory);
   const stopping = new AbortController();
   let listener: Listener | undefined;
 
@@ -39,7 +40,8 @@ export function createDiscord(settings: DiscordSettings, log: Log): Platform {
     fits: (message) => render(message).isWhole,
     post: (sending, message) => sender.post(sending, message),
     edit: (channelId, messageId, message) => sender.edit(channelId, messageId, message),
-    find: (sending, message) => history.find(sending, message),
+    find: (sending, message) => finder.find(sending, message),
+    readHistory: (channelId, range) => readHistory(api, directory, channelId, range),
     remove: (channelId, messageId) => sender.remove(channelId, messageId),
     publish: (channelId, messageId) => sender.publish(channelId, messageId),
     probe: (channelId) => probe(directory, channelId),

@@ -7,6 +7,7 @@ const BITS = {
   'Send Messages in Threads': Bit.SendMessagesInThreads,
   'Embed Links': Bit.EmbedLinks,
   'Read Message History': Bit.ReadMessageHistory,
+  Connect: Bit.Connect,
   'Manage Channels': Bit.ManageChannels,
   'Manage Threads': Bit.ManageThreads,
   'Mention Everyone': Bit.MentionEveryone,
@@ -14,15 +15,9 @@ const BITS = {
 export type Permission = keyof typeof BITS;
 
 const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
+const VOICES = [ChannelType.GuildVoice, ChannelType.GuildStageVoice];
 const FORUMS = [ChannelType.GuildForum, ChannelType.GuildMedia];
-export const DESTINATIONS = [
-  ChannelType.GuildText,
-  ChannelType.GuildAnnouncement,
-  ChannelType.GuildVoice,
-  ChannelType.GuildStageVoice,
-  ...THREADS,
-  ...FORUMS,
-];
+export const DESTINATIONS = [ChannelType.GuildText, ChannelType.GuildAnnouncement, ...VOICES, ...THREADS, ...FORUMS];
 
 export function isThread(channel: ChannelFacts): boolean {
   return THREADS.includes(channel.type);
@@ -46,6 +41,10 @@ export function allows(granted: bigint, permission: Permission): boolean {
 
 export function neededToPost(channel: ChannelFacts): Permission[] {
   return ['View Channel', isThread(channel) ? 'Send Messages in Threads' : 'Send Messages'];
+}
+
+export function neededToRead(channel: ChannelFacts): Permission[] {
+  return VOICES.includes(channel.type) ? ['Read Message History', 'Connect'] : ['Read Message History'];
 }
 
 /** A member's permissions in a channel with these overwrites. A thread has those of its parent. */

@@ -1,95 +1,102 @@
 import { expect, test } from '@jest/globals';
 import type { Message } from '../../../src/core/message.js';
+import type { HistoryRange, Platform, PostedMessage } from '../../../src/core/platform.js';
 import { HOUR_MS, MINUTE_MS } from '../../../src/core/time.js';
-import { until } from '../../support/wait.js';
+import { draft } from '../../support/discord/messages.js';
 import { card, paragraph, sending, setUp } from './harness.js';
 
-const ABSENT = { kind: 'absent' };
+const NO_LIMIT = { count: Infinity, windowMs: 1000 };
+const unlimited = () => setUp({ limits: { channel: NO_LIMIT, history: NO_LIMIT } });
 
-test.each<Message>([
-  card('  Spaced   out ', { body: [paragraph('text \n')] }),
-  {
-    summary: 'Link',
-    content: { kind: 'plain', lines: [{ text: 'Video', url: 'https://example.org/v' }], preview: true },
-  },
-  { summary: 'Long', content: { kind: 'prose', blocks: [paragraph('word '.repeat(1100))] } },
-])('finds $summary after its reply was lost', async (message) => {
-  const { discord, platform, channel } = await setUp();
-  const attempt = sending(channel);
-  expect(await platform.find(attempt, message)).toEqual(ABSENT);
-  discord.fault = () => 'drop-reply';
-  await platform.post(attempt, message);
-  expect(await platform.find(attempt, message)).toEqual({ kind: 'found', messageId: discord.messages(channel)[0]!.id });
+async function post(platform: Platform, channel: string, message: Message, replyTo?: string) {
+  return ((await platform.post(sending(channel, { replyTo }), message)) as { messageId: string }).messageId;
+}
+
+async function readAll(platform: Platform, channel: string, range: Partial<HistoryRange> = {}) {
+  const messages: PostedMessage[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await platform.readHistory!(channel, { sinceMs: 0, ...range, cursor });
+    if (page.kind !== 'page') throw new Error(page.kind);
+    messages.push(...page.messages);
+    cursor = page.next;
+  } while (cursor);
+  return messages;
+}
+
+const idsOf = (messages: PostedMessage[]) => messages.map(({ messageId }) => messageId).sort();
+
+test.each(['text', 'thread', 'forum'])('lists its posts and replies after a given one: %s', async (kind) => {
+  const { discord, platform, channel: text } = await unlimited();
+  const channel = { text, thread: discord.addThread(text), forum: discord.addForum() }[kind]!;
+  const old = await post(platform, channel, card('Old'));
+  const afterMessageId = await post(platform, channel, card('Known'));
+  const fresh = await post(platform, channel, card('Fresh'));
+  const reply = await post(platform, channel, card('Update'), old);
+  const holder = kind === 'forum' ? discord.posts(channel)[0]!.id : channel;
+  for (let count = 0; count < 250; count++) discord.say(holder, 'Chatter');
+  const late = await post(platform, channel, card('Late'), old);
+  if (holder !== text) discord.setThread(holder, { archived: true });
+
+  const messages = await readAll(platform, channel, { afterMessageId });
+  expect(idsOf(messages)).toEqual([fresh, reply, late].sort());
+  const links = ['https://example.org/1'];
+  expect(messages).toContainEqual({ messageId: fresh, text: 'News\nFresh', links });
+  expect(messages).toContainEqual({ messageId: reply, text: 'News\nUpdate', links, replyTo: old });
+  expect(await readAll(platform, channel, { afterMessageId: late })).toEqual([]);
 });
 
-test('takes neither an earlier twin, a sibling nor a copy by a user for the message', async () => {
-  const { discord, platform, channel } = await setUp();
-  const message = card('Status', { body: [paragraph('Down')] });
-  await platform.post(sending(channel), message);
-  const twin = discord.messages(channel)[0]!;
-  discord.say(channel, '', twin.raw.embeds);
-  expect(await platform.find(sending(channel, { afterMessageId: twin.id }), message)).toEqual(ABSENT);
-  expect(await platform.find(sending(channel), card('Status', { body: [paragraph('Up')] }))).toEqual(ABSENT);
-  twin.storedAt -= 5 * MINUTE_MS;
-  expect(await platform.find(sending(channel), message)).toEqual(ABSENT);
+test("goes by Discord's clock for the posts since a time", async () => {
+  const { discord, platform, channel } = await unlimited();
+  discord.world.clockOffsetMs = 2 * HOUR_MS;
+  await post(platform, channel, card('Old'));
+  discord.world.clockOffsetMs = 3 * HOUR_MS;
+  const fresh = await post(platform, channel, card('Fresh'));
+  expect(idsOf(await readAll(platform, channel, { sinceMs: Date.now() - MINUTE_MS }))).toEqual([fresh]);
 });
 
-test("finds the message when this machine's clock is hours ahead", async () => {
-  const { discord, platform, channel } = await setUp();
-  discord.world.clockOffsetMs = -3 * HOUR_MS;
-  const attempt = sending(channel);
-  await platform.post(attempt, card('One'));
-  expect(await platform.find(attempt, card('One'))).toMatchObject({ kind: 'found' });
+test('pages through archived forum posts, and reads none without news', async () => {
+  const { discord, platform, requests } = await unlimited();
+  const { world } = discord;
+  const forum = world.channel(discord.addForum());
+  const archivedAt = Date.now() + HOUR_MS;
+  const ids = Array.from({ length: 130 }, (_, index) => {
+    const message = draft(world, forum, { content: 'Item' });
+    const rest = { id: message.id, parent: forum, ownerId: discord.botId, archivedAt: archivedAt - index };
+    world.addChannel(forum.guild, 11, { ...rest, messages: [message] });
+    return `${message.id}/${message.id}`;
+  });
+  expect(idsOf(await readAll(platform, forum.id, { afterMessageId: ids[126] }))).toEqual(ids.slice(127));
+  expect(requests.filter((line) => line.endsWith('/messages'))).toHaveLength(3);
 });
 
-test('reads through more chatter than one rate limit allows', async () => {
-  const { discord, platform, channel } = await setUp({ limits: { history: { count: 2, windowMs: 100 } } });
-  const chatter = () => Array.from({ length: 450 }, (_, index) => discord.say(channel, `Chatter ${index}`));
-  const attempt = sending(channel);
-  const settled = (message: Message) =>
-    until(async () => {
-      const { kind } = await platform.find(attempt, message);
-      return kind !== 'retry' && kind;
-    });
-  chatter();
-  await platform.post(attempt, card('One'));
-  chatter();
-  expect(await settled(card('One'))).toBe('found');
-  expect(await settled(card('Two'))).toBe('absent');
+test('gives words and links without markup, mentions or previews', async () => {
+  const { discord, platform, channel } = await unlimited();
+  const [text, url] = ['[1] *a* _b_ `c` \\ @everyone ~~d~~', 'https://example.org/a_(b)?c[]=|'];
+  const messages: Message[] = [
+    card(text, { url, feed: { name: '' } }, { mentions: [{ kind: 'user', id: discord.userId }] }),
+    card('', { url, feed: { name: '' }, body: [paragraph(text)] }),
+    { summary: text, content: { kind: 'prose', blocks: [{ kind: 'quote', spans: [{ text, url, bold: true }] }] } },
+    { summary: text, content: { kind: 'plain', lines: [{ text, url }], preview: true } },
+  ];
+  for (const message of messages) await post(platform, channel, message);
+  const posted = await readAll(platform, channel);
+  expect(posted).toHaveLength(messages.length);
+  for (const message of posted) {
+    expect(message.text.slice(0, text.length)).toBe(text);
+    expect(message.text).not.toContain('Preview');
+    expect(message.links).toContain(url);
+  }
 });
 
-test('tells a history that it may not read from an empty one', async () => {
-  const { discord, platform, channel } = await setUp();
-  discord.setHistoryReadable(channel, false);
-  expect(await platform.find(sending(channel), card('One'))).toEqual({ kind: 'unreadable' });
-  expect(await platform.probe(channel)).toEqual({ kind: 'open', missingForHistory: 'Read Message History' });
-});
-
-test('needs no route but the history itself', async () => {
-  const { discord, platform, channel } = await setUp();
-  discord.onRequest = (line) => (line.endsWith('/messages') ? undefined : 404);
-  discord.fault = () => 'drop-reply';
-  const attempt = sending(channel);
-  await platform.post(attempt, card('One'));
-  expect(await platform.find(attempt, card('One'))).toMatchObject({ kind: 'found' });
-});
-
-test('finds a forum post, archived or without access to the history, and a reply in it', async () => {
-  const { discord, platform } = await setUp();
-  const forum = discord.addForum();
-  const attempt = sending(forum, { startedAt: Date.now() - 10_000 });
-  const { messageId } = (await platform.post(attempt, card('One'))) as { messageId: string };
-  const found = { kind: 'found', messageId };
-  expect(await platform.find(attempt, card('One'))).toEqual(found);
-  expect(await platform.find({ ...attempt, afterMessageId: messageId }, card('One'))).toEqual(ABSENT);
-  expect(await platform.find(attempt, card('One', { body: [paragraph('Other')] }))).toEqual(ABSENT);
-  expect(await platform.find(sending(forum), card('Just sent'))).toMatchObject({ kind: 'retry' });
-  discord.setThread(discord.posts(forum)[0]!.id, { archived: true });
-  expect(await platform.find(attempt, card('One'))).toEqual(found);
-
-  const replying = sending(forum, { replyTo: messageId, afterMessageId: messageId });
-  const reply = await platform.post(replying, card('Note'));
-  expect(await platform.find(replying, card('Note'))).toEqual({ ...reply, kind: 'found' });
-  discord.setHistoryReadable(forum, false);
-  expect(await platform.find(attempt, card('One'))).toEqual(found);
+test('tells an empty history from one that it may not read, and from a deleted channel', async () => {
+  const { discord, platform, channel } = await unlimited();
+  for (const id of [channel, discord.addThread(discord.addChannel()), discord.addForum()]) {
+    discord.close(id, 'forbid');
+    expect(await readAll(platform, id)).toEqual([]);
+    discord.setHistoryReadable(id, false);
+    expect(await platform.readHistory!(id, { sinceMs: 0 })).toEqual({ kind: 'unreadable' });
+    discord.close(id, 'delete');
+    expect(await platform.readHistory!(id, { sinceMs: 0 })).toMatchObject({ suspension: { code: 'gone' } });
+  }
 });

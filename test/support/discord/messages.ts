@@ -27,7 +27,14 @@ function messageJson(world: World, message: DiscordMessage) {
   const own = embeds.map((embed: any) => ({ ...embed, type: 'rich', description: embed.description?.trim() }));
   const previews = message.previews ? [{ type: 'article', url: message.links[0], title: 'Preview' }] : [];
   return {
-    ...{ id: message.id, channel_id: message.channelId, type: 0, flags, content: content.trim() },
+    ...{
+      id: message.id,
+      channel_id: message.channelId,
+      type: message.replyTo ? 19 : 0,
+      flags,
+      content: content.trim(),
+    },
+    ...(message.replyTo && { message_reference: { message_id: message.replyTo } }),
     author: world.userJson(world.users.get(message.authorId)!),
     timestamp: new Date(message.storedAt + world.clockOffsetMs).toISOString(),
     embeds: [...own, ...previews],

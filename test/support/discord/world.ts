@@ -184,7 +184,13 @@ export class World {
         archive_timestamp: new Date(channel.archivedAt ?? channel.createdAt).toISOString(),
         create_timestamp: new Date(channel.createdAt).toISOString(),
       };
-      return { ...common, owner_id: channel.ownerId, applied_tags: channel.appliedTags, thread_metadata };
+      return {
+        ...common,
+        owner_id: channel.ownerId,
+        last_message_id: channel.messages.at(-1)?.id ?? null,
+        applied_tags: channel.appliedTags,
+        thread_metadata,
+      };
     }
     const permission_overwrites = [...this.users.values()].map((user) => {
       const { allow, deny } = this.overwrite(channel, user);

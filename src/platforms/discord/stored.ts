@@ -1,0 +1,81 @@
+import { EmbedType, MessageType, type APIEmbed } from 'discord-api-types/v10';
+import type { PostedMessage } from '../../core/platform.js';
+import { restoreLookalikes, ZERO_WIDTH_SPACE } from './escape.js';
+import { writePlace } from './ids.js';
+import type { Body } from './render.js';
+
+/** The fields of a message in the history that the bot reads. */
+export interface Stored {
+  id: string;
+  timestamp?: string;
+  author?: { id: string; bot?: boolean };
+  type?: MessageType;
+  message_reference?: { message_id?: string };
+  content?: string;
+  embeds?: APIEmbed[];
+}
+
+const LEADING_MENTIONS = /^(?:\s*(?:<@[!&]?\d+>|@everyone|@here))+/;
+
+/** What is left of a text however Discord trims and normalises it. */
+export function essence(text = ''): string {
+  return text.normalize('NFKC').replace(/[\s\p{Default_Ignorable_Code_Point}/]/gu, '');
+}
+
+function signature(content: string, embeds: APIEmbed[]): string {
+  const fields = embeds.flatMap(({ title, url, description }) => [title, url?.toLowerCase(), description]);
+  return [content.replace(LEADING_MENTIONS, ''), ...fields].map(essence).join('\n');
+}
+
+/** Whether `stored` shows what `sent` said. The previews that Discord adds to a message are no part of that. */
+export function shows(stored: Stored, sent: Body): boolean {
+  const isOwn = ({ type = EmbedType.Rich }: APIEmbed): boolean => sent.embeds.length > 0 && type === EmbedType.Rich;
+  return signature(stored.content ?? '', stored.embeds?.filter(isOwn) ?? []) === signature(sent.content, sent.embeds);
+}
+
+/** The markup that the bot writes. Every other mark is escaped or stands in code, a label or an address. */
+const MARKUP = new RegExp(
+  [
+    /\\(?<literal>[^a-z\d\s])/,
+    /```\n(?<block>[^]*?)\n```/,
+    /`(?<code>[^`]+)`/,
+    /<(?<bracketed>https?:\/\/[^\s>]+)>/,
+    /(?<bare>https?:\/\/[^\s\\\u200b]+)/,
+    /\[(?<label>(?:\[[^[\]]*\]|[^[\]])+)\]\((?<target>https?:\/\/[^\s)]+)\)/,
+    /\*|~~|^(?:> |- |\d+\. )/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gim',
+);
+/** What the bot percent-encodes so that Discord takes an address whole. */
+const ENCODED_MARKS = /%(?:2[023589]|3[CE]|40|5[B-E]|60|7[B-D])|%(?:2[7CE]|3[AB])$/g;
+
+function readMarkdown(markdown: string, links: string[]): string {
+  return markdown.replace(MARKUP, (...match) => {
+    const { literal, block, code, bracketed, bare, label, target } = match.at(-1) as Partial<Record<string, string>>;
+    const url = bracketed ?? bare ?? target;
+    if (url) links.push(url);
+    return literal ?? block ?? bracketed ?? bare ?? restoreLookalikes(code ?? label ?? '');
+  });
+}
+
+/** Nothing shows who percent-encoded a mark in an address, the feed or the bot, so such a link is given both ways. */
+export function readPosted(stored: Stored, threadId?: string): PostedMessage {
+  const links: string[] = [];
+  const lines: (string | undefined)[] = [readMarkdown(stored.content?.replace(LEADING_MENTIONS, '') ?? '', links)];
+  for (const { type = EmbedType.Rich, author, title, url, description, image, footer } of stored.embeds ?? []) {
+    if (type !== EmbedType.Rich) continue;
+    links.push(...[url, author?.url, image?.url].filter((link) => link !== undefined));
+    lines.push(author?.name, readMarkdown(title ?? '', []), readMarkdown(description ?? '', links), footer?.text);
+  }
+  const answered = stored.type === MessageType.Reply ? stored.message_reference?.message_id : undefined;
+  // Whatever follows the first message of a forum post answers it.
+  const replyTo = answered ?? (stored.id === threadId ? undefined : threadId);
+  return {
+    messageId: writePlace({ threadId, messageId: stored.id }),
+    text: lines.filter(Boolean).join('\n').replaceAll(ZERO_WIDTH_SPACE, '').trim(),
+    links: [...new Set(links.flatMap((link) => [link, link.replace(ENCODED_MARKS, decodeURIComponent)]))],
+    ...(replyTo && { replyTo: writePlace({ threadId, messageId: replyTo }) }),
+  };
+}
