@@ -5,15 +5,14 @@ import {
   type WebAPICallResult,
   type WebClientOptions,
 } from '@slack/web-api';
-import type { Dispatcher } from 'undici';
 import type { Log } from '../../core/log.js';
-import { createDispatcher, exchange, type Exchange, type HttpAnswer } from './http.js';
+import { Transport, type Exchange, type HttpAnswer, type TransportSettings } from '../transport.js';
 import { errorFailure, transportFailure, type Failure } from './outcome.js';
 import { sdkLogger } from './sdk-log.js';
 
 const DEFAULT_API_URL = 'https://slack.com/api/';
 
-export interface SlackSettings {
+export interface SlackSettings extends TransportSettings {
   botToken: string;
   appToken: string;
   apiUrl?: string;
@@ -42,13 +41,14 @@ function fetchResponse(url: string, { status, headers, body }: HttpAnswer): Awai
 
 /** Slack's Web API, with the SDK's resending and its waiting on rate limits turned off. */
 export class Api {
-  readonly dispatcher: Dispatcher = createDispatcher();
+  readonly transport: Transport;
   readonly url: string;
 
   constructor(
     readonly settings: SlackSettings,
     readonly log: Log,
   ) {
+    this.transport = new Transport(settings);
     this.url = settings.apiUrl ?? DEFAULT_API_URL;
   }
 
@@ -61,7 +61,7 @@ export class Api {
       rejectRateLimitedCalls: true,
       fetch: async (url, { headers, body } = {}) => {
         const form = typeof body === 'string' ? body : '';
-        const result = await exchange(this.dispatcher, url, { headers, body: form, mayWrite });
+        const result = await this.transport.exchange(url, { headers, body: form, mayWrite });
         onExchange?.(result);
         if (result.kind !== 'answer') throw new Error(result.reason);
         return fetchResponse(String(url), result);

@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { SocketModeReceiver } from '@slack/bolt';
 import { WebAPIPlatformError } from '@slack/web-api';
 import { SECOND_MS } from '../../core/time.js';
+import { backOff } from '../transport.js';
 import type { Api } from './api.js';
-import { TIMEOUT_MS } from './http.js';
 import { errorFailure, isBadToken, isRefusal, type Failure } from './outcome.js';
 
-const FIRST_BACK_OFF_MS = 250;
 const MAX_BACK_OFF_MS = 30 * SECOND_MS;
 /** A connection that lasted this long was sound, and is replaced at once. */
 const STABLE_MS = 10 * SECOND_MS;
@@ -54,7 +52,7 @@ export class Connection {
   }
 
   private async keepUp(socket: Socket, onAttempt: (attempt: Attempt) => void): Promise<void> {
-    let backOffMs = 0;
+    let failures = 0;
     while (!this.isStopped()) {
       const attempt = await this.connect(socket);
       if (this.isStopped()) return;
@@ -64,11 +62,9 @@ export class Connection {
         this.isUp = true;
         await attempt.closed;
         this.isUp = false;
-        if (Date.now() - connectedAt > STABLE_MS) backOffMs = 0;
+        if (Date.now() - connectedAt > STABLE_MS) failures = 0;
       }
-      const waitMs = Math.max(backOffMs, attempt.kind === 'retry' ? (attempt.afterMs ?? 0) : 0);
-      await sleep(waitMs, undefined, { signal: this.stopping.signal }).catch(() => undefined);
-      backOffMs = Math.min(Math.max(backOffMs * 2, FIRST_BACK_OFF_MS), MAX_BACK_OFF_MS);
+      await backOff(failures++, this.stopping.signal, MAX_BACK_OFF_MS, attempt.kind === 'retry' ? attempt.afterMs : 0);
     }
   }
 
@@ -84,7 +80,7 @@ export class Connection {
     socket.removeAllListeners('disconnected');
     const closed = new Promise((resolve) => socket.once('disconnected', resolve));
     // The SDK would wait for ever for a greeting that does not come.
-    const timer = setTimeout(() => void socket.disconnect(), TIMEOUT_MS);
+    const timer = setTimeout(() => void socket.disconnect(), this.api.transport.timeoutMs);
     try {
       await socket.start();
       return { kind: 'ok', closed };

@@ -1,6 +1,6 @@
 import { MAX_UPLOAD_BYTES, type Reply } from '../../core/chat.js';
 import type { Api } from './api.js';
-import { describeExchange, exchange, succeeded } from './http.js';
+import { describeExchange, succeeded } from '../transport.js';
 
 const SLACK_FILE_ORIGINS = ['https://files.slack.com', 'https://files.slack-gov.com'];
 
@@ -32,7 +32,7 @@ export async function sendFile(
   if (!channel || !id || !URL.canParse(uploadUrl)) return failed('no place to upload to');
 
   const headers = { 'content-type': 'application/octet-stream' };
-  const upload = await exchange(api.dispatcher, uploadUrl, { headers, body: text });
+  const upload = await api.transport.exchange(uploadUrl, { headers, body: text });
   if (!succeeded(upload)) return failed(describeExchange(upload));
   const shared = await api.call((client) =>
     client.files.completeUploadExternal({ files: [{ id, title: name }], channel_id: channel }),
@@ -50,7 +50,7 @@ export async function downloadFile(api: Api, file: SlackFile): Promise<Transfer<
   const trusted = [...SLACK_FILE_ORIGINS, new URL(api.url).origin];
   if (!URL.canParse(url) || !trusted.includes(new URL(url).origin)) return failed('not on Slack’s file host');
   const headers = { authorization: `Bearer ${api.settings.botToken}` };
-  const result = await exchange(api.dispatcher, url, { headers, maxBytes: MAX_UPLOAD_BYTES });
+  const result = await api.transport.exchange(url, { headers, maxBytes: MAX_UPLOAD_BYTES });
   if (result.kind === 'too-large') throw tooLarge;
   return succeeded(result) ? { kind: 'ok', value: result.body } : failed(describeExchange(result));
 }

@@ -68,7 +68,7 @@ export function listen(workspace: Workspace, connection: Connection, host: ChatH
     logger,
     autoReconnectEnabled: false,
     // Only with its own dispatcher can the SDK destroy a dead socket, so it keeps that unless there is a proxy.
-    dispatcher: (process.env.https_proxy ?? process.env.HTTPS_PROXY) ? api.dispatcher : undefined,
+    dispatcher: api.transport.proxyFor(api.url) ? api.transport.dispatcher : undefined,
     installerOptions: { clientOptions: api.clientOptions() },
   });
   // Bolt gets no bot token: every call goes through `api`, and nothing delays an acknowledgement.

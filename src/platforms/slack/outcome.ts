@@ -2,7 +2,7 @@ import type { WebAPICallResult } from '@slack/web-api';
 import type { SuspensionReason, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
 import { cut } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
-import { describeExchange, type Exchange } from './http.js';
+import { describeExchange, type Exchange } from '../transport.js';
 
 /** Slack understood the call and said no. `needed` holds the scopes that it asks for. */
 interface Refusal {

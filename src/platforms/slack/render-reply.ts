@@ -1,7 +1,8 @@
 import type { KnownBlock } from '@slack/web-api';
 import type { Button, Reply } from '../../core/chat.js';
-import { paragraph, type Block, type Span } from '../../core/message.js';
+import { paragraph, type Block } from '../../core/message.js';
 import { blockText } from '../../core/text.js';
+import { halveList, halveSpans, halveText } from '../halve.js';
 import { escapeWithin } from './escape.js';
 import { MAX_TEXT_LENGTH, plainText, richText, withinLimits } from './rich-text.js';
 
@@ -12,28 +13,6 @@ const BLOCK_ID_BYTES = 50;
 export interface ReplyPart {
   text: string;
   blocks?: KnownBlock[];
-}
-
-function halveList<Entry>(entries: Entry[]): Entry[][] {
-  const middle = entries.length >> 1;
-  return [entries.slice(0, middle), entries.slice(middle)];
-}
-
-/** Divides at a line break where there is one, else at a space, else between graphemes. */
-function halveText(text: string): string[] {
-  const middle = text.length >> 1;
-  const [gap] = ['\n', ' ']
-    .flatMap((separator) => [text.lastIndexOf(separator, middle), text.indexOf(separator, middle)])
-    .filter((index) => index > text.length / 8 && index < text.length * (7 / 8));
-  if (gap !== undefined) return [text.slice(0, gap), text.slice(gap + 1)];
-  const boundary = new Intl.Segmenter().segment(text).containing(middle)?.index ?? 0;
-  const end = boundary > 0 ? boundary : middle;
-  return [text.slice(0, end), text.slice(end)];
-}
-
-function halveSpans(spans: Span[]): Span[][] {
-  const [only] = spans;
-  return only && spans.length === 1 ? halveText(only.text).map((text) => [{ ...only, text }]) : halveList(spans);
 }
 
 function halve(block: Block): Block[] {

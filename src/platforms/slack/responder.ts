@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import type { Api } from './api.js';
-import { describeExchange, exchange, succeeded } from './http.js';
+import { describeExchange, succeeded } from '../transport.js';
 import { textPart, type ReplyPart } from './render-reply.js';
 import { LITERAL } from './render.js';
 
@@ -54,7 +54,7 @@ export class Responder {
     const { responseUrl = '' } = this.origin;
     if (this.uses >= RESPONSE_URL_USES || !URL.canParse(responseUrl)) return false;
     this.uses += 1;
-    const result = await exchange(this.api.dispatcher, responseUrl, {
+    const result = await this.api.transport.exchange(responseUrl, {
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({ ...LITERAL, ...part, response_type: 'ephemeral', replace_original: replacesOriginal }),
     });
