@@ -8,6 +8,7 @@ import type { Log } from './core/log.js';
 import type { Platform } from './core/platform.js';
 import { createFetcher } from './feeds/fetcher.js';
 import { parseAside } from './feeds/parse-aside.js';
+import { SERVICES } from './platforms/registry.js';
 import { openStore } from './store/index.js';
 
 export interface App extends RelayContext {
@@ -16,10 +17,12 @@ export interface App extends RelayContext {
 }
 
 /** The chat platforms that have a token. Each one's SDK is loaded only then. */
-export async function loadPlatforms({ discord, slack }: Config, log: Log): Promise<Platform[]> {
+export async function loadPlatforms({ services, proxy }: Config, log: Log): Promise<Platform[]> {
   const platforms: Platform[] = [];
-  if (discord) platforms.push((await import('./platforms/discord/index.js')).createDiscord(discord, log));
-  if (slack) platforms.push((await import('./platforms/slack/index.js')).createSlack(slack, log));
+  for (const service of SERVICES) {
+    const settings = services[service.name];
+    if (settings) platforms.push(await service.create(settings, proxy, log));
+  }
   return platforms;
 }
 

@@ -2,21 +2,25 @@ import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { MAX_DURATION_MS, parseDuration } from './core/duration.js';
 import { Fault, reasonOf } from './core/fault.js';
+import type { PlatformName } from './core/platform.js';
 import type { Intervals } from './core/schedule.js';
+import { urlSetting, type ProxySettings } from './core/settings.js';
 import { MINUTE_MS, SECOND_MS } from './core/time.js';
 import { parseAllowList, type AllowList } from './feeds/guard.js';
+import type { ServiceSettings } from './platforms/entry.js';
+import { SERVICES } from './platforms/registry.js';
 
 type Environment = Record<string, string | undefined>;
 
 export interface Config {
-  discord?: { token: string; apiUrl?: string };
-  slack?: { botToken: string; appToken: string; apiUrl?: string };
+  /** The settings of each chat service whose tokens are set. */
+  services: Partial<Record<PlatformName, ServiceSettings>>;
   dataDir: string;
   redisUrl?: string;
   databaseUrl?: string;
   intervals: Intervals;
   allowList: AllowList;
-  proxy: { http?: string; https?: string; noProxy?: string };
+  proxy: ProxySettings;
   maxFeedsPerChannel: number;
   httpHost: string;
   httpPort?: number;
@@ -27,14 +31,6 @@ export interface Config {
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 
-const url = (...schemes: string[]): z.ZodOptional<z.ZodString> =>
-  z
-    .string()
-    .refine(
-      (text) => URL.canParse(text) && schemes.includes(new URL(text).protocol.slice(0, -1)),
-      `must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
-    )
-    .optional();
 const wholeNumber = (most: number): z.ZodType<number> =>
   z.coerce
     .number({ error: `must be a whole number from 1 to ${most}` })
@@ -49,29 +45,15 @@ const duration = z
     'must be a duration with its unit, from 1s to 30d, such as 5m',
   )
   .optional();
-const token = z.string().regex(/^[!-~]+$/, 'must be the token alone, with no spaces in it');
 const proxyUrl = z
   .string()
   .transform((text) => (text.includes('://') ? text : `http://${text}`))
-  .pipe(url('http', 'https').unwrap())
+  .pipe(urlSetting('http', 'https'))
   .optional();
 
 const Settings = z.object({
-  DISCORD_TOKEN: z
-    .string()
-    .transform((text) => text.replace(/^Bot\s+/i, ''))
-    .pipe(token)
-    .optional(),
-  SLACK_BOT_TOKEN: token
-    .refine((text) => !text.startsWith('xapp-'), 'must be the bot token (xoxb-…), not the app-level one')
-    .optional(),
-  SLACK_APP_TOKEN: token
-    .refine((text) => !text.startsWith('xox'), 'must be the app-level token (xapp-…), not the bot token')
-    .optional(),
-  DISCORD_API_URL: url('http', 'https'),
-  SLACK_API_URL: url('http', 'https'),
   DATA_DIR: z.string().default('./data'),
-  REDIS_URL: url('redis', 'rediss'),
+  REDIS_URL: urlSetting('redis', 'rediss').optional(),
   // A socket address such as postgres://user@/name is valid for the driver, though it is no standard URL.
   DATABASE_URL: z
     .string()
@@ -83,8 +65,7 @@ const Settings = z.object({
   MAX_FEEDS_PER_CHANNEL: wholeNumber(1_000_000).default(500),
   HTTP_HOST: z.string().default('127.0.0.1'),
   HTTP_PORT: wholeNumber(65_535).optional(),
-  PUBLIC_URL: url('http', 'https')
-    .unwrap()
+  PUBLIC_URL: urlSetting('http', 'https')
     .refine((text) => !/[?#]|\/\/[^/]*@/.test(text), 'must have no query, fragment or credentials')
     .transform((text) => new URL(text).href.replace(/\/+$/, ''))
     .optional(),
@@ -100,23 +81,40 @@ const Settings = z.object({
 });
 
 /** An empty value is no value, and quotes are dropped because `docker --env-file` passes them on. */
-function tidied(environment: Environment): Environment {
+function tidied(environment: Environment, schema: z.ZodObject): Environment {
   const value = (name: string): string | undefined => {
     const given = environment[name] || (name.endsWith('_PROXY') ? environment[name.toLowerCase()] : undefined);
     return given?.trim().replace(/^(["'])(.*)\1$/, '$2') || undefined;
   };
-  return Object.fromEntries(Object.keys(Settings.shape).map((name) => [name, value(name)]));
+  return Object.fromEntries(Object.keys(schema.shape).map((name) => [name, value(name)]));
+}
+
+function faultsOf({ issues }: z.ZodError): string[] {
+  return issues.map(({ path, message }) => `${path.join()} ${message}`);
 }
 
 function conflicts(settings: z.infer<typeof Settings>): string[] {
-  const { SLACK_BOT_TOKEN: bot, SLACK_APP_TOKEN: app, POLL_INTERVAL: poll, MIN_POLL_INTERVAL: least } = settings;
-  const { HTTP_PORT: port, METRICS_PORT: metricsPort } = settings;
+  const { POLL_INTERVAL: poll, MIN_POLL_INTERVAL: least, HTTP_PORT: port, METRICS_PORT: metricsPort } = settings;
   const found: string[] = [];
-  if (!bot !== !app)
-    found.push(`${bot ? 'SLACK_APP_TOKEN' : 'SLACK_BOT_TOKEN'} is missing: Slack needs both of its tokens`);
   if (poll && least && poll < least) found.push('POLL_INTERVAL must be at least MIN_POLL_INTERVAL');
   if (port && port === metricsPort) found.push('METRICS_PORT must differ from HTTP_PORT');
   return found;
+}
+
+function readServices(environment: Environment): { services: Config['services']; faults: string[] } {
+  const services: Config['services'] = {};
+  const faults: string[] = [];
+  for (const { name, title, settings, tokens } of SERVICES) {
+    const { data, error } = settings.partial().safeParse(tidied(environment, settings));
+    const missing = tokens.filter((token) => !data?.[token]);
+    if (error) faults.push(...faultsOf(error));
+    else if (missing.length === 0) services[name] = data;
+    else if (missing.length < tokens.length) {
+      const needs = `${title} needs ${tokens.length === 2 ? 'both' : 'all'} of its tokens`;
+      faults.push(...missing.map((token) => `${token} is missing: ${needs}`));
+    }
+  }
+  return { services, faults };
 }
 
 function allowListOf(text: string): AllowList {
@@ -129,16 +127,14 @@ function allowListOf(text: string): AllowList {
 
 /** A message names the setting and never repeats its value, which may be a secret. */
 export function readConfig(environment: Environment): Config {
-  const { data: settings, error } = Settings.safeParse(tidied(environment));
-  const faults = settings ? conflicts(settings) : error.issues.map(({ path, message }) => `${path.join()} ${message}`);
+  const { services, faults } = readServices(environment);
+  const { data: settings, error } = Settings.safeParse(tidied(environment, Settings));
+  faults.push(...(settings ? conflicts(settings) : faultsOf(error)));
   if (!settings || faults.length > 0) throw new Fault(faults.map((fault) => `Bad setting: ${fault}.`).join('\n'));
 
-  const { DISCORD_TOKEN: discordToken, SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken } = settings;
   const pollIntervalMs = settings.POLL_INTERVAL ?? 5 * MINUTE_MS;
   return {
-    discord: discordToken ? { token: discordToken, apiUrl: settings.DISCORD_API_URL?.replace(/\/+$/, '') } : undefined,
-    slack:
-      botToken && appToken ? { botToken, appToken, apiUrl: settings.SLACK_API_URL?.replace(/\/?$/, '/') } : undefined,
+    services,
     dataDir: settings.DATA_DIR,
     redisUrl: settings.REDIS_URL,
     databaseUrl: settings.DATABASE_URL,

@@ -21,7 +21,7 @@ test('reads values as people type them', () => {
     https_proxy: 'proxy:3128',
   });
   expect(config).toMatchObject({
-    discord: { token: 'a.b.c' },
+    services: { discord: { DISCORD_TOKEN: 'a.b.c' } },
     intervals: { pollIntervalMs: 90_000 },
     logLevel: 'debug',
     redisUrl: undefined,

@@ -9,7 +9,7 @@ import { PLACEHOLDERS, unknownPlaceholder } from '../../src/core/template.js';
 import { cut, fold, oneLine, printable } from '../../src/core/text.js';
 import { option, Refusal, type Scope, type Values } from './command.js';
 import { echo } from './echo.js';
-import { nearest } from './nearest.js';
+import { nearest } from '../../src/core/nearest.js';
 
 const MAX_VALUE_LENGTH = 1000;
 const MAX_NAME_LENGTH = 100;

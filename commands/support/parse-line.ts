@@ -2,7 +2,7 @@ import { fold } from '../../src/core/text.js';
 import type { Catalogue } from '../../src/locales/index.js';
 import { Refusal, usage, type Command, type Values } from './command.js';
 import { echo } from './echo.js';
-import { nearest } from './nearest.js';
+import { nearest } from '../../src/core/nearest.js';
 
 const COMMAND_WORDS = /^\s*[/／]?\s*(\S*)(\s+\S+)?/u;
 // A quoted stretch or a regex, in which nothing starts an option; or else `name=`.

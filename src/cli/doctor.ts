@@ -8,15 +8,10 @@ import type { Finding, Platform } from '../core/platform.js';
 import { maskSecrets } from '../core/secrets.js';
 import { oneLine, printable } from '../core/text.js';
 import { createLog } from '../logger.js';
-import { manifestLink } from '../platforms/slack/manifest.js';
+import { SERVICES } from '../platforms/registry.js';
 import { checkChannels } from './doctor/channels.js';
 import { checkDatabase } from './doctor/database.js';
 import { checkSettings } from './doctor/settings.js';
-
-const PLATFORMS = [
-  { name: 'discord', title: 'Discord', token: 'DISCORD_TOKEN', needs: 'DISCORD_TOKEN' },
-  { name: 'slack', title: 'Slack', token: 'SLACK_BOT_TOKEN', needs: 'SLACK_BOT_TOKEN and SLACK_APP_TOKEN' },
-] as const;
 
 /** A check that fails is a finding like any other, and the next one still runs. */
 async function* guarded<T>(subject: string, check: AsyncGenerator<Finding, T>): AsyncGenerator<Finding, T | undefined> {
@@ -57,16 +52,17 @@ async function* examine(config: Config, ignored: Set<string>): AsyncGenerator<Fi
   if (config.redisUrl !== undefined) yield* guarded('the Redis of REDIS_URL', checkRedis(config, log));
 
   const platforms = await loadPlatforms(config, log);
-  for (const { name, title, token, needs } of PLATFORMS) {
+  for (const { name, title, tokens } of SERVICES) {
     const platform = platforms.find((each) => each.name === name);
     const own = channels?.filter(({ ref }) => ref.platform === name) ?? [];
     if (platform) yield* guarded(title, checkPlatform(platform, own));
-    else if (ignored.has(token)) yield { level: 'note', text: `${title} is not checked until its settings are right.` };
+    else if (tokens.some((token) => ignored.has(token)))
+      yield { level: 'note', text: `${title} is not checked until its settings are right.` };
     else {
       const waiting = own.length > 0 ? `, so its subscribed channels (${own.length}) get no posts` : '';
       yield {
         level: waiting ? 'problem' : 'note',
-        text: `${title} is off${waiting}. Set ${needs}: see docs/${name}.md.`,
+        text: `${title} is off${waiting}. Set ${tokens.join(' and ')}: see docs/${name}.md.`,
       };
     }
   }
@@ -83,8 +79,11 @@ export async function doctor(): Promise<number> {
   const { findings, config, ignored } = await checkSettings();
   findings.forEach(report);
   if (config) for await (const finding of examine(config, ignored)) report(finding);
-  // The link holds no secret, but its long value would be masked as one.
-  print({ level: 'note', text: `Create the Slack app from its manifest: ${manifestLink(commandSet)}` });
+  for (const service of SERVICES) {
+    // A set-up link holds no secret, but its long value would be masked as one.
+    const text = await service.doctor.setupNote?.(commandSet);
+    if (text) print({ level: 'note', text });
+  }
   process.stdout.write(problems === 0 ? '\nNo problems found.\n' : `\nProblems found: ${problems}.\n`);
   return problems === 0 ? 0 : 1;
 }

@@ -4,10 +4,10 @@ import { feedName } from '../messages/item.js';
 import type { Config } from '../config.js';
 import type { Log } from '../core/log.js';
 import type { Channel } from '../core/model.js';
-import { PLATFORM_NAMES } from '../core/platform.js';
 import { maskUrl } from '../core/secrets.js';
 import { oneLine, printable, spansText } from '../core/text.js';
 import { en } from '../locales/en.js';
+import { PLATFORM_NAMES } from '../platforms/registry.js';
 import { openStore, type Store } from '../store/index.js';
 import { channelText } from './channel-argument.js';
 

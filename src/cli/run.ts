@@ -7,19 +7,24 @@ import type { ChatHost } from '../core/chat.js';
 import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
 import type { Ports } from '../http/index.js';
+import { platformEntry, SERVICES } from '../platforms/registry.js';
 import { createTerminal } from '../platforms/terminal/index.js';
 import { VERSION } from '../version.js';
 
 /** How long a stop waits for commands that are under way. */
 const COMMAND_GRACE_MS = 3000;
 
+const TOKENS = SERVICES.map(
+  ({ title, tokens }, index) => `${title}${index === 0 ? ' set' : ''} ${tokens.join(' and ')}`,
+);
+const GUIDES = SERVICES.map(({ name }) => `docs/${name}.md`);
 const WELCOME = `Feedhorn ${VERSION} has no chat token, so this terminal is the channel. Try:
 
   /subscribe github.com/nodejs/node
   /feeds help
 
-To connect Discord set DISCORD_TOKEN, and for Slack SLACK_BOT_TOKEN and SLACK_APP_TOKEN, in the environment or in .env.
-docs/discord.md and docs/slack.md show where to get them. Ctrl+C stops Feedhorn.
+To connect ${TOKENS.join(', and for ')}, in the environment or in .env.
+${GUIDES.join(' and ')} show where to get them. Ctrl+C stops Feedhorn.
 
 `;
 
@@ -68,7 +73,7 @@ async function serve(app: App, config: Config, { role }: RunOptions, stopped: Pr
   let ports: Ports | undefined;
   try {
     if (config.httpPort ?? config.metricsPort) {
-      const listening = host ? [...app.platforms.values()].filter(({ name }) => name !== 'terminal') : [];
+      const listening = host ? [...app.platforms.values()].filter(({ name }) => platformEntry(name).service) : [];
       ports = await (await import('../http/index.js')).openPorts(config, app, listening);
     }
     if (role !== 'bot') {

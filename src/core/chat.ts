@@ -1,6 +1,6 @@
+import type { Access, PlatformName, SuspensionReason } from './access.js';
 import type { Localized } from './language.js';
 import type { Block, Mention, Span } from './message.js';
-import type { Access, SuspensionReason, PlatformName } from './platform.js';
 
 export interface ChannelRef {
   platform: PlatformName;
@@ -95,7 +95,7 @@ export interface Conversation {
   /** Whether the bot can post in the channel, after joining it where it may. */
   access(): Promise<Access>;
   traits(): Promise<ChannelTraits>;
-  /** Reads the mentions in what a user typed, or in what `mentionText` wrote. */
+  /** Reads the mentions in what a user typed, or in what `writeMentions` wrote. */
   resolveMentions(text: string): Promise<MentionResult>;
   /** Asks for a file or a long text; undefined when none comes. Absent where a command carries its own file. */
   askForUpload?(prompt: UploadPrompt): Promise<Uint8Array | undefined>;

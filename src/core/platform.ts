@@ -1,38 +1,8 @@
+import type { Access, PlatformName, Retry, Unreachable } from './access.js';
 import type { ChatHost } from './chat.js';
 import type { Message } from './message.js';
 
-export const PLATFORM_NAMES = ['discord', 'slack', 'terminal'] as const;
-export type PlatformName = (typeof PLATFORM_NAMES)[number];
-
-/** Why the bot cannot post in a channel. Each language's catalogue words these. */
-export type SuspensionReason =
-  /**
-   * `missing` holds permission or scope names as the platform shows them, where they are known. A `hidden` channel
-   * looks the same to a bot that was removed.
-   */
-  | { code: 'permission'; missing: string[]; hidden?: boolean }
-  | { code: 'not-invited' }
-  | { code: 'archived' }
-  | { code: 'locked' }
-  | { code: 'tag-required' }
-  | { code: 'wrong-type' }
-  | { code: 'token' }
-  /** The channel was deleted, or the bot was removed from its server or workspace. Never said of an outage. */
-  | { code: 'gone' };
-
-/** The call certainly changed nothing. Without `afterMs` the caller backs off. */
-export interface Retry {
-  kind: 'retry';
-  reason: string;
-  afterMs?: number;
-  /** The wait applies to every channel of the platform. */
-  global?: boolean;
-}
-
-export interface Unreachable {
-  kind: 'unreachable';
-  suspension: SuspensionReason;
-}
+export type { Access, PlatformName, Retry, SuspensionReason, Unreachable } from './access.js';
 
 export type SendOutcome =
   /** `messageId` is opaque, and absent if the message is already deleted. `waitMs` is the channel's next pause. */
@@ -77,10 +47,6 @@ export interface HistoryRange {
 export type HistoryOutcome =
   /** `next` is absent from the last page. */
   { kind: 'page'; messages: PostedMessage[]; next?: string } | { kind: 'unreadable' } | Retry | Unreachable;
-
-export type Access =
-  /** `missingForHistory` names the permission or scope without which the history cannot be read. */
-  { kind: 'open'; missingForHistory?: string } | Retry | Unreachable;
 
 /** One message on its way into one channel. It is the same in every attempt, however plain the message becomes. */
 export interface Sending {

@@ -5,10 +5,9 @@ import type { Access, Finding, Platform } from '../../core/platform.js';
 import { spansText } from '../../core/text.js';
 import { MINUTE_MS } from '../../core/time.js';
 import { en } from '../../locales/en.js';
+import { platformEntry } from '../../platforms/registry.js';
 import { channelText } from '../channel-argument.js';
 
-/** Discord may be asked for the channel, its parent, the server and the bot's roles in it. */
-const REQUESTS_PER_PROBE = { discord: 4, slack: 1, terminal: 0 };
 const MAX_ATTEMPTS = 3;
 /** After this many channels in a row without an answer, the platform is taken to be away. */
 const MAX_UNANSWERED = 3;
@@ -17,10 +16,11 @@ type Probe = Platform['probe'];
 
 function pacedProbe(platform: Platform): Probe {
   const { name, pace } = platform;
+  const requests = platformEntry(name).service?.doctor.requestsPerProbe ?? 0;
   const limits = createLocalLimits();
   return async (channelId) => {
     for (let attempt = 1; ; attempt++) {
-      for (let request = 0; pace.rates.read && request < REQUESTS_PER_PROBE[name]; request++) {
+      for (let request = 0; pace.rates.read && request < requests; request++) {
         await sleep((await limits.reserve(name, pace.rates.read, Infinity)).waitMs);
       }
       const access = await platform.probe(channelId);

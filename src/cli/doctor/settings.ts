@@ -1,12 +1,10 @@
 import { loadConfig, type Config } from '../../config.js';
 import { reasonOf } from '../../core/fault.js';
 import type { Finding } from '../../core/platform.js';
+import { SERVICES } from '../../platforms/registry.js';
 
 /** A platform is checked with all of its settings or not at all, so that no token goes to the wrong address. */
-const TOGETHER = [
-  ['DISCORD_TOKEN', 'DISCORD_API_URL'],
-  ['SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN', 'SLACK_API_URL'],
-];
+const TOGETHER = SERVICES.map(({ settings }) => Object.keys(settings.shape));
 
 export interface CheckedSettings {
   findings: Finding[];

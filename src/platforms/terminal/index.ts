@@ -1,12 +1,14 @@
 import { createInterface, type Interface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { readMentionText, type ChatHost, type Conversation } from '../../core/chat.js';
+import type { ChatHost, Conversation } from '../../core/chat.js';
+import { readMentions } from '../../core/notation.js';
 import type { Platform, SendOutcome } from '../../core/platform.js';
 import { printable } from '../../core/text.js';
+import { terminal } from './entry.js';
 import { Lines } from './lines.js';
 import { Renderer } from './render.js';
 
-export const TERMINAL_CHANNEL = { platform: 'terminal', id: 'terminal' } as const;
+export const TERMINAL_CHANNEL = { platform: terminal.name, id: terminal.name };
 
 export interface TerminalSettings {
   input?: Readable;
@@ -37,7 +39,7 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
       userLacks: { manage: [], post: [] },
       access: () => Promise.resolve({ kind: 'open' }),
       traits: () => Promise.resolve({}),
-      resolveMentions: (text) => Promise.resolve(readMentionText('terminal', text)),
+      resolveMentions: (text) => Promise.resolve(readMentions(terminal.notation, text)),
       askForUpload: ({ textLabel }) => print(`${textLabel} (⏎⏎):`).then(() => lines.readPaste()),
       progress: (text) => tell(printable(text)),
       reply: (reply) => tell(renderer.reply(reply)),
@@ -48,7 +50,7 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
   }
 
   return {
-    name: 'terminal',
+    name: terminal.name,
     pace: { rates: {}, settleMs: 0 },
     listen(host) {
       reader = input && createInterface({ input, crlfDelay: Infinity });

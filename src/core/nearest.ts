@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { fold } from '../../src/core/text.js';
+import { fold } from './text.js';
 
 const MAX_TYPED_LENGTH = 60;
 

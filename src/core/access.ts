@@ -1,0 +1,36 @@
+/** The name of an entry in the registry of platforms, as it is stored with a channel. */
+export type PlatformName = string;
+
+/** Why the bot cannot post in a channel. Each language's catalogue words these. */
+export type SuspensionReason =
+  /**
+   * `missing` holds permission or scope names as the platform shows them, where they are known. A `hidden` channel
+   * looks the same to a bot that was removed.
+   */
+  | { code: 'permission'; missing: string[]; hidden?: boolean }
+  | { code: 'not-invited' }
+  | { code: 'archived' }
+  | { code: 'locked' }
+  | { code: 'tag-required' }
+  | { code: 'wrong-type' }
+  | { code: 'token' }
+  /** The channel was deleted, or the bot was removed from its server or workspace. Never said of an outage. */
+  | { code: 'gone' };
+
+/** The call certainly changed nothing. Without `afterMs` the caller backs off. */
+export interface Retry {
+  kind: 'retry';
+  reason: string;
+  afterMs?: number;
+  /** The wait applies to every channel of the platform. */
+  global?: boolean;
+}
+
+export interface Unreachable {
+  kind: 'unreachable';
+  suspension: SuspensionReason;
+}
+
+export type Access =
+  /** `missingForHistory` names the permission or scope without which the history cannot be read. */
+  { kind: 'open'; missingForHistory?: string } | Retry | Unreachable;

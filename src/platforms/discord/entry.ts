@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { tokenSetting, urlSetting } from '../../core/settings.js';
+import type { PlatformEntry } from '../entry.js';
+import { notation } from './notation.js';
+import { options } from './options.js';
+
+const settings = z.object({
+  DISCORD_TOKEN: z
+    .string()
+    .transform((text) => text.replace(/^Bot\s+/i, ''))
+    .pipe(tokenSetting),
+  DISCORD_API_URL: urlSetting('http', 'https')
+    .transform((url) => url.replace(/\/+$/, ''))
+    .optional(),
+});
+
+export const discord = {
+  name: 'discord',
+  notation,
+  service: {
+    title: 'Discord',
+    settings,
+    tokens: ['DISCORD_TOKEN'],
+    async create(values: z.infer<typeof settings>, proxy, log) {
+      const own = { token: values.DISCORD_TOKEN, apiUrl: values.DISCORD_API_URL, proxy };
+      return (await import('./index.js')).createDiscord(own, log);
+    },
+    // The channel, its parent, the server and the bot's roles in it.
+    doctor: { requestsPerProbe: 4 },
+  },
+  // Nobody can type in a forum.
+  hasChannelOption: true,
+  options,
+} satisfies PlatformEntry;

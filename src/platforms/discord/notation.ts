@@ -1,0 +1,8 @@
+import type { Notation } from '../../core/notation.js';
+
+export const notation: Notation = {
+  channelId: /^\d+$/,
+  mention: ({ kind, id }) => ({ everyone: `@${id}`, user: `<@${id}>`, role: `<@&${id}>` })[kind],
+  command: { namesSubject: true, separator: ':' },
+  star: 'italic',
+};

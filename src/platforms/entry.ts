@@ -1,0 +1,39 @@
+import type { z } from 'zod';
+import type { CommandSet } from '../core/chat.js';
+import type { Log } from '../core/log.js';
+import type { Notation } from '../core/notation.js';
+import type { OptionTable } from '../core/option-entry.js';
+import type { Platform, PlatformName } from '../core/platform.js';
+import type { ProxySettings } from '../core/settings.js';
+
+/** The values of a service's environment variables. */
+export type ServiceSettings = Partial<Record<string, string>>;
+
+/** A chat service that the bot connects to. */
+export interface Service {
+  title: string;
+  /** Its environment variables. */
+  settings: z.ZodObject<Record<string, z.ZodType<string | undefined>>>;
+  /** Those of them that turn it on. It needs them all. */
+  tokens: readonly string[];
+  /** Imports the adapter, so that an SDK is loaded only when its tokens are set. */
+  create(settings: ServiceSettings, proxy: ProxySettings, log: Log): Promise<Platform>;
+  /** What `feedhorn doctor` needs beside the adapter's own `diagnose` and `probe`. */
+  doctor: {
+    requestsPerProbe: number;
+    /** Printed even while the service is off, and not masked. */
+    setupNote?(commands: CommandSet): Promise<string>;
+  };
+}
+
+/** All that is known of a platform without loading its adapter. */
+export interface PlatformEntry {
+  name: PlatformName;
+  notation: Notation;
+  /** Absent from the terminal, which has no connection and whose user is the operator. */
+  service?: Service;
+  /** Whether a command can name another channel to act on. */
+  hasChannelOption?: boolean;
+  /** The options that only this platform has. */
+  options: Partial<OptionTable>;
+}

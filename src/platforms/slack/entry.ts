@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { tokenSetting, urlSetting } from '../../core/settings.js';
+import type { PlatformEntry } from '../entry.js';
+import { notation } from './notation.js';
+
+const settings = z.object({
+  SLACK_BOT_TOKEN: tokenSetting.refine(
+    (text) => !text.startsWith('xapp-'),
+    'must be the bot token (xoxb-…), not the app-level one',
+  ),
+  SLACK_APP_TOKEN: tokenSetting.refine(
+    (text) => !text.startsWith('xox'),
+    'must be the app-level token (xapp-…), not the bot token',
+  ),
+  SLACK_API_URL: urlSetting('http', 'https')
+    .transform((url) => url.replace(/\/?$/, '/'))
+    .optional(),
+});
+
+export const slack = {
+  name: 'slack',
+  notation,
+  service: {
+    title: 'Slack',
+    settings,
+    tokens: ['SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN'],
+    async create(values: z.infer<typeof settings>, proxy, log) {
+      const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = values;
+      const own = { botToken, appToken, apiUrl, proxy };
+      return (await import('./index.js')).createSlack(own, log);
+    },
+    doctor: {
+      requestsPerProbe: 1,
+      setupNote: async (commands) =>
+        `Create the Slack app from its manifest: ${(await import('./manifest.js')).manifestLink(commands)}`,
+    },
+  },
+  options: {},
+} satisfies PlatformEntry;

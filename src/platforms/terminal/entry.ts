@@ -1,0 +1,7 @@
+import type { PlatformEntry } from '../entry.js';
+
+export const terminal = {
+  name: 'terminal',
+  notation: { mention: ({ id }) => `@${id}`, command: { namesSubject: false, separator: '=' }, star: 'italic' },
+  options: {},
+} satisfies PlatformEntry;
