@@ -11,6 +11,11 @@ export const MAIN = process.env.FEEDHORN_MAIN ?? fileURLToPath(new URL('../../di
 export type Env = Record<string, string>;
 export type Program = ReturnType<typeof launch>;
 
+/** Settings that start the program with its clock `shiftMs` ahead. */
+export function shiftedClock(shiftMs: number) {
+  return { NODE_OPTIONS: `--import ${new URL('./clock.js', import.meta.url).href}`, CLOCK_SHIFT_MS: String(shiftMs) };
+}
+
 /** Starts the built program with nothing but `env` for settings, in a folder that has no `.env` of the developer's. */
 export function launch(args: string[], env: Env, cwd = env.DATA_DIR) {
   const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });

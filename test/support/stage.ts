@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect } from '@jest/globals';
 import { startDiscord, type DiscordSimulator } from './discord/index.js';
-import { installation, type Installation } from './program.js';
+import { installation, shiftedClock, type Installation } from './program.js';
 import type { Simulator } from './simulator.js';
 import { rss, startSite, type RssItem, type Site } from './site.js';
 import { startSlack, type SlackSimulator } from './slack/index.js';
@@ -8,8 +8,7 @@ import { until } from './wait.js';
 
 /** Settings that start the program with its clock at `time`. */
 export function clockAt(time: string) {
-  const preload = new URL('./clock.js', import.meta.url).href;
-  return { NODE_OPTIONS: `--import ${preload}`, CLOCK_SHIFT_MS: String(Date.parse(time) - Date.now()) };
+  return shiftedClock(Date.parse(time) - Date.now());
 }
 
 /** Waits until the channel has at least `count` messages, and returns all that it has. */
