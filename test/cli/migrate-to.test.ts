@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { startDiscord } from '../support/discord/index.js';
-import { hasServices, startPostgres, startRedis, type PostgresServer } from '../support/services.js';
+import { hasServices, sharedPostgres, startRedis, type SharedPostgres } from '../support/services.js';
 import { until } from '../support/wait.js';
 import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './operating.js';
 
 (hasServices('postgres', 'redis') ? describe : describe.skip)('migrate-to', () => {
-  let postgres: PostgresServer;
-  beforeAll(async () => void (postgres = await startPostgres()));
+  let postgres: SharedPostgres;
+  beforeAll(async () => void (postgres = await sharedPostgres()));
   afterAll(() => postgres.stop());
 
   async function subscribed() {

@@ -3,7 +3,7 @@ import { afterEach, describe, expect, test } from '@jest/globals';
 import Sqlite from 'better-sqlite3';
 import { call, startHub, type Form } from '../support/hub.js';
 import { installation, type Env } from '../support/program.js';
-import { freePort, hasServices, startPostgres, startRedis } from '../support/services.js';
+import { freePort, hasServices, sharedPostgres, startRedis } from '../support/services.js';
 import { rss, startSite } from '../support/site.js';
 import { until } from '../support/wait.js';
 
@@ -263,7 +263,7 @@ test('PUBLIC_URL needs HTTP_PORT, except for a single round', async () => {
 });
 
 (hasServices('redis', 'postgres') ? test : test.skip)('a bot takes the calls for what a worker asks', async () => {
-  const [redis, postgres] = await Promise.all([startRedis(), startPostgres()]);
+  const [redis, postgres] = await Promise.all([startRedis(), sharedPostgres()]);
   cleanups.push(redis.stop, postgres.stop);
   const settings = { REDIS_URL: redis.url, DATABASE_URL: await postgres.createDatabase() };
   const { hub, home, url, publish, confirmed } = await setUp(settings);

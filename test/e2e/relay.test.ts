@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { hasServices, startPostgres, startRedis } from '../support/services.js';
+import { hasServices, sharedPostgres, startRedis } from '../support/services.js';
 import { messagesIn, useStage } from '../support/stage.js';
 import { stories, story } from '../support/stories.js';
 import { until } from '../support/wait.js';
@@ -57,7 +57,7 @@ async function relayToBoth(settings: Record<string, string>) {
 test('relays one feed to both platforms, and catches up after a restart', () => relayToBoth({}));
 
 (hasServices('redis', 'postgres') ? test : test.skip)('does the same on BullMQ and PostgreSQL', async () => {
-  const [redis, postgres] = [await startRedis(), await startPostgres()];
+  const [redis, postgres] = [await startRedis(), await sharedPostgres()];
   try {
     await relayToBoth({ REDIS_URL: redis.url, DATABASE_URL: await postgres.createDatabase() });
   } finally {

@@ -13,7 +13,7 @@ import type { Platform } from '../../src/core/platform.js';
 import { MINUTE_MS } from '../../src/core/time.js';
 import { createTerminal } from '../../src/platforms/terminal/index.js';
 import { Renderer } from '../../src/platforms/terminal/render.js';
-import { hasServices, startPostgres, type PostgresServer } from './services.js';
+import { hasServices, sharedPostgres, type SharedPostgres } from './services.js';
 import { rss, startSite, type RssItem, type Site } from './site.js';
 
 const renderer = new Renderer(false);
@@ -123,8 +123,8 @@ export function useRig(env: () => Promise<Record<string, string>> = async () => 
 export function onBothDatabases(suite: (rig: Rig) => void) {
   describe('on SQLite', () => suite(useRig()));
   (hasServices('postgres') ? describe : describe.skip)('on PostgreSQL', () => {
-    let postgres: PostgresServer;
-    beforeAll(async () => void (postgres = await startPostgres()));
+    let postgres: SharedPostgres;
+    beforeAll(async () => void (postgres = await sharedPostgres()));
     afterAll(() => postgres.stop());
     suite(useRig(async () => ({ DATABASE_URL: await postgres.createDatabase() })));
   });

@@ -1,9 +1,12 @@
-import { execFileSync, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { execFile, execFileSync, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { randomInt, randomUUID } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import { until } from './wait.js';
@@ -30,15 +33,26 @@ export function hasServices(...names: (keyof typeof FOLDERS)[]) {
   return false;
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
+/**
+ * A port that stays free until the caller uses it, also across a restart. It is below those that the system hands out
+ * by itself, and a UDP socket of the same number, held while this process lives, keeps other test processes off it.
+ */
+export async function freePort(): Promise<number> {
+  const port = randomInt(10_000, 30_000);
+  const [claim, trial] = [createSocket('udp4').bind(port, '127.0.0.1').unref(), createServer()];
+  try {
+    await once(claim, 'listening');
+    await once(trial.listen(port, '127.0.0.1'), 'listening');
+    await once(trial.close(), 'close');
+    return port;
+  } catch (error) {
+    claim.close();
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    return freePort();
+  }
 }
 
-function server(
+export function server(
   command: string,
   args: string[],
   options: SpawnOptions,
@@ -82,44 +96,61 @@ export async function startRedis() {
   return { url, up, down, wipe: () => call('flushall'), stop: down };
 }
 
-export async function startPostgres() {
-  const folder = mkdtempSync(join(tmpdir(), 'feedhorn-postgres-'));
-  const options: SpawnOptions = { cwd: folder };
-  // PostgreSQL refuses to run as root.
-  if (process.getuid?.() === 0) {
-    [options.uid, options.gid] = ['-u', '-g'].map((flag) => Number(execFileSync('id', [flag, 'nobody'])));
-    chownSync(folder, options.uid!, options.gid!);
-  }
-  const initArgs = ['-D', folder, '-U', 'feedhorn', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
-  execFileSync(join(FOLDERS.postgres!, 'initdb'), initArgs, { ...options, stdio: 'pipe' });
-
-  const port = await freePort();
+function databasesAt(port: number) {
   const urlOf = (name: string) => `postgres://feedhorn@127.0.0.1:${port}/${name}`;
   const query = async (text: string, url = urlOf('postgres')) => {
     const client = new pg.Client(url).on('error', () => undefined);
     await client.connect();
     return (await client.query(text).finally(() => client.end())).rows;
   };
-  const args = ['-D', folder, '-p', String(port), '-h', '127.0.0.1', '-k', ''];
-  const { up, down } = server(join(FOLDERS.postgres!, 'postgres'), args, options, 'SIGQUIT', () => query('select 1'));
-  await up();
-  let databases = 0;
   return {
-    up,
-    down,
+    port,
     query,
     /** Returns the URL of a new, empty database. */
     async createDatabase() {
-      const name = `feedhorn${++databases}`;
+      const name = `feedhorn_${randomUUID().slice(0, 8)}`;
       await query(`create database ${name}`);
       return urlOf(name);
-    },
-    async stop() {
-      await down();
-      rmSync(folder, { recursive: true, force: true });
     },
   };
 }
 
+/** A folder, and the options that run a server in it. PostgreSQL and PgBouncer refuse to run as root. */
+export function serverHome(name: string, files: Record<string, string> = {}) {
+  const folder = mkdtempSync(join(tmpdir(), `feedhorn-${name}-`));
+  const options: SpawnOptions = { cwd: folder };
+  for (const [file, text] of Object.entries(files)) writeFileSync(join(folder, file), text, { mode: 0o600 });
+  if (process.getuid?.() === 0) {
+    [options.uid, options.gid] = ['-u', '-g'].map((flag) => Number(execFileSync('id', [flag, 'nobody'])));
+    for (const file of ['', ...Object.keys(files)]) chownSync(join(folder, file), options.uid!, options.gid!);
+  }
+  return { folder, options, remove: () => rmSync(folder, { recursive: true, force: true }) };
+}
+
+/** A server of the caller's own, to stop or set up. `settings` can name one of `files` as `../<name>`. */
+export async function startPostgres(settings: Record<string, string> = {}, files: Record<string, string> = {}) {
+  const { folder, options, remove } = serverHome('postgres', files);
+  const initArgs = ['-D', 'data', '-U', 'feedhorn', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
+  await promisify(execFile)(join(FOLDERS.postgres!, 'initdb'), initArgs, options);
+
+  const databases = databasesAt(await freePort());
+  const args = ['-D', 'data', '-p', String(databases.port), '-h', '127.0.0.1', '-k', ''];
+  args.push(...Object.entries(settings).map(([name, value]) => `--${name}=${value}`));
+  const { up, down } = server(join(FOLDERS.postgres!, 'postgres'), args, options, 'SIGQUIT', () =>
+    databases.query('select 1'),
+  );
+  await up();
+  return { ...databases, folder, up, down, stop: () => down().then(remove) };
+}
+
+/** The server that a run of the whole suite starts once. A run of chosen files gets one of its own. */
+export async function sharedPostgres() {
+  const port = Number(process.env.TEST_POSTGRES_PORT);
+  if (port) return { ...databasesAt(port), stop: async () => undefined };
+  const own = await startPostgres({ fsync: 'off', max_connections: '400' });
+  return { ...databasesAt(own.port), stop: own.stop };
+}
+
 export type RedisServer = Awaited<ReturnType<typeof startRedis>>;
 export type PostgresServer = Awaited<ReturnType<typeof startPostgres>>;
+export type SharedPostgres = Awaited<ReturnType<typeof sharedPostgres>>;
