@@ -26,7 +26,7 @@ function isUnreadable(run: string): boolean {
   return parts.reduce((sum, part) => sum + readableLength(part), 0) < length * MIN_READABLE_SHARE;
 }
 
-/** Whether a query value holds something like a generated token, as opposed to words, numbers and dates. */
+/** Whether a part of a URL holds something like a generated token, as opposed to words, numbers and dates. */
 export function looksRandom(value: string): boolean {
   if (value.length < MIN_TOKEN_LENGTH) return false;
   if (UUID.test(value)) return true;

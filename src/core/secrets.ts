@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { looksRandom } from './randomness.js';
 
 const MASK = '***';
@@ -22,6 +23,17 @@ const SECRET_NAME =
 const PUBLIC_NAME = /^(?:channel_id|playlist_id|list|q|query|search|search_query|tags?|category)$/i;
 const ENCODED_PARAMETER_NAME = /(?<=%3F|%26)[\w.-]{1,64}(?=%3D)/gi;
 
+const ORIGIN_AND_PATH = /(\bhttps?:\/\/[^\s"\\/?#]+)(\/[^\s"\\?#<>|]+)/gi;
+const PART_AND_EXTENSION = /^(.*?)((?:\.[a-z][a-z\d]{1,4})?[).,:;]?)$/is;
+/** What follows one of these parts of a path is a token even when it is short. */
+const SECRET_FOLDER = /^(?:(?:access[_-]?)?token|secret|private|(?:api[_-]?)?key|auth)$/i;
+const SHORT_TOKEN = /^(?=.*(?:\d|[a-z][A-Z]))(?=.*[a-zA-Z])[\w-]{8,}$/;
+const LONG_NUMBER = /^\d{16,}$/;
+/** The ids of YouTube channels and Bluesky profiles, which only look like tokens. */
+const PUBLIC_ID = /^(?:UC[\w-]{22}|did:\w+:\w+)$/;
+/** Enough of a token's digest to tell a channel's feeds apart, and of no use in finding the token. */
+const TAG_LENGTH = 4;
+
 /** Each pattern's first group stays, and the rest is a secret. */
 const PLATFORM_SECRETS = [
   /(xox[a-z]-|xapp-)[\w-]{4,}/g,
@@ -36,13 +48,29 @@ function isSecret(name: string, value: string): boolean {
   return names.some((each) => SECRET_NAME.test(each)) || looksRandom(value);
 }
 
-/** Hides a URL's credentials and its token-like query values. */
+function isPathToken(part: string, folder: string): boolean {
+  if (PUBLIC_ID.test(part)) return false;
+  return looksRandom(part) || LONG_NUMBER.test(part) || (SECRET_FOLDER.test(folder) && SHORT_TOKEN.test(part));
+}
+
+/** Private podcasts, newsletters and alerts keep their token in the path, where it is often all that names the feed. */
+function maskPath(path: string): string {
+  const masked = path.split('/').map((segment, index, segments) => {
+    const [, part = '', extension = ''] = PART_AND_EXTENSION.exec(segment) ?? [];
+    if (!isPathToken(part, segments[index - 1] ?? '')) return segment;
+    return MASK + createHash('sha256').update(part).digest('hex').slice(0, TAG_LENGTH) + extension;
+  });
+  return masked.join('/');
+}
+
+/** Hides a URL's credentials, and what looks like a token in its path or query. */
 export function maskUrl(url: string): string {
   return url
     .replace(RAW_CREDENTIALS, (found) =>
       HOST_AND_PORT.some((form) => form.test(found)) ? `:${maskUrl(found.slice(1))}` : `://${MASK}@`,
     )
     .replace(CREDENTIALS, `://${MASK}@`)
+    .replace(ORIGIN_AND_PATH, (_address, origin: string, path: string) => origin + maskPath(path))
     .replace(NAMELESS_PARAMETER, (parameter, separator: string, value: string) =>
       looksRandom(value) ? `${separator}${MASK}` : parameter,
     )
@@ -53,11 +81,10 @@ export function maskUrl(url: string): string {
 
 /** Masks every URL in `text`, and the tokens and reply addresses of Discord and Slack. */
 export function maskSecrets(text: string): string {
-  return PLATFORM_SECRETS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), maskUrl(text));
+  return maskUrl(PLATFORM_SECRETS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text));
 }
 
-/** Private podcast and newsletter feeds keep their token in the path, so each part of it is judged as a query value. */
+/** Whether the address is a credential in itself, so that only those who entered it may see it or share its feed. */
 export function holdsSecret(url: string): boolean {
-  const segments = (URL.parse(url)?.pathname ?? '').split('/');
-  return [url, ...segments.map((segment) => `?part=${segment}`)].some((text) => maskUrl(text) !== text);
+  return maskUrl(url) !== url;
 }

@@ -1,6 +1,6 @@
 import { paragraph, type Card, type Message, type Span } from '../core/message.js';
 import type { Channel, Followed, Story } from '../core/model.js';
-import { maskUrl } from '../core/secrets.js';
+import { holdsSecret } from '../core/secrets.js';
 import { fillTemplate } from '../core/template.js';
 import { blocksText, cut, oneLine, spansText } from '../core/text.js';
 import { formatSize, formatTime } from '../locales/format.js';
@@ -28,7 +28,7 @@ export function headline(story: Story): string {
 
 /** A private feed may give its own address, token and all, as its site or as an item's source. */
 function unlessSecret(url: string | undefined): string | undefined {
-  return url !== undefined && maskUrl(url) === url ? url : undefined;
+  return url !== undefined && !holdsSecret(url) ? url : undefined;
 }
 
 function extraLinks(story: Story, { post }: Catalogue, audience: Audience): Card['links'] {

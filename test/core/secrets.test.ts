@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { maskSecrets, maskUrl } from '../../src/core/secrets.js';
+import { holdsSecret, maskSecrets, maskUrl } from '../../src/core/secrets.js';
 
 test.each([
   ['https://ann:pw@example.org/feed', 'https://***@example.org/feed'],
@@ -28,6 +28,13 @@ test.each([
   'https://example.org/?feed=rss2&author=ann&keywords=node&sort=new',
   'http://example.org:8080/@ann.rss',
   'http://[::1]:8080/@ann',
+  'https://www.youtube.com/channel/UCBR8a60eB28hp2BmDPdntcQ',
+  'https://bsky.app/profile/did:plc:z72i7hdynmk6r22z27h6tvur/rss',
+  'https://github.com/kubernetes-sigs/aws-load-balancer-controller/releases.atom',
+  'https://example.org/2025/03/18/how-we-moved-to-postgres-17/feed/',
+  'https://example.org/private/announcements/index.xml',
+  'https://example.org/%E3%83%8B%E3%83%A5%E3%83%BC%E3%82%B9/feed',
+  'https://rss.example.org/services/xml/rss/nyt/MediaandAdvertising.xml',
   'http://intranet:81/@ann@social.example',
   'http://intranet:8080/feed?author=ann@example.org',
   'http://example.org:8080/lists/dev@example.org/feed',
@@ -49,6 +56,22 @@ test.each([
   const { text } = JSON.parse(maskSecrets(JSON.stringify({ text: `${before}${secret} failed` })));
   expect(text).not.toContain(secret.slice(5));
   expect(text.startsWith(before) && text.endsWith('*** failed')).toBe(true);
+});
+
+test.each([
+  ['https://pod.example/feed/podcast/12/private/', '3f2b8c1e-77aa-4b0e-9d41-0c5e6f7a8b9c', '.rss'],
+  ['https://letters.example/feeds/', 'k3j9x0q2m7w5z8c1', '.xml'],
+  ['https://alerts.example/alerts/feeds/', '01234567890123456789', '/feed'],
+  ['https://example.org/rss/', 'Zk3vQ9xL-m2Rt7Yp4_Wn8Bc', '?page=1'],
+  ['https://example.org/token/', 'aB3dE5gH', '/feed'],
+])('masks the token in the path %s…, and keeps two such feeds apart', (before, token, after) => {
+  const [url, other] = [before + token + after, `${before}${token.slice(0, -1)}0${after}`];
+  const masked = maskUrl(url);
+  expect(masked.replace(/\*{3}[\da-f]{4}/, '|')).toBe(`${before}|${after}`);
+  expect(maskUrl(other)).not.toBe(masked);
+  expect(maskUrl(masked)).toBe(masked);
+  expect(maskSecrets(JSON.stringify({ url }))).toBe(JSON.stringify({ url: masked }));
+  expect(holdsSecret(url)).toBe(true);
 });
 
 test('a masked JSON line keeps its shape', () => {
