@@ -11,7 +11,7 @@ import { startDiscord } from '../support/discord/index.js';
 import type { Fault, Simulator } from '../support/simulator.js';
 import { startSlack, UNLIMITED } from '../support/slack/index.js';
 import { until } from '../support/wait.js';
-import { card, recordingHost, recordingLog, say, sending, stopAfterTest } from './harness.js';
+import { card, readAll, recordingHost, recordingLog, say, sending, stopAfterTest } from './harness.js';
 
 const NO_LIMIT = { count: Infinity, windowMs: 1000 };
 const HOSTILE = '@everyone @here <!channel> <@123> <@&456> *a* _b_ ~~c~~ `d` [e](f) <g|h> &amp; ||i||';
@@ -276,6 +276,51 @@ describe.each(['discord', 'slack'] as const)('%s', (name) => {
       expect(await bot.edit(channel, id, card())).toEqual({ kind: 'missing' });
       expect(await bot.remove(channel, id)).toEqual({ kind: 'missing' });
       expect(simulator.messages(channel)).toEqual([]);
+    });
+  });
+
+  describe('the history', () => {
+    const anHourAgo = () => Date.now() - 3_600_000;
+
+    test.each(everyKind(HOSTILE, 'https://example.org/a_b?c=1&d=2'))(
+      'gives back the words and link of a %s message',
+      async (_kind, message) => {
+        const { bot, newBot, channel } = await service(name);
+        const attempt = sending(channel);
+        const messageId = await postedId(bot.post(attempt, message));
+        const listed = await readAll(newBot(), channel, { sinceMs: anHourAgo() });
+        const links = expect.arrayContaining(['https://example.org/a_b?c=1&d=2']);
+        expect(listed).toMatchObject([{ messageId, text: expect.stringContaining(HOSTILE), links }]);
+        expect([attempt.key, undefined]).toContain(listed[0]!.key);
+      },
+    );
+
+    test('lists what came after a message or a time, with replies to older posts', async () => {
+      const { simulator, bot, newBot, channel } = await service(name);
+      const post = (title: string, replyTo?: string) =>
+        postedId(bot.post(sending(channel, { replyTo }), card({ title })));
+      const [old, afterMessageId] = [await post('Old'), await post('Known')];
+      const [reply, deleted, newest] = [await post('Resolved', old), await post('Deleted'), await post('Newest')];
+      simulator.deleteMessage(channel, deleted);
+      const listed = await readAll(newBot(), channel, { afterMessageId, sinceMs: anHourAgo() });
+      expect(listed.map(({ messageId, replyTo }) => [messageId, replyTo])).toEqual([
+        [reply, old],
+        [newest, undefined],
+      ]);
+      expect(await readAll(bot, channel, { sinceMs: anHourAgo() })).toHaveLength(4);
+      expect(await readAll(bot, channel, { sinceMs: Date.now() + 3_600_000 })).toEqual([]);
+    });
+
+    test('says why it cannot be read, and never calls that an empty page', async () => {
+      const { simulator, bot, channel } = await service(name);
+      const read = async () => (await bot.readHistory!(channel, { sinceMs: anHourAgo() })).kind;
+      simulator.outage = true;
+      expect(await read()).toBe('retry');
+      simulator.outage = false;
+      simulator.setHistoryReadable(channel, false);
+      expect(await read()).toBe('unreadable');
+      simulator.close(channel, 'delete', true);
+      expect(await read()).toBe('unreachable');
     });
   });
 

@@ -2,7 +2,7 @@ import { afterEach } from '@jest/globals';
 import type { ChatHost, CommandSet, Conversation, PlatformEvent, Reply } from '../../src/core/chat.js';
 import type { Log } from '../../src/core/log.js';
 import type { Card, Message } from '../../src/core/message.js';
-import type { Sending } from '../../src/core/platform.js';
+import type { HistoryRange, Platform, PostedMessage, Sending } from '../../src/core/platform.js';
 
 const stops: (() => Promise<void>)[] = [];
 let lastKey = 0;
@@ -34,6 +34,19 @@ export function card(fields: Partial<Card> = {}, rest: Partial<Message> = {}): M
 
 export function sending(channelId: string, fields: Partial<Sending> = {}): Sending {
   return { channelId, key: `key-${++lastKey}`, startedAt: Date.now(), isCurrent: () => true, ...fields };
+}
+
+/** Every page of the bot's own messages, oldest first. */
+export async function readAll(bot: Platform, channelId: string, range: HistoryRange) {
+  const messages: PostedMessage[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await bot.readHistory!(channelId, { ...range, cursor });
+    if (page.kind !== 'page') throw new Error(`The history answered ${JSON.stringify(page)}`);
+    messages.push(...page.messages);
+    cursor = page.next;
+  } while (cursor !== undefined);
+  return messages.sort((one, other) => one.messageId.localeCompare(other.messageId));
 }
 
 /** A bot that records what reaches it, and answers as `answer` says. */

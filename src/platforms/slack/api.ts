@@ -21,6 +21,11 @@ export interface SlackSettings extends TransportSettings {
 /** `clockAheadMs` is how far Slack's clock is ahead of this machine's, where the answer tells. */
 export type Answer<Data> = { kind: 'ok'; data: Data; clockAheadMs?: number } | Failure;
 
+export interface Identity {
+  userId?: string;
+  botId?: string;
+}
+
 interface Hooks {
   mayWrite?: () => boolean;
   onExchange?: (result: Exchange) => void;
@@ -43,6 +48,7 @@ function fetchResponse(url: string, { status, headers, body }: HttpAnswer): Awai
 export class Api {
   readonly transport: Transport;
   readonly url: string;
+  private self: Answer<Identity> | undefined;
 
   constructor(
     readonly settings: SlackSettings,
@@ -67,6 +73,14 @@ export class Api {
         return fetchResponse(String(url), result);
       },
     };
+  }
+
+  /** Who the bot is. Slack is asked until it has answered once. */
+  async identity(): Promise<Answer<Identity>> {
+    if (this.self) return this.self;
+    const answer = await this.call((client) => client.auth.test());
+    if (answer.kind !== 'ok') return answer;
+    return (this.self = { ...answer, data: { userId: answer.data.user_id, botId: answer.data.bot_id } });
   }
 
   /** Makes one request. It has a client of its own, so that `mayWrite` and the request's fate belong to it alone. */

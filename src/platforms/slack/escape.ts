@@ -1,11 +1,15 @@
 import { cut, printable } from '../../core/text.js';
 
 const MAX_URL_LENGTH = 2048;
-const ZERO_WIDTH_SPACE = '\u200b';
+export const ZERO_WIDTH_SPACE = '\u200b';
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
 export function escapeEntities(text: string): string {
   return text.replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
+}
+
+export function unescapeEntities(text: string): string {
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 
 /**
@@ -57,12 +61,10 @@ function isAutoLink(address: string, label: string): boolean {
 
 /** What the user typed. Mentions of people and groups stay as Slack wrote them. */
 export function unescapeCommand(text: string): string {
-  return text
+  const typed = text
     .replace(/<([a-z][a-z\d+.-]*:[^<>|\s]+)(?:\|([^<>]*))?>/gi, (_link, address: string, label?: string) =>
       label && isAutoLink(address, label) ? label : address,
     )
-    .replace(/<#\w+\|([^<>]+)>/g, '#$1')
-    .replaceAll('&lt;', '<')
-    .replaceAll('&gt;', '>')
-    .replaceAll('&amp;', '&');
+    .replace(/<#\w+\|([^<>]+)>/g, '#$1');
+  return unescapeEntities(typed);
 }

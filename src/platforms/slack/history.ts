@@ -3,15 +3,15 @@ import type { FindOutcome, Sending } from '../../core/platform.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import type { Answer, Api } from './api.js';
 import { isRefusal, readOutcome } from './outcome.js';
+import { keyOf, type SlackMessage } from './posted.js';
 
-export const POST_EVENT_TYPE = 'feedhorn_post';
 const PAGE_SIZE = 200;
 /** Covers the difference between the clocks of two workers. */
 const CLOCK_MARGIN_MS = 10 * MINUTE_MS;
 const UNKNOWN_CLOCK_MARGIN_MS = DAY_MS;
 
 interface Page extends WebAPICallResult {
-  messages?: { ts?: string; metadata?: { event_type?: string; event_payload?: object } }[];
+  messages?: SlackMessage[];
 }
 
 /** The next page to read. */
@@ -23,10 +23,11 @@ interface Position {
   isNarrowed?: boolean;
 }
 
-function findKey({ messages = [] }: Page, key: string): string | undefined {
-  return messages.find(({ metadata: { event_type: type, event_payload: payload } = {} }) => {
-    return type === POST_EVENT_TYPE && payload && 'key' in payload && payload.key === key;
-  })?.ts;
+export function readPage(api: Api, channel: string, { thread, oldest, cursor }: Position): Promise<Answer<Page>> {
+  const query = { channel, oldest, cursor, limit: PAGE_SIZE, include_all_metadata: true };
+  return api.call<Page>(({ conversations }) =>
+    thread ? conversations.replies({ ...query, ts: thread }) : conversations.history(query),
+  );
 }
 
 /**
@@ -56,9 +57,9 @@ export class History {
   async find({ channelId, key, replyTo, afterMessageId, startedAt }: Sending): Promise<FindOutcome> {
     let position: Position | undefined = this.resume(key) ?? { thread: replyTo, oldest: afterMessageId };
     while (position) {
-      const answer = await this.read(channelId, position);
+      const answer = await readPage(this.api, channelId, position);
       if (answer.kind === 'ok') {
-        const messageId = findKey(answer.data, key);
+        const messageId = answer.data.messages?.find((message) => keyOf(message) === key)?.ts;
         if (messageId) return { kind: 'found', messageId };
         position = advance(position, answer.data, startedAt, answer.clockAheadMs);
       } else if (position.thread && isRefusal(answer, 'thread_not_found')) {
@@ -82,12 +83,5 @@ export class History {
     const position = this.interrupted.get(key)?.position;
     this.interrupted.delete(key);
     return position;
-  }
-
-  private read(channel: string, { thread, oldest, cursor }: Position): Promise<Answer<Page>> {
-    const query = { channel, oldest, cursor, limit: PAGE_SIZE, include_all_metadata: true };
-    return this.api.call<Page>(({ conversations }) =>
-      thread ? conversations.replies({ ...query, ts: thread }) : conversations.history(query),
-    );
   }
 }

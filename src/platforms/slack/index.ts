@@ -6,6 +6,7 @@ import { Api, type SlackSettings } from './api.js';
 import { Connection } from './connection.js';
 import { diagnose } from './diagnose.js';
 import { History } from './history.js';
+import { readHistory } from './own-messages.js';
 import { render } from './render.js';
 import { edit, post, remove } from './send.js';
 import { UploadForms } from './upload-form.js';
@@ -42,6 +43,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
     post: (sending, message) => post(api, membership, sending, message),
     edit: (channelId, messageId, message) => edit(api, channelId, messageId, message),
     find: (sending) => history.find(sending),
+    readHistory: (channelId, range) => readHistory(api, channelId, range),
     remove: (channelId, messageId) => remove(api, channelId, messageId),
     probe: (channelId) => membership.probe(channelId),
     diagnose: () => diagnose(api),

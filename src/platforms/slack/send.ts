@@ -4,8 +4,8 @@ import type { ChangeOutcome, Sending, SendOutcome } from '../../core/platform.js
 import { SECOND_MS } from '../../core/time.js';
 import type { Membership } from './access.js';
 import type { Answer, Api } from './api.js';
-import { POST_EVENT_TYPE } from './history.js';
 import { isRefusal, writeOutcome } from './outcome.js';
+import { POST_EVENT_TYPE } from './posted.js';
 import { LITERAL, render } from './render.js';
 
 const CHANNEL_PAUSE_MS = SECOND_MS;

@@ -6,7 +6,7 @@ import { Interactions, type Typing } from './interactions.js';
 import { channelMethods } from './methods.js';
 import { requestHandler } from './server.js';
 import { SocketMode } from './socket.js';
-import { APP_TOKEN, BOT_TOKEN, BOT_USER_ID, Workspace, type Channel, type Limits } from './workspace.js';
+import { APP_TOKEN, BOT_TOKEN, BOT_USER_ID, Workspace, type Channel, type Entry, type Limits } from './workspace.js';
 
 export { GUEST_ID, MEMBER_ID } from './workspace.js';
 
@@ -57,7 +57,7 @@ export class SlackSimulator extends Workspace implements Simulator {
     this.channels.set(id, {
       ...{ id, isPrivate: false, isMember: true, isGeneral: false, isRestricted: false, ...traits },
       ...{ isArchived: false, isDeleted: false, isBarred: false, isReadable: true },
-      ...{ entries: [], byTs: new Map(), restedAt: 0 },
+      ...{ entries: [], byTs: new Map(), threads: new Map(), restedAt: 0 },
     });
     return id;
   }
@@ -91,11 +91,12 @@ export class SlackSimulator extends Workspace implements Simulator {
   }
 
   /** People talk in the channel, or in one of its threads. */
-  chatter(channelId: string, count: number, replyTo?: string) {
+  chatter(channelId: string, count: number, replyTo?: string, fields: Partial<Entry> = {}) {
     for (let index = 0; index < count; index++) {
       this.store(this.channel(channelId), {
         ...{ id: this.newTs(), channelId, replyTo, byBot: false, text: 'Hello', raw: { text: 'Hello' } },
         ...{ links: [], pings: [], images: [], previews: false, edits: 0, deleted: false, storedAt: Date.now() },
+        ...fields,
       });
     }
   }

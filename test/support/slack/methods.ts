@@ -89,38 +89,53 @@ function update(slack: Workspace, body: any) {
   return { channel: body.channel, ts: entry.id };
 }
 
-function wireMessage({ id, byBot, replyTo, raw }: Entry, withMetadata: boolean) {
+function authorOf({ byBot, author }: Entry) {
+  return byBot ? { user: BOT_USER_ID, bot_id: BOT_ID } : (author ?? { user: 'U0HUMAN' });
+}
+
+/** The first message of a thread tells of its replies, and names up to five of their authors. */
+function threadFields(ts: string, replies: Entry[]) {
+  const users = [...new Set(replies.map((reply) => authorOf(reply).user))];
+  const counts = { reply_count: replies.length, reply_users_count: users.length };
+  return { thread_ts: ts, ...counts, reply_users: users.slice(0, 5), latest_reply: replies.at(-1)!.id };
+}
+
+function wireMessage(entry: Entry, withMetadata: boolean, replies: Entry[] = []) {
+  const { id, replyTo, raw } = entry;
+  const thread = replies.length > 0 ? threadFields(id, replies) : { thread_ts: replyTo };
   const isValid = /^[\w-]+$/.test(raw.metadata?.event_type ?? '');
+  if (entry.deleted) return { type: 'message', subtype: 'tombstone', ts: id, user: 'USLACKBOT', ...thread };
   return {
-    ...{ type: 'message', ts: id, thread_ts: replyTo, text: raw.text, blocks: raw.blocks },
-    ...(byBot ? { user: BOT_USER_ID, bot_id: BOT_ID } : { user: 'U0HUMAN' }),
+    ...{ type: 'message', ts: id, text: raw.text, blocks: raw.blocks, ...thread, ...authorOf(entry) },
     metadata: isValid ? (withMetadata ? raw.metadata : { event_type: raw.metadata.event_type }) : undefined,
   };
 }
 
 export const historyScope = (channel: Channel) => (channel.isPrivate ? 'groups:history' : 'channels:history');
 
-/** The history comes newest first and a thread oldest first. */
+/** The history comes newest first and a thread oldest first, with its first message on every page. */
 function readPage(slack: Workspace, body: any, thread?: string) {
   const channel = visibleChannel(slack, body.channel);
   need(slack, historyScope(channel));
   if (!channel.isReadable) refuse('missing_scope', { needed: historyScope(channel) });
   if (!channel.isMember) refuse('not_in_channel');
   keepPace(slack, 'too many reads a minute', slack.waitForMinute('readsPerMinute'));
-  if (thread && channel.byTs.get(thread)?.deleted !== false) refuse('thread_not_found');
+  const repliesTo = (ts: string) => channel.threads.get(ts)?.filter(({ deleted }) => !deleted) ?? [];
+  // A deleted message stays as a tombstone while it has replies.
+  const isListed = (entry?: Entry) => entry && (!entry.deleted || repliesTo(entry.id).length > 0);
+  if (thread && !isListed(channel.byTs.get(thread))) refuse('thread_not_found');
 
   const oldest = Number(body.oldest ?? 0);
   const start = channel.entries.findLastIndex(({ id }) => Number(id) <= oldest) + 1;
-  const entries = channel.entries
-    .slice(start)
-    .filter(({ id, deleted, replyTo }) => !deleted && (replyTo === thread || id === thread));
+  const entries = channel.entries.slice(start).filter((entry) => entry.replyTo === thread && isListed(entry));
   if (!thread) entries.reverse();
   const from = body.cursor ? entries.findIndex(({ id }) => id === atob(body.cursor)) : 0;
   if (from < 0) refuse('invalid_cursor');
   const end = from + Math.min(Number(body.limit ?? 100), slack.limits.historyPageSize);
   const next = entries[end];
+  const page = [...(thread ? [channel.byTs.get(thread)!] : []), ...entries.slice(from, end)];
   return {
-    messages: entries.slice(from, end).map((entry) => wireMessage(entry, body.include_all_metadata === 'true')),
+    messages: page.map((entry) => wireMessage(entry, body.include_all_metadata === 'true', repliesTo(entry.id))),
     has_more: next !== undefined,
     response_metadata: { next_cursor: next ? btoa(next.id) : '' },
   };

@@ -32,6 +32,8 @@ const DEFAULT_LIMITS: Limits = {
 
 export interface Entry extends StoredMessage {
   byBot: boolean;
+  /** For a message that is neither the bot's post nor the usual human's. */
+  author?: { user: string; bot_id?: string; subtype?: string };
 }
 
 export interface Channel {
@@ -48,6 +50,8 @@ export interface Channel {
   isReadable: boolean;
   entries: Entry[];
   byTs: Map<string, Entry>;
+  /** Replies by the id of the thread's first message. */
+  threads: Map<string, Entry[]>;
   /** When the channel's allowance of posts is whole again. */
   restedAt: number;
 }
@@ -100,6 +104,7 @@ export class Workspace {
   store(channel: Channel, entry: Entry) {
     channel.entries.push(entry);
     channel.byTs.set(entry.id, entry);
+    if (entry.replyTo) channel.threads.set(entry.replyTo, [...(channel.threads.get(entry.replyTo) ?? []), entry]);
   }
 
   /** Counts a call, or gives the wait if the minute's allowance is used up. A second is spared for time in transit. */

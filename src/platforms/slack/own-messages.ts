@@ -1,0 +1,67 @@
+import type { HistoryOutcome, HistoryRange } from '../../core/platform.js';
+import { DAY_MS, SECOND_MS } from '../../core/time.js';
+import type { Api, Identity } from './api.js';
+import { readPage } from './history.js';
+import { isRefusal, readOutcome } from './outcome.js';
+import { readPosted, type SlackMessage } from './posted.js';
+
+/** Slack lists a reply only under its thread's first message, which can be this much older than the range. */
+const THREAD_AGE_MS = 30 * DAY_MS;
+const POST_SUBTYPES = new Set([undefined, 'bot_message', 'thread_broadcast']);
+
+/** What is left to read: first the threads, then the channel. */
+interface Remainder {
+  /** The start of the range, in seconds by Slack's clock. */
+  after: number;
+  threads: string[];
+  threadCursor?: string;
+  channelCursor?: string;
+}
+
+/** Another Feedhorn's posts have the same metadata, and "joined the channel" has the bot as its user. */
+function isOwnPost({ user, bot_id: botId, subtype }: SlackMessage, self: Identity): boolean {
+  return POST_SUBTYPES.has(subtype) && (botId ? botId === self.botId : user === self.userId);
+}
+
+function mayHoldOwnReply(message: SlackMessage, after: number, { userId = '' }: Identity): boolean {
+  const { latest_reply: latest, reply_users: users = [], reply_users_count: count = Infinity } = message;
+  return Number(latest) > after && (users.includes(userId) || users.length < count);
+}
+
+/** One page of the bot's own messages, for one request. */
+export async function readHistory(api: Api, channel: string, range: HistoryRange): Promise<HistoryOutcome> {
+  const identity = await api.identity();
+  if (identity.kind !== 'ok') return readOutcome(identity) ?? { kind: 'unreadable' };
+  const self = identity.data;
+  // Where Slack's clock is behind, a post made since `sinceMs` bears an earlier time.
+  const sinceMs = range.sinceMs + Math.min(identity.clockAheadMs ?? 0, 0);
+  const left: Remainder = range.cursor
+    ? (JSON.parse(range.cursor) as Remainder)
+    : { after: Number(range.afterMessageId ?? sinceMs / SECOND_MS), threads: [] };
+
+  const [thread] = left.threads;
+  const oldest = Math.max(0, left.after - (thread ? 0 : THREAD_AGE_MS / SECOND_MS)).toFixed(6);
+  const answer = await readPage(api, channel, {
+    thread,
+    oldest,
+    cursor: thread ? left.threadCursor : left.channelCursor,
+  });
+  if (answer.kind !== 'ok' && !isRefusal(answer, 'thread_not_found'))
+    return readOutcome(answer) ?? { kind: 'unreadable' };
+  const { messages = [], response_metadata: metadata } = answer.kind === 'ok' ? answer.data : {};
+
+  const cursor = metadata?.next_cursor === '' ? undefined : metadata?.next_cursor;
+  const threads = messages.filter((message) => mayHoldOwnReply(message, left.after, self)).map(({ ts = '' }) => ts);
+  const next: Remainder = thread
+    ? { ...left, threads: left.threads.slice(cursor ? 0 : 1), threadCursor: cursor }
+    : { ...left, threads, channelCursor: cursor };
+  return {
+    kind: 'page',
+    messages: messages
+      .filter((message) => Number(message.ts) > left.after && isOwnPost(message, self))
+      .map(readPosted)
+      // A thread's pages repeat its first message, and the channel's show a reply that was also sent there.
+      .filter(({ replyTo }) => replyTo === thread),
+    ...((next.threads.length > 0 || next.channelCursor !== undefined) && { next: JSON.stringify(next) }),
+  };
+}
