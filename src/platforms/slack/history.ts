@@ -55,16 +55,19 @@ export class History {
   constructor(private readonly api: Api) {}
 
   async find({ channelId, key, replyTo, afterMessageId, startedAt }: Sending): Promise<FindOutcome> {
+    // Slack can put an answer to a deleted message into the channel.
+    const inChannel = { oldest: afterMessageId };
     let position: Position | undefined = this.resume(key) ?? { thread: replyTo, oldest: afterMessageId };
     while (position) {
       const answer = await readPage(this.api, channelId, position);
       if (answer.kind === 'ok') {
         const messageId = answer.data.messages?.find((message) => keyOf(message) === key)?.ts;
         if (messageId) return { kind: 'found', messageId };
+        const isOrphaned: boolean = position.thread !== undefined && answer.data.messages?.[0]?.subtype === 'tombstone';
         position = advance(position, answer.data, startedAt, answer.clockAheadMs);
+        if (isOrphaned) position ??= inChannel;
       } else if (position.thread && isRefusal(answer, 'thread_not_found')) {
-        // Slack puts an answer to a deleted message into the channel.
-        position = { oldest: afterMessageId };
+        position = inChannel;
       } else if (position.cursor && isRefusal(answer, 'invalid_cursor')) {
         return { kind: 'retry', reason: answer.reason };
       } else {
