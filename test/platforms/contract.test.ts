@@ -7,6 +7,7 @@ import type { Platform } from '../../src/core/platform.js';
 import { createDiscord } from '../../src/platforms/discord/index.js';
 import { createSlack } from '../../src/platforms/slack/index.js';
 import { createTerminal } from '../../src/platforms/terminal/index.js';
+import type { TransportSettings } from '../../src/platforms/transport.js';
 import { startDiscord } from '../support/discord/index.js';
 import type { Fault, Simulator } from '../support/simulator.js';
 import { startSlack, UNLIMITED } from '../support/slack/index.js';
@@ -20,14 +21,14 @@ const HOSTILE = '@everyone @here <!channel> <@123> <@&456> *a* _b_ ~~c~~ `d` [e]
 const SERVICES = {
   discord: {
     start: () => startDiscord({ limits: { channel: NO_LIMIT, history: NO_LIMIT, global: NO_LIMIT } }),
-    create: ({ env }: Simulator) =>
-      createDiscord({ token: env.DISCORD_TOKEN!, apiUrl: env.DISCORD_API_URL }, recordingLog()),
+    create: ({ env }: Simulator, settings?: TransportSettings) =>
+      createDiscord({ token: env.DISCORD_TOKEN!, apiUrl: env.DISCORD_API_URL, ...settings }, recordingLog()),
   },
   slack: {
     start: () => startSlack(UNLIMITED),
-    create: ({ env }: Simulator) =>
+    create: ({ env }: Simulator, settings?: TransportSettings) =>
       createSlack(
-        { botToken: env.SLACK_BOT_TOKEN!, appToken: env.SLACK_APP_TOKEN!, apiUrl: env.SLACK_API_URL },
+        { botToken: env.SLACK_BOT_TOKEN!, appToken: env.SLACK_APP_TOKEN!, apiUrl: env.SLACK_API_URL, ...settings },
         recordingLog(),
       ),
   },
@@ -38,7 +39,7 @@ async function service(name: ServiceName) {
   const { start, create } = SERVICES[name];
   const simulator: Simulator = stopAfterTest(await start());
   /** Another process, which remembers nothing. */
-  const newBot = () => stopAfterTest(create(simulator));
+  const newBot = (settings?: TransportSettings) => stopAfterTest(create(simulator, settings));
   return { simulator, bot: newBot(), newBot, channel: simulator.addChannel(), host: recordingHost(commandSet) };
 }
 
@@ -205,7 +206,7 @@ describe.each(['discord', 'slack'] as const)('%s', (name) => {
       let requests = 0;
       simulator.fault = () => (++requests, fault);
       const attempt = sending(channel, { afterMessageId });
-      const outcome = await bot.post(attempt, card());
+      const outcome = await (fault === 'hang' ? newBot({ timeoutMs: 1000 }) : bot).post(attempt, card());
       expect(outcome).toMatchObject({ kind, ...(fault === 'rate-limit' && { afterMs: expect.any(Number) }) });
 
       simulator.forgetNonces();

@@ -7,6 +7,7 @@ import {
 } from '@slack/web-api';
 import type { Log } from '../../core/log.js';
 import { Transport, type Exchange, type HttpAnswer, type TransportSettings } from '../transport.js';
+import { Images } from './images.js';
 import { errorFailure, transportFailure, type Failure } from './outcome.js';
 import { sdkLogger } from './sdk-log.js';
 
@@ -28,6 +29,7 @@ export interface Identity {
 
 interface Hooks {
   mayWrite?: () => boolean;
+  timeoutMs?: number;
   onExchange?: (result: Exchange) => void;
 }
 
@@ -47,6 +49,7 @@ function fetchResponse(url: string, { status, headers, body }: HttpAnswer): Awai
 /** Slack's Web API, with the SDK's resending and its waiting on rate limits turned off. */
 export class Api {
   readonly transport: Transport;
+  readonly images: Images;
   readonly url: string;
   private self: Answer<Identity> | undefined;
 
@@ -55,11 +58,12 @@ export class Api {
     readonly log: Log,
   ) {
     this.transport = new Transport(settings);
+    this.images = new Images(this.transport.timeoutMs);
     this.url = settings.apiUrl ?? DEFAULT_API_URL;
   }
 
   /** A new object each time, because the SDKs write into the options that they are given. */
-  clientOptions({ mayWrite, onExchange }: Hooks = {}): WebClientOptions {
+  clientOptions({ mayWrite, timeoutMs, onExchange }: Hooks = {}): WebClientOptions {
     return {
       slackApiUrl: this.url,
       logger: sdkLogger(this.log),
@@ -67,7 +71,7 @@ export class Api {
       rejectRateLimitedCalls: true,
       fetch: async (url, { headers, body } = {}) => {
         const form = typeof body === 'string' ? body : '';
-        const result = await this.transport.exchange(url, { headers, body: form, mayWrite });
+        const result = await this.transport.exchange(url, { headers, body: form, mayWrite, timeoutMs });
         onExchange?.(result);
         if (result.kind !== 'answer') throw new Error(result.reason);
         return fetchResponse(String(url), result);
@@ -86,10 +90,10 @@ export class Api {
   /** Makes one request. It has a client of its own, so that `mayWrite` and the request's fate belong to it alone. */
   async call<Data extends WebAPICallResult>(
     request: (client: WebClient) => Promise<Data>,
-    { mayWrite, token = this.settings.botToken }: { mayWrite?: () => boolean; token?: string } = {},
+    { token = this.settings.botToken, ...hooks }: Omit<Hooks, 'onExchange'> & { token?: string } = {},
   ): Promise<Answer<Data>> {
     const seen: { exchange?: Exchange } = {};
-    const options = this.clientOptions({ mayWrite, onExchange: (result) => (seen.exchange = result) });
+    const options = this.clientOptions({ ...hooks, onExchange: (result) => (seen.exchange = result) });
     try {
       const data = await request(new WebClient(token, options));
       const date = Date.parse((seen.exchange?.kind === 'answer' && seen.exchange.headers.get('date')) || '');

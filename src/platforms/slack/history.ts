@@ -1,4 +1,5 @@
 import type { WebAPICallResult } from '@slack/web-api';
+import type { Message } from '../../core/message.js';
 import type { FindOutcome, Sending } from '../../core/platform.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import type { Answer, Api } from './api.js';
@@ -6,6 +7,7 @@ import { isRefusal, readOutcome } from './outcome.js';
 import { keyOf, type SlackMessage } from './posted.js';
 
 const PAGE_SIZE = 200;
+const LOOK_AGAIN_MS = 5 * SECOND_MS;
 /** Covers the difference between the clocks of two workers. */
 const CLOCK_MARGIN_MS = 10 * MINUTE_MS;
 const UNKNOWN_CLOCK_MARGIN_MS = DAY_MS;
@@ -54,7 +56,20 @@ export class History {
 
   constructor(private readonly api: Api) {}
 
-  async find({ channelId, key, replyTo, afterMessageId, startedAt }: Sending): Promise<FindOutcome> {
+  async find(sending: Sending, message: Message): Promise<FindOutcome> {
+    const pendingMs = this.api.images.pendingMs(message, sending.startedAt);
+    const outcome = await this.search(sending);
+    // The post may yet appear on a page that was already read.
+    if (pendingMs > 0) this.interrupted.delete(sending.key);
+    if (outcome.kind !== 'absent' || pendingMs === 0) return outcome;
+    return {
+      kind: 'retry',
+      reason: 'Slack may still be downloading the image',
+      afterMs: Math.min(pendingMs, LOOK_AGAIN_MS),
+    };
+  }
+
+  private async search({ channelId, key, replyTo, afterMessageId, startedAt }: Sending): Promise<FindOutcome> {
     // Slack can put an answer to a deleted message into the channel.
     const inChannel = { oldest: afterMessageId };
     let position: Position | undefined = this.resume(key) ?? { thread: replyTo, oldest: afterMessageId };

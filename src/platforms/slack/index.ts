@@ -42,7 +42,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
     fits: (message) => render(message).isWhole,
     post: (sending, message) => post(api, membership, sending, message),
     edit: (channelId, messageId, message) => edit(api, channelId, messageId, message),
-    find: (sending) => history.find(sending),
+    find: (sending, message) => history.find(sending, message),
     readHistory: (channelId, range) => readHistory(api, channelId, range),
     remove: (channelId, messageId) => remove(api, channelId, messageId),
     probe: (channelId) => membership.probe(channelId),

@@ -1,12 +1,20 @@
-import { App, SocketModeReceiver, type BlockButtonAction } from '@slack/bolt';
+import { App, type BlockButtonAction, type Receiver } from '@slack/bolt';
 import type { ChatHost } from '../../core/chat.js';
 import type { Connection } from './connection.js';
 import { createConversation, type Interaction, type Workspace } from './conversation.js';
+import { restoreEmoji } from './emoji.js';
 import { unescapeCommand } from './escape.js';
 import { EVENT_READERS, type SlackEvent } from './events.js';
 import { sdkLogger } from './sdk-log.js';
+import { Socket } from './socket.js';
 
 const ANY = /^/;
+/** Bolt's own receiver has one socket, and `Connection` needs two while one is replaced. */
+const IDLE_RECEIVER: Receiver = {
+  init: () => undefined,
+  start: () => Promise.resolve(),
+  stop: () => Promise.resolve(),
+};
 
 function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void {
   const converse = (interaction: Interaction): Promise<void> =>
@@ -14,7 +22,7 @@ function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void
 
   app.command(ANY, async ({ ack, command }) => {
     await ack();
-    const text = (command.text as string | undefined) ?? '';
+    const text = await restoreEmoji((command.text as string | undefined) ?? '');
     await converse({
       input: { kind: 'line', text: `${command.command} ${unescapeCommand(text)}`.trim() },
       channelId: command.channel_id,
@@ -62,29 +70,18 @@ function routeEvents(app: App, { membership }: Workspace, connection: Connection
 /** Takes commands, buttons and events over Socket Mode. Only this file loads Bolt. */
 export function listen(workspace: Workspace, connection: Connection, host: ChatHost): Promise<void> {
   const { api } = workspace;
-  const logger = sdkLogger(api.log);
-  const receiver = new SocketModeReceiver({
-    appToken: api.settings.appToken,
-    logger,
-    autoReconnectEnabled: false,
-    // Only with its own dispatcher can the SDK destroy a dead socket, so it keeps that unless there is a proxy.
-    dispatcher: api.transport.proxyFor(api.url) ? api.transport.dispatcher : undefined,
-    installerOptions: { clientOptions: api.clientOptions() },
-  });
   // Bolt gets no bot token: every call goes through `api`, and nothing delays an acknowledgement.
   const app = new App({
-    receiver,
-    logger,
+    receiver: IDLE_RECEIVER,
+    logger: sdkLogger(api.log),
     authorize: () => Promise.resolve({}),
     clientOptions: api.clientOptions(),
     convoStore: false,
     ignoreSelf: false,
   });
-  app.error((error) => {
-    api.log.error({ err: error }, 'Could not handle a request from Slack');
-    return Promise.resolve();
-  });
+  // The socket logs it.
+  app.error((error) => Promise.reject(error));
   routeInteractions(app, workspace, host);
   routeEvents(app, workspace, connection, host);
-  return connection.open(receiver.client);
+  return connection.open(() => new Socket(api, app));
 }

@@ -72,7 +72,9 @@ export function transportFailure(result: Exchange): Failure {
   const { status, headers } = result;
   if (status === 401) return { kind: 'refused', code: 'invalid_auth', reason, needed: [] };
   if (status === 400 || status === 413) return { kind: 'refused', code: 'invalid_arguments', reason, needed: [] };
-  if (status >= 300 && status < 500) return retry(reason, Number.parseFloat(headers.get('retry-after') ?? ''));
+  // Slack's edge answers 408 when it tires of waiting for a call that may still succeed.
+  if (status >= 300 && status < 500 && status !== 408)
+    return retry(reason, Number.parseFloat(headers.get('retry-after') ?? ''));
   return { kind: 'unknown', reason };
 }
 

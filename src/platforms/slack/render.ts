@@ -131,12 +131,12 @@ function renderPlain({ lines }: Plain, maxLength: number): Rendered {
   return { text: rendered.join('\n'), isWhole };
 }
 
-export function render({ content, summary, mentions: wanted = [] }: Message): Rendered {
+export function render({ content, summary, mentions: wanted = [] }: Message, maxLength = MAX_TEXT_LENGTH): Rendered {
   const mentions = wanted.filter(({ id }) => /^\w{1,24}$/.test(id)).slice(0, MAX_MENTIONS);
   const prefix = mentionPrefix(mentions);
   const notification = escapeWithin(oneLine(summary), MAX_SUMMARY_LENGTH).trim() || '…';
   if (content.kind === 'plain') {
-    const { text, isWhole } = renderPlain(content, MAX_TEXT_LENGTH - prefix.length);
+    const { text, isWhole } = renderPlain(content, maxLength - prefix.length);
     return { text: prefix + (text.trim() ? text : breakLinks(notification)), isWhole };
   }
   const head = mentionBlocks(mentions);
@@ -145,4 +145,12 @@ export function render({ content, summary, mentions: wanted = [] }: Message): Re
       ? renderCard(content, head, summary)
       : fitBody(content.blocks, (body) => [...head, ...richText(body)]);
   return { text: prefix + notification, blocks: blocks?.length ? blocks : undefined, isWhole };
+}
+
+/** An edit pings nobody, and its text is limited in bytes where a post's is in characters. */
+export function renderEdit(message: Message): Rendered {
+  for (let maxLength = MAX_TEXT_LENGTH; ; maxLength = Math.floor(maxLength * 0.95)) {
+    const rendered = render({ ...message, mentions: [] }, maxLength);
+    if (Buffer.byteLength(rendered.text) <= MAX_TEXT_LENGTH) return rendered;
+  }
 }

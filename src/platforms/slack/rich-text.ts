@@ -13,7 +13,7 @@ import { linkUrl } from './escape.js';
 const MAX_BLOCKS = 50;
 /** Slack documents no total, but has been seen to refuse blocks of about 13,000 characters. */
 const MAX_BLOCKS_BYTES = 12_000;
-/** Slack's limit for the top-level text of an edit. */
+/** Slack's limit for the top-level text. */
 export const MAX_TEXT_LENGTH = 4000;
 const STYLES = ['bold', 'italic', 'strike', 'code'] as const;
 

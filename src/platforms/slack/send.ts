@@ -6,28 +6,30 @@ import type { Membership } from './access.js';
 import type { Answer, Api } from './api.js';
 import { isRefusal, writeOutcome } from './outcome.js';
 import { POST_EVENT_TYPE } from './posted.js';
-import { LITERAL, render } from './render.js';
+import { LITERAL, render, renderEdit } from './render.js';
 
 const CHANNEL_PAUSE_MS = SECOND_MS;
 const UNCHANGEABLE = ['message_not_found', 'cant_update_message', 'cant_delete_message', 'edit_window_closed'];
 
 function postMessage(api: Api, sending: Sending, message: Message): Promise<Answer<ChatPostMessageResponse>> {
-  const { text, blocks } = render(message);
   const preview = message.content.kind === 'plain' && message.content.preview;
-  return api.call(
-    (client) =>
-      client.chat.postMessage({
-        ...LITERAL,
-        channel: sending.channelId,
-        thread_ts: sending.replyTo,
-        text,
-        blocks,
-        unfurl_links: preview,
-        unfurl_media: preview,
-        metadata: { event_type: POST_EVENT_TYPE, event_payload: { key: sending.key } },
-      }),
-    { mayWrite: () => sending.isCurrent() },
-  );
+  return api.images.send(message, (sent, timeoutMs) => {
+    const { text, blocks } = render(sent);
+    return api.call(
+      (client) =>
+        client.chat.postMessage({
+          ...LITERAL,
+          channel: sending.channelId,
+          thread_ts: sending.replyTo,
+          text,
+          blocks,
+          unfurl_links: preview,
+          unfurl_media: preview,
+          metadata: { event_type: POST_EVENT_TYPE, event_payload: { key: sending.key } },
+        }),
+      { mayWrite: () => sending.isCurrent(), timeoutMs },
+    );
+  });
 }
 
 export async function post(api: Api, membership: Membership, sending: Sending, message: Message): Promise<SendOutcome> {
@@ -53,9 +55,12 @@ function changeOutcome(answer: Answer<unknown>, messageId?: string): ChangeOutco
 }
 
 export async function edit(api: Api, channel: string, ts: string, message: Message): Promise<ChangeOutcome> {
-  // An empty list removes the blocks of the earlier version.
-  const { text, blocks = [] } = render({ ...message, mentions: [] });
-  return changeOutcome(await api.call((client) => client.chat.update({ ...LITERAL, channel, ts, text, blocks })), ts);
+  const answer = await api.images.send(message, (sent, timeoutMs) => {
+    // An empty list removes the blocks of the earlier version.
+    const { text, blocks = [] } = renderEdit(sent);
+    return api.call((client) => client.chat.update({ ...LITERAL, channel, ts, text, blocks }), { timeoutMs });
+  });
+  return changeOutcome(answer, ts);
 }
 
 export async function remove(api: Api, channel: string, ts: string): Promise<ChangeOutcome> {

@@ -31,6 +31,27 @@ describe('the connection', () => {
     expect(host.events).toEqual([]);
   });
 
+  test('takes commands on the old socket until the new one is open, and then closes the old one', async () => {
+    const { slack, bot, log, channel } = await listeningSlackBot({ timeoutMs: 1500 });
+    slack.errors.set('apps.connections.open', 'internal_error');
+    slack.socket.disconnect('refresh');
+    await until(() => log.lines.some((line) => line.startsWith('Cannot connect')));
+    expect([bot.isConnected(), (await slack.command(channel, 'feeds help')).text]).toEqual([true, 'Done']);
+    slack.errors.clear();
+    await until(() => slack.socket.openCount === 2);
+    await until(() => slack.socket.openCount === 1);
+    expect([bot.isConnected(), (await slack.command(channel, 'feeds help')).text]).toEqual([true, 'Done']);
+    expect(slack.socket.connections).toBe(2);
+  });
+
+  test('closes both sockets when it is stopped during a refresh', async () => {
+    const { slack, bot } = await listeningSlackBot();
+    slack.socket.disconnect('refresh');
+    await until(() => slack.socket.openCount === 2);
+    await bot.stop();
+    expect([bot.isConnected(), slack.isReady()]).toEqual([false, false]);
+  });
+
   test('can be stopped while Slack is away', async () => {
     const { slack, bot, host, log } = await slackBot();
     slack.outage = true;
@@ -50,6 +71,29 @@ describe('the connection', () => {
     const problems = (await bot.diagnose()).filter(({ level }) => level === 'problem');
     expect(problems).toEqual([{ level: 'problem', text: expect.stringContaining(setting) }]);
   });
+});
+
+test.each([
+  'name=🚀 News',
+  'name=News🚀',
+  'name=🚀News',
+  'name=👍🏽✌🏻🇩🇪🤔🤖🤩👩🏿‍💻⚠️',
+  'name=:our-own-logo:🚀',
+  'filter=title:🚀',
+  'https://example.org/:rocket:/feed digest=daily 09:00,17:00',
+  'select=li:a:hover filter=1:100:2 http://[2001:db8::a:]/',
+])('a command arrives as it was typed: %s', async (typed) => {
+  const { slack, host, channel } = await listeningSlackBot();
+  await slack.type(channel, `/subscribe ${typed}`);
+  expect(host.conversations[0]!.input).toEqual({ kind: 'line', text: `/subscribe ${typed}` });
+});
+
+test('logs an event that fails, and takes the next command', async () => {
+  const { slack, host, log, channel } = await listeningSlackBot();
+  host.notify = () => Promise.reject(new Error('Broken'));
+  slack.close(slack.addChannel(), 'delete');
+  await until(() => log.lines.some((line) => line.startsWith('Could not handle')));
+  expect((await slack.command(channel, 'feeds help')).text).toBe('Done');
 });
 
 test('events say what became of a channel or of the app', async () => {

@@ -51,6 +51,37 @@ describe('posting', () => {
     expect(await bot.post(sending(channel), card({ image }))).toEqual({ kind: 'rejected', reason });
   });
 
+  test('takes a 408 for an unknown outcome, which the history settles', async () => {
+    const { slack, bot, channel } = await slackBot();
+    slack.lateStatuses.set('chat.postMessage', 408);
+    const attempt = sending(channel);
+    expect(await bot.post(attempt, card())).toEqual({ kind: 'unknown', reason: 'HTTP 408' });
+    expect(await bot.find(attempt, card())).toEqual({ kind: 'found', messageId: slack.messages(channel)[0]!.id });
+  });
+
+  test('goes on while edits and the history are rate-limited', async () => {
+    const { slack, bot, channel } = await slackBot();
+    const { messageId }: any = await bot.post(sending(channel), card());
+    Object.assign(slack.limits, { editsPerMinute: 0, readsPerMinute: 0 });
+    const waits = { kind: 'retry', reason: 'HTTP 429', afterMs: expect.any(Number) };
+    expect(await bot.edit(channel, messageId, card())).toEqual(waits);
+    expect(await bot.find(sending(channel), card())).toEqual(waits);
+    expect(await bot.readHistory!(channel, { sinceMs: 0 })).toEqual(waits);
+    expect((await bot.post(sending(channel), card())).kind).toBe('posted');
+  });
+
+  test('an edit keeps within 4000 bytes, and keeps its link', async () => {
+    const { slack, bot, channel } = await slackBot();
+    const lines = [{ text: '障害'.repeat(1000), url: 'https://example.org/1' }];
+    const plain: Message = { content: { kind: 'plain', lines, preview: false }, summary: '障害'.repeat(1000) };
+    const { messageId }: any = await bot.post(sending(channel), plain);
+    expect(slack.messages(channel)[0]!.text).toContain(lines[0]!.text);
+    expect((await bot.edit(channel, messageId, plain)).kind).toBe('posted');
+    const text = expect.stringContaining('障害'.repeat(600));
+    expect(slack.messages(channel)).toMatchObject([{ edits: 1, text, links: [lines[0]!.url] }]);
+    expect((await bot.edit(channel, messageId, card({}, { summary: plain.summary }))).kind).toBe('posted');
+  });
+
   test('an edit to a plain message removes the blocks', async () => {
     const { slack, bot, channel } = await slackBot();
     const { messageId }: any = await bot.post(sending(channel), card());
@@ -58,6 +89,54 @@ describe('posting', () => {
     await bot.edit(channel, messageId, plain);
     expect(slack.messages(channel)).toMatchObject([{ text: '*New*', raw: { blocks: [] } }]);
     expect(slack.violations).toEqual([]);
+  });
+});
+
+describe('an image that takes Slack longer than any other call', () => {
+  const image = 'https://slow.example/photo.jpg';
+
+  async function slowImage(downloadMs: number, timeoutMs = 600) {
+    const parts = await slackBot({ timeoutMs });
+    parts.slack.slowImages.set(image, downloadMs);
+    return parts;
+  }
+
+  test.each([
+    ['picture', card({ image })],
+    ['icon', card({ feed: { name: 'Example', icon: image } })],
+  ])('is waited for as a %s, and its host holds up no further post', async (_, message) => {
+    const { slack, bot, channel } = await slowImage(800);
+    const other = card({ image: 'https://quick.example/photo.jpg' });
+    for (const next of [message, message, other]) expect((await bot.post(sending(channel), next)).kind).toBe('posted');
+    const posts = slack.messages(channel);
+    const hosts = posts.map(({ raw }) => /\w+\.example/.exec(JSON.stringify(raw.blocks))?.[0]);
+    expect(hosts).toEqual(['slow.example', undefined, 'quick.example']);
+    expect(posts[1]!.text).toContain('It is out.');
+  });
+
+  test('is reported as refused when the download fails in the end', async () => {
+    const { slack, bot, channel } = await slowImage(800);
+    slack.brokenImages.add(image);
+    expect((await bot.post(sending(channel), card({ image }))).kind).toBe('rejected');
+  });
+
+  test('is left out of the next attempt when no answer ever comes', async () => {
+    const { slack, bot, channel } = await slowImage(60_000, 300);
+    const attempt = sending(channel);
+    expect((await bot.post(attempt, card({ image }))).kind).toBe('unknown');
+    expect(await bot.find(attempt, card({ image }))).toEqual({ kind: 'absent' });
+    await bot.post(attempt, card({ image }));
+    expect(slack.messages(channel)).toMatchObject([{ images: [], text: expect.stringContaining('It is out.') }]);
+  });
+
+  test('is not called absent by a successor while Slack is still downloading it', async () => {
+    const { slack, bot, channel } = await slowImage(800, 8000);
+    const attempt = sending(channel);
+    const posting = bot.post(attempt, card({ image }));
+    const successor = createSlack(slack.settings, recordingLog());
+    expect(await successor.find(attempt, card({ image }))).toMatchObject({ kind: 'retry', afterMs: 5000 });
+    const { messageId }: any = await posting;
+    expect(await successor.find(attempt, card({ image }))).toEqual({ kind: 'found', messageId });
   });
 });
 

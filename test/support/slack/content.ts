@@ -136,12 +136,26 @@ export function modalProblems(view: any): string[] {
   return content.problems;
 }
 
+/** Slack's own names for the emoji that tests type. */
+const SHORTCODES: Record<string, string> = {
+  '🚀': ':rocket:',
+  '👍🏽': ':+1::skin-tone-4:',
+  '✌🏻': ':v::skin-tone-2:',
+  '🇩🇪': ':flag-de:',
+  '🤔': ':thinking_face:',
+  '🤖': ':robot_face:',
+  '🤩': ':star-struck:',
+  '👩🏿‍💻': ':female-technologist::skin-tone-6:',
+  '⚠️': ':warning:',
+};
+
 /** A command's text as Slack delivers it with `should_escape`. Mentions that are tokens already stay as they are. */
 export function escapeCommand(typed: string, groups: Map<string, string>) {
   const entities = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   const special =
     /(<(?:@|!subteam\^)[^<>]+>)|(https?:\/\/[^\s<>|"]+)|(?<![\w./:@-])((?:[a-z\d-]+\.)+(?:com|org|net|io|de|jp|kr|js)\b(?:\/[^\s<>|"]*)?)|(?<!\w)@([\w-]+)|[&<>]/gi;
-  return typed.replace(special, (match, token, url, word, name) => {
+  const spelled = Object.entries(SHORTCODES).reduce((text, [emoji, code]) => text.replaceAll(emoji, code), typed);
+  return spelled.replace(special, (match, token, url, word, name) => {
     if (token) return token;
     if (url) return `<${entities(url)}>`;
     if (word) return `<http://${entities(word)}|${entities(word)}>`;

@@ -82,6 +82,10 @@ function ownMessage(slack: Workspace, body: any, foreignError: string) {
 function update(slack: Workspace, body: any) {
   keepPace(slack, 'too many edits a minute', slack.waitForMinute('editsPerMinute'));
   const entry = ownMessage(slack, body, 'cant_update_message');
+  if (Buffer.byteLength(body.text ?? '') > 4000) {
+    slack.violations.push('the text of an edit has more than 4000 bytes');
+    refuse('msg_too_long');
+  }
   const { text, links, images, pings } = validContent(slack, body);
   Object.assign(entry, { text, links, images, raw: { metadata: entry.raw.metadata, ...body } });
   entry.pings.push(...pings);

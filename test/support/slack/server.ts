@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Interactions } from './interactions.js';
 import { Halt, historyScope, refuse, type Method } from './methods.js';
 import { APP_TOKEN, BOT_TOKEN, type Workspace } from './workspace.js';
@@ -21,7 +22,7 @@ function authorize(slack: Workspace, request: IncomingMessage, expected: string)
 
 /** Answers the Web API, response URLs, and the upload and download of files. */
 export function requestHandler(slack: Workspace, interactions: Interactions, methods: Record<string, Method>) {
-  function callMethod(name: string, request: IncomingMessage, body: any, response: ServerResponse) {
+  async function callMethod(name: string, request: IncomingMessage, body: any, response: ServerResponse) {
     slack.calls[name] = (slack.calls[name] ?? 0) + 1;
     authorize(slack, request, name === 'apps.connections.open' ? APP_TOKEN : BOT_TOKEN);
     // Scopes belong to the token, but a test can take the history away from one channel.
@@ -30,10 +31,17 @@ export function requestHandler(slack: Workspace, interactions: Interactions, met
     const scopes = [...slack.scopes].filter((scope) => scope !== withheld);
     if (slack.sendsScopeHeader) response.setHeader('x-oauth-scopes', scopes.join(','));
     const error = slack.errors.get(name);
-    return error ? refuse(error) : (methods[name] ?? refuse('unknown_method'))(body);
+    if (error) refuse(error);
+    const images = (body.blocks ?? []).flatMap((block: any) => [block, ...(block.elements ?? [])]);
+    const downloadMs = Math.max(0, ...images.map((image: any) => slack.slowImages.get(image.image_url) ?? 0));
+    if (downloadMs > 0) await sleep(downloadMs, undefined, { ref: false });
+    const result = (methods[name] ?? refuse('unknown_method'))(body);
+    const status = slack.lateStatuses.get(name);
+    if (status) throw new Halt({ status });
+    return result;
   }
 
-  function route(request: IncomingMessage, bytes: Buffer, response: ServerResponse): object {
+  function route(request: IncomingMessage, bytes: Buffer, response: ServerResponse): object | Promise<object> {
     if (slack.outage) throw new Halt({ status: 503 });
     const [, area, name = ''] = (request.url ?? '').split(/[/?]/);
     if (area === 'api') return callMethod(name, request, parseBody(request, bytes), response);
@@ -54,7 +62,7 @@ export function requestHandler(slack: Workspace, interactions: Interactions, met
     response.setHeader('date', new Date(Date.now() + slack.clockAheadMs).toUTCString());
     response.setHeader('content-type', 'application/json; charset=utf-8');
     try {
-      const result = route(request, bytes, response);
+      const result = await route(request, bytes, response);
       response.end(Buffer.isBuffer(result) ? result : JSON.stringify({ ok: true, ...result }));
     } catch (error) {
       if (!(error instanceof Halt)) throw error;

@@ -5,6 +5,7 @@ import { MANIFEST, TEAM_ID, type Workspace } from './workspace.js';
 
 const ACKNOWLEDGE_MS = 3000;
 const PING_MS = 5000;
+const REFRESH_MS = 10_000;
 
 /** Slack's end of Socket Mode. */
 export class SocketMode {
@@ -26,6 +27,10 @@ export class SocketMode {
       socket.send(JSON.stringify({ type: 'hello', num_connections: this.server.clients.size }));
     });
     this.pings = setInterval(() => this.server.clients.forEach((socket) => socket.ping()), PING_MS).unref();
+  }
+
+  get openCount() {
+    return this.server.clients.size;
   }
 
   newest(): WebSocket | undefined {
@@ -59,11 +64,15 @@ export class SocketMode {
     this.send('events_api', { type: 'event_callback', team_id: TEAM_ID, event }).catch(() => undefined);
   }
 
-  /** `refresh` asks for a new connection, as Slack does every few hours. */
+  /** `refresh` warns and closes ten seconds later, as Slack does every few hours. */
   disconnect(how: 'drop' | 'refresh' = 'drop') {
     for (const socket of this.server.clients) {
       if (how === 'drop') socket.terminate();
-      else socket.send(JSON.stringify({ type: 'disconnect', reason: 'refresh_requested' }));
+      else {
+        for (const reason of ['warning', 'refresh_requested'])
+          socket.send(JSON.stringify({ type: 'disconnect', reason }));
+        setTimeout(() => socket.close(), REFRESH_MS).unref();
+      }
     }
   }
 

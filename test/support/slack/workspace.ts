@@ -65,6 +65,10 @@ export class Workspace {
   /** The error that a method answers with, such as `unknown_method`. */
   readonly errors = new Map<string, string>();
   readonly brokenImages = new Set<string>();
+  /** How long Slack takes to download an image, by address. It answers, and stores the message, only then. */
+  readonly slowImages = new Map<string, number>();
+  /** The HTTP status that a method answers with after it has done its work, such as 408. */
+  readonly lateStatuses = new Map<string, number>();
   /** The files that the bot sent as direct messages. */
   readonly directFiles: { userId: string; name: string; text: string }[] = [];
   readonly channels = new Map<string, Channel>();

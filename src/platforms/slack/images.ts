@@ -1,0 +1,51 @@
+import type { Card, Message } from '../../core/message.js';
+import { MINUTE_MS } from '../../core/time.js';
+import { imageUrl } from './escape.js';
+
+/** In times the usual timeout: how long to wait for an answer, what counts as slow, and how late a post can appear. */
+const PATIENCE = 4;
+const SLOW = 0.5;
+const LATEST = 2.5;
+const AVOID_MS = 10 * MINUTE_MS;
+
+function hostOf(address: string | undefined): string | undefined {
+  const url = imageUrl(address);
+  return url && new URL(url).host;
+}
+
+/** Slack downloads a message's images before it answers, which can take over 10 seconds. */
+export class Images {
+  /** Until when each slow host's images are left out. */
+  private readonly avoided = new Map<string, number>();
+
+  constructor(private readonly timeoutMs: number) {}
+
+  /** Waits for the download. A host that made one message wait does not hold up those behind it as well. */
+  async send<Answer extends { kind: string }>(
+    message: Message,
+    call: (message: Message, timeoutMs?: number) => Promise<Answer>,
+  ): Promise<Answer> {
+    if (message.content.kind !== 'card') return call(message);
+    const content = this.withoutSlowImages(message.content);
+    const host = hostOf(content.image) ?? hostOf(content.feed.icon);
+    if (!host) return call({ ...message, content });
+    const startedAt = performance.now();
+    const answer = await call({ ...message, content }, PATIENCE * this.timeoutMs);
+    const wasSlow = answer.kind !== 'retry' && performance.now() - startedAt > SLOW * this.timeoutMs;
+    if (wasSlow) this.avoided.set(host, performance.now() + AVOID_MS);
+    return answer;
+  }
+
+  /** How much longer a post that began at `startedAt` could still appear, although its request has ended. */
+  pendingMs({ content }: Message, startedAt: number): number {
+    const ageMs = Date.now() - startedAt;
+    const hasImage = content.kind === 'card' && imageUrl(content.image) !== undefined;
+    return hasImage && ageMs >= 0 ? Math.max(0, LATEST * this.timeoutMs - ageMs) : 0;
+  }
+
+  private withoutSlowImages(card: Card): Card {
+    for (const [host, until] of this.avoided) if (until < performance.now()) this.avoided.delete(host);
+    const unlessSlow = (url?: string): string | undefined => (this.avoided.has(hostOf(url) ?? '') ? undefined : url);
+    return { ...card, image: unlessSlow(card.image), feed: { ...card.feed, icon: unlessSlow(card.feed.icon) } };
+  }
+}
