@@ -2,12 +2,14 @@ import { parseTimezone } from '../src/core/digest-time.js';
 import { LANGUAGES, type Language } from '../src/core/language.js';
 import { paragraph } from '../src/core/message.js';
 import type { ChannelSettings } from '../src/core/model.js';
+import { nearest } from '../src/core/nearest.js';
 import { cut, fold } from '../src/core/text.js';
 import { formatTime } from '../src/locales/format.js';
 import { catalogue } from '../src/locales/index.js';
-import { digestTime } from '../src/relay/subscriptions.js';
+import { changeChannelSettings } from '../src/relay/channel-settings.js';
+import { echo } from '../src/relay/echo.js';
+import { unquoted } from '../src/relay/options.js';
 import { command, option, Refusal, type CommandContext, type Values } from './support/command.js';
-import { readChoice, unquoted } from './support/options.js';
 
 const MAX_VALUE_LENGTH = 80;
 const LANGUAGE_NAMES: Record<Language, string[]> = {
@@ -20,6 +22,12 @@ const LANGUAGE_NAMES: Record<Language, string[]> = {
 function languageNamed(typed: string): Language | undefined {
   const name = fold(typed).replace(/[-_][a-z]{2}$/, '');
   return LANGUAGES.find((language) => LANGUAGE_NAMES[language].includes(name));
+}
+
+function readLanguage(typed: string, { words }: CommandContext): Language {
+  const language = languageNamed(typed);
+  if (language) return language;
+  throw new Refusal(words.mistake.choice('language', echo(typed), LANGUAGES.join(', '), nearest(typed, LANGUAGES)));
 }
 
 /** Typed without their names, the two values arrive together as `language`, in either order. */
@@ -40,8 +48,7 @@ function readSettings(values: Values, context: CommandContext): Partial<ChannelS
     (value) => value && cut(unquoted(value), MAX_VALUE_LENGTH),
   );
   const changes: Partial<ChannelSettings> = {};
-  if (language !== undefined)
-    changes.language = languageNamed(language) ?? readChoice('language', language, LANGUAGES, context);
+  if (language !== undefined) changes.language = readLanguage(language, context);
   if (timezone === undefined) return changes;
   if (fold(timezone) === 'none') return { ...changes, timezone: null };
   const zone = parseTimezone(timezone);
@@ -49,26 +56,13 @@ function readSettings(values: Values, context: CommandContext): Partial<ChannelS
   return { ...changes, timezone: zone.zone };
 }
 
-function save(changes: Partial<ChannelSettings>, { jobs, conversation }: CommandContext): Promise<ChannelSettings> {
-  return jobs.store.transaction(async ({ channels, subscriptions }) => {
-    const channel = { ...(await channels.addOrLock(conversation.channel, conversation.spaceId)), ...changes };
-    await channels.change(channel.id, changes);
-    const now = jobs.now();
-    for (const { subscription } of await subscriptions.ofChannel(channel.id)) {
-      if (subscription.digestAt === null || subscription.digestAt <= now) continue;
-      await subscriptions.save({ ...subscription, digestAt: digestTime(subscription.options, channel, now) });
-    }
-    return channel;
-  });
-}
-
 export const channel = command('feeds channel', 'channel', {
   options: [option('language', { choices: LANGUAGES }), option('timezone')],
   subject: 'language',
   async run(values, context) {
     const changes = readSettings(values, context);
-    const settings = Object.keys(changes).length > 0 ? await save(changes, context) : context.audience;
-    const time = formatTime(context.jobs.now(), settings);
+    const settings = Object.keys(changes).length > 0 ? await changeChannelSettings(changes, context) : context.audience;
+    const time = formatTime(context.relay.now(), settings);
     return { blocks: [paragraph(catalogue(settings.language).channel.settings(settings.timezone ?? 'UTC', time))] };
   },
 });

@@ -1,6 +1,6 @@
 import { paragraph, type Span } from '../src/core/message.js';
-import { bullets, command, usage } from './support/command.js';
-import { OPTION_SPECS } from './support/options.js';
+import { platformEntry } from '../src/platforms/registry.js';
+import { bullets, command, optionSpecs, usage } from './support/command.js';
 
 export const help = command('feeds help', 'help', {
   options: [],
@@ -9,11 +9,10 @@ export const help = command('feeds help', 'help', {
       { text: name, code: true },
       { text: ` ${description}` },
     ];
-    const options = OPTION_SPECS.filter(({ only = ref.platform }) => only === ref.platform);
-    const example =
-      ref.platform === 'discord'
-        ? '/subscribe url:github.com/nodejs/node filter:security OR cve -rc every:2m'
-        : '/subscribe github.com/nodejs/node filter=security OR cve -rc every=2m';
+    const options = optionSpecs(({ only = ref.platform }) => only === ref.platform);
+    const { namesSubject, separator } = platformEntry(ref.platform).notation.command;
+    const url = `${namesSubject ? `url${separator}` : ''}github.com/nodejs/node`;
+    const example = `/subscribe ${url} filter${separator}security OR cve -rc every${separator}2m`;
     const blocks = [
       paragraph(words.help.intro),
       bullets(commands.map((one) => line(usage(one), one.description[language]))),

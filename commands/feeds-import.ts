@@ -1,16 +1,25 @@
 import { MAX_UPLOAD_BYTES } from '../src/core/chat.js';
 import { paragraph } from '../src/core/message.js';
-import { maskUrl } from '../src/core/secrets.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { decodeText } from '../src/feeds/parse/decode.js';
-import { bullets, command, option, Refusal, type CommandContext } from './support/command.js';
-import { requireAccess, spendFetch } from './support/guards.js';
-import { importFeeds, importSummary, readFeedList, resultLine } from './support/importing.js';
-import { OPTION_SPECS, readOptions } from './support/options.js';
+import { importLine, importSummary } from '../src/messages/import-report.js';
+import { importFeeds, loadFeedList } from '../src/relay/imports.js';
+import { reserveFetch } from '../src/relay/scope.js';
+import {
+  accepted,
+  bullets,
+  command,
+  option,
+  optionSpecs,
+  readOptions,
+  Refusal,
+  requireAccess,
+  type CommandContext,
+} from './support/command.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
 /** A list may be this many times a channel's limit, since some of its feeds will be dead or already followed. */
-const OVERBOOKING = 2;
+const LIMIT_FACTOR = 2;
 const MIN_IMPORT_LIMIT = 1000;
 
 async function upload(hasText: boolean, { conversation, words }: CommandContext): Promise<string> {
@@ -26,33 +35,24 @@ async function upload(hasText: boolean, { conversation, words }: CommandContext)
   }
 }
 
-/** A lone address of an OPML file stands for the feeds in that file. */
-async function listIn(text: string, { jobs, words }: CommandContext): Promise<ReturnType<typeof readFeedList>> {
-  const list = readFeedList(text);
-  const [only] = list.feeds.length === 1 ? list.feeds : [];
-  if (!only || !/^https?:[^?]*\.opml($|[?.])/i.test(only.url)) return list;
-  const file = await jobs.fetcher.download(only.url);
-  const content = file.kind === 'failed' ? file : decodeText(file.body, file.contentType);
-  if (typeof content !== 'string')
-    throw new Refusal(words.mistake.unreadable(maskUrl(only.url), words.problem(content.problem)));
-  return readFeedList(content);
-}
-
 export const importCommand = command('feeds import', 'import', {
-  options: [option('file', { type: 'file' }), option('text'), ...OPTION_SPECS],
+  options: [option('file', { type: 'file' }), option('text'), ...optionSpecs()],
   subject: 'text',
   hasFreeText: true,
   posts: true,
   async run(values, context) {
-    const { conversation, words, maxFeeds } = context;
+    const { conversation, words, actor } = context;
     // Slack opens a form only within three seconds of the command, so this comes first.
     const uploaded = await upload(Boolean(values.text), context);
     const changes = await readOptions(values, context);
     const warnings = await requireAccess(context);
-    await spendFetch(context);
-    const lists = [await listIn(uploaded, context), await listIn(values.text ?? '', context)];
+    await accepted(reserveFetch(context), context);
+    const lists = [
+      await accepted(loadFeedList(uploaded, context), context),
+      await accepted(loadFeedList(values.text ?? '', context), context),
+    ];
     const feeds = lists.flatMap((list) => list.feeds);
-    const limit = Math.max(MIN_IMPORT_LIMIT, maxFeeds * OVERBOOKING);
+    const limit = Math.max(MIN_IMPORT_LIMIT, actor.maxFeeds * LIMIT_FACTOR);
     if (feeds.length === 0) throw new Refusal(words.import.nothing);
     if (feeds.length > limit) throw new Refusal(words.import.tooMany(feeds.length, limit));
     if (lists.some(({ isCutOff }) => isCutOff)) warnings.push(paragraph(words.import.cutOff));
@@ -63,9 +63,9 @@ export const importCommand = command('feeds import', 'import', {
       PROGRESS_EVERY_MS,
     );
     try {
-      const results = await importFeeds(feeds, { changes, onResult: (count) => (done = count) }, context);
-      const lines = bullets(results.map((result) => resultLine(result, context)));
-      return { blocks: [paragraph(importSummary(results, context)), ...warnings, lines] };
+      const results = await importFeeds({ feeds, changes, onResult: (count) => (done = count) }, context);
+      const lines = bullets(results.map((result) => importLine(result, words)));
+      return { blocks: [paragraph(importSummary(results, words)), ...warnings, lines] };
     } finally {
       clearInterval(progress);
     }

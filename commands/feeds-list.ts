@@ -2,11 +2,11 @@ import type { Button, Reply } from '../src/core/chat.js';
 import { paragraph } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { cut, fold } from '../src/core/text.js';
+import { echo } from '../src/relay/echo.js';
+import { optionsText } from '../src/relay/options.js';
+import { channelFeeds } from '../src/relay/subscriptions.js';
 import { command, option, Refusal, usage, type Command, type CommandContext } from './support/command.js';
 import { feedHeading, suspensionNote } from './support/describe.js';
-import { echo } from './support/echo.js';
-import { channelFeeds } from './support/find-feed.js';
-import { optionsText } from './support/options.js';
 
 const FEEDS_PER_PAGE = 10;
 const MAX_DETAIL_LENGTH = 120;
@@ -22,10 +22,10 @@ async function row(
   page: number,
   context: CommandContext,
 ): Promise<NonNullable<Reply['rows']>[number]> {
-  const { words, jobs, audience } = context;
+  const { words, relay, audience } = context;
   const { id, paused, options } = followed.subscription;
   const { failure } = followed.feed.state;
-  const spans = feedHeading(followed, await jobs.store.deliveries.counts(id), context);
+  const spans = feedHeading(followed, await relay.store.deliveries.counts(id), context);
   const details = [failure ? words.problem(failure.problem) : '', optionsText(options, audience.ref.platform)];
   const toggle = paused ? 'resume' : 'pause';
   return {
@@ -43,7 +43,7 @@ export const list: Command = command('feeds list', 'list', {
   async run({ page: typed = '1' }, context) {
     const { words } = context;
     if (!/^\d+$/.test(fold(typed))) throw new Refusal(words.mistake.surplus(echo(typed), usage(list)));
-    const feeds = await channelFeeds(context);
+    const feeds = await channelFeeds(context.channel, context.relay.store);
     if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };
 
     const pages = Math.ceil(feeds.length / FEEDS_PER_PAGE);

@@ -1,15 +1,22 @@
-import { command, FEED } from './support/command.js';
-import { setPaused } from './support/pausing.js';
+import { paragraph, type Block } from '../src/core/message.js';
+import { feedName } from '../src/messages/item.js';
+import { setPaused } from '../src/relay/subscriptions.js';
+import { accepted, command, FEED } from './support/command.js';
+import { findFeeds } from './support/find-feed.js';
 
 export const resume = command('feeds resume', 'resume', {
   options: [FEED],
   subject: 'feed',
   hasFreeText: true,
   posts: true,
-  run({ feed = '' }, context) {
+  async run({ feed = '' }, context) {
     const { resumed, notPaused } = context.words.pause;
-    return setPaused(feed, false, context, (name, { paused, skipped }) =>
-      paused ? resumed(name, skipped) : notPaused(name),
-    );
+    const blocks: Block[] = [];
+    for (const followed of await findFeeds(feed, context)) {
+      const name = feedName(followed);
+      const outcome = await accepted(setPaused(followed, false, context), context);
+      blocks.push(paragraph(outcome.kind === 'changed' ? resumed(name, outcome.skipped) : notPaused(name)));
+    }
+    return { blocks };
   },
 });

@@ -1,20 +1,22 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
+import { spansText } from '../src/core/text.js';
 import { feedName } from '../src/messages/item.js';
-import { command, FEED, Refusal, type CommandContext } from './support/command.js';
+import { refusalText } from '../src/messages/refusal.js';
+import { hasQuery } from '../src/relay/options.js';
+import { reserveFetch } from '../src/relay/scope.js';
+import { changeOptions } from '../src/relay/subscriptions.js';
+import { accepted, command, FEED, optionSpecs, readOptions, type CommandContext } from './support/command.js';
 import { filterPreview, optionLines } from './support/describe.js';
 import { findFeeds } from './support/find-feed.js';
-import { saveOptions } from './support/follow.js';
-import { spendFetch } from './support/guards.js';
-import { checkKeptMention, OPTION_SPECS, readOptions } from './support/options.js';
 
 /** With `all`, the preview covers this many feeds, and a few items of each. */
 const MAX_PREVIEWED = 10;
 const ITEMS_FOR_EACH = 3;
 
 async function previewOne(followed: Followed, isAlone: boolean, context: CommandContext): Promise<Block[]> {
-  const { jobs, words } = context;
-  const result = await jobs.fetcher.poll(followed.feed.url, {});
+  const { relay, words } = context;
+  const result = await relay.fetcher.poll(followed.feed.url, {});
   const blocks =
     result.kind === 'failed'
       ? [paragraph(words.set.noPreview(words.problem(result.problem)))]
@@ -26,11 +28,9 @@ async function previewOne(followed: Followed, isAlone: boolean, context: Command
 
 /** The options are saved by now, so whatever keeps the preview from being made is only remarked on. */
 async function preview(feeds: Followed[], context: CommandContext): Promise<Block[]> {
-  try {
-    await spendFetch(context);
-  } catch (error) {
-    if (error instanceof Refusal) return [paragraph(context.words.set.noPreview(error.message))];
-    throw error;
+  const reservation = await reserveFetch(context);
+  if (reservation.kind === 'refused') {
+    return [paragraph(context.words.set.noPreview(spansText(refusalText(reservation.reason, context.words))))];
   }
   return (
     await Promise.all(feeds.slice(0, MAX_PREVIEWED).map((one) => previewOne(one, feeds.length === 1, context)))
@@ -38,16 +38,14 @@ async function preview(feeds: Followed[], context: CommandContext): Promise<Bloc
 }
 
 export const set = command('feeds set', 'set', {
-  options: [FEED, ...OPTION_SPECS],
+  options: [FEED, ...optionSpecs()],
   subject: 'feed',
   posts: true,
   async run(values, context) {
     const { words } = context;
     const feeds = await findFeeds(values.feed ?? '', context);
     const changes = await readOptions(values, context);
-    for (const { subscription } of feeds) await checkKeptMention(subscription.options, changes, context);
-    const changed: Followed[] = [];
-    for (const followed of feeds) changed.push(await saveOptions(followed, changes, context));
+    const { feeds: changed } = await accepted(changeOptions(feeds, changes, context), context);
 
     const [first] = changed;
     if (!first) return { blocks: [] };
@@ -60,7 +58,7 @@ export const set = command('feeds set', 'set', {
         ? optionLines(isAlone ? first.subscription : shared, context)
         : []),
     ];
-    const previews = (changes.filter ?? changes.urgent) ? await preview(changed, context) : [];
+    const previews = hasQuery(changes) ? await preview(changed, context) : [];
     return { blocks: [...lines.map((line) => paragraph(line)), ...previews] };
   },
 });

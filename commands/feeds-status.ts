@@ -1,11 +1,12 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { checkLines } from '../src/messages/feed-health.js';
-import type { DeliveryCounts } from '../src/store/queries/deliveries.js';
 import { addressOf, headline } from '../src/messages/item.js';
+import { channelFeeds } from '../src/relay/subscriptions.js';
+import type { DeliveryCounts } from '../src/store/queries/deliveries.js';
 import { bullets, command, FEED, type CommandContext } from './support/command.js';
 import { feedHeading, optionLines, suspensionNote } from './support/describe.js';
-import { channelFeeds, findFeed } from './support/find-feed.js';
+import { findFeed } from './support/find-feed.js';
 
 /** With more feeds than this, only those with something to report are detailed. */
 const MAX_DETAILED = 5;
@@ -13,11 +14,11 @@ const MAX_TROUBLED = 25;
 const MAX_FAILED_SHOWN = 5;
 
 async function details(followed: Followed, counts: DeliveryCounts, context: CommandContext): Promise<Block[]> {
-  const { words, audience, jobs } = context;
+  const { words, audience, relay } = context;
   const { feed, subscription } = followed;
-  const lines = checkLines(feed, audience, jobs.now());
+  const lines = checkLines(feed, audience, relay.now());
   lines.push(words.status.posts(counts.waiting, counts.held, counts.failed));
-  const failed = counts.failed > 0 ? await jobs.store.deliveries.inState(subscription.id, 'failed') : [];
+  const failed = counts.failed > 0 ? await relay.store.deliveries.inState(subscription.id, 'failed') : [];
   for (const { story, detail } of failed.slice(-MAX_FAILED_SHOWN)) {
     if (story) lines.push(words.status.setAside([{ text: headline(story), url: addressOf(story) }], detail ?? ''));
   }
@@ -32,15 +33,15 @@ export const status = command('feeds status', 'status', {
   subject: 'feed',
   hasFreeText: true,
   async run({ feed }, context) {
-    const { words, jobs } = context;
-    const all = await channelFeeds(context);
+    const { words, relay } = context;
+    const all = await channelFeeds(context.channel, context.relay.store);
     const feeds = feed ? [await findFeed(feed, context)] : all;
     if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };
 
     const blocks = await suspensionNote(all, context);
     let [troubled, fine] = [0, 0];
     for (const followed of feeds) {
-      const counts = await jobs.store.deliveries.counts(followed.subscription.id);
+      const counts = await relay.store.deliveries.counts(followed.subscription.id);
       const hasNews = followed.feed.state.failure !== undefined || counts.waiting + counts.failed > 0;
       if (!hasNews && feeds.length > MAX_DETAILED) fine++;
       else if (++troubled <= MAX_TROUBLED) blocks.push(...(await details(followed, counts, context)));

@@ -5,13 +5,13 @@ import type { Delivery, Followed } from '../src/core/model.js';
 import { fold } from '../src/core/text.js';
 import { readAddress } from '../src/feeds/address.js';
 import { formatTime } from '../src/locales/format.js';
-import type { ItemLabel } from '../src/store/queries/items.js';
 import { feedName } from '../src/messages/item.js';
+import { echo } from '../src/relay/echo.js';
+import { unquoted } from '../src/relay/options.js';
+import { channelFeeds } from '../src/relay/subscriptions.js';
+import type { ItemLabel } from '../src/store/queries/items.js';
 import { command, option, type CommandContext } from './support/command.js';
 import { itemLink, suspensionNote } from './support/describe.js';
-import { echo } from './support/echo.js';
-import { channelFeeds } from './support/find-feed.js';
-import { unquoted } from './support/options.js';
 
 const MAX_SHOWN = 5;
 
@@ -21,7 +21,7 @@ interface Sighting {
 }
 
 /** Newest first. Items with the link, or else with the whole title, or else with all of its words. */
-async function search(typed: string, feeds: Followed[], { jobs }: CommandContext): Promise<Sighting[]> {
+async function search(typed: string, feeds: Followed[], { relay }: CommandContext): Promise<Sighting[]> {
   const address = readAddress(typed);
   const digest = address.kind === 'address' ? linkDigest(address.url) : undefined;
   const text = fold(unquoted(typed));
@@ -29,7 +29,7 @@ async function search(typed: string, feeds: Followed[], { jobs }: CommandContext
   const [byLink, byTitle, byWords]: [Sighting[], Sighting[], Sighting[]] = [[], [], []];
   for (const followed of feeds) {
     await nextTurn();
-    for (const item of await jobs.store.items.labels(followed.feed.id)) {
+    for (const item of await relay.store.items.labels(followed.feed.id)) {
       const title = fold(item.title);
       if (digest !== undefined && item.link !== null && linkDigest(item.link) === digest)
         byLink.push({ followed, item });
@@ -67,7 +67,7 @@ function fate(
 
 async function explain(sighting: Sighting, context: CommandContext): Promise<Block> {
   const { feed, subscription } = sighting.followed;
-  const deliveries = await context.jobs.store.deliveries.ofItems(
+  const deliveries = await context.relay.store.deliveries.ofItems(
     feed.id,
     [sighting.item.number],
     subscription.channelId,
@@ -90,7 +90,7 @@ export const why = command('feeds why', 'why', {
   hasFreeText: true,
   async run({ item = '' }, context) {
     const { words } = context;
-    const feeds = await channelFeeds(context);
+    const feeds = await channelFeeds(context.channel, context.relay.store);
     const found = await search(item, feeds, context);
     if (found.length === 0) return { blocks: [paragraph(words.why.never(echo(item)))] };
     const blocks = await Promise.all(found.slice(0, MAX_SHOWN).map((sighting) => explain(sighting, context)));

@@ -3,13 +3,16 @@ import { paragraph, type Block } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { cut, fold } from '../src/core/text.js';
 import { catalogue } from '../src/locales/index.js';
+import { feedName } from '../src/messages/item.js';
+import { platformEntry } from '../src/platforms/registry.js';
+import { channelSettings } from '../src/relay/channel-settings.js';
 import { handleEvent, retrySuspended } from '../src/relay/channels.js';
 import type { RelayContext } from '../src/relay/context.js';
-import { feedName } from '../src/messages/item.js';
+import type { Actor, Scope } from '../src/relay/scope.js';
+import { channelFeeds } from '../src/relay/subscriptions.js';
 import { list, readAction } from './feeds-list.js';
 import { commandSet } from './index.js';
-import { openScope, Refusal, usage, type Command, type CommandContext, type Values } from './support/command.js';
-import { channelFeeds } from './support/find-feed.js';
+import { Refusal, usage, type Command, type CommandContext, type Values } from './support/command.js';
 import { parseLine } from './support/parse-line.js';
 
 const MAX_SUGGESTIONS = 25;
@@ -54,9 +57,20 @@ async function answer(context: CommandContext): Promise<Reply> {
   }
 }
 
+function scopeOf(conversation: Conversation, relay: RelayContext, maxFeeds: number): Scope {
+  const { channel, spaceId, userId } = conversation;
+  const actor: Actor = {
+    userId: platformEntry(channel.platform).service ? userId : undefined,
+    maxFeeds,
+    resolveMentions: (text) => conversation.resolveMentions(text),
+    traits: () => conversation.traits(),
+  };
+  return { relay, actor, channel, spaceId };
+}
+
 /** The bot as the platforms see it. `settled` resolves once no command is under way. */
-export function createChatHost(jobs: RelayContext, maxFeeds: number): ChatHost & { settled(): Promise<unknown> } {
-  const { store, log } = jobs;
+export function createChatHost(relay: RelayContext, maxFeeds: number): ChatHost & { settled(): Promise<unknown> } {
+  const { store, log } = relay;
   const underWay = new Set<Promise<void>>();
 
   async function converse(conversation: Conversation): Promise<void> {
@@ -64,11 +78,12 @@ export function createChatHost(jobs: RelayContext, maxFeeds: number): ChatHost &
     let words = catalogue('en');
     let reply: Reply;
     try {
-      const scope = await openScope(conversation, jobs, maxFeeds);
-      words = scope.words;
-      reply = await answer({ ...scope, conversation, commands: commandSet.commands });
+      const scope = scopeOf(conversation, relay, maxFeeds);
+      const audience = { ref: conversation.channel, ...(await channelSettings(scope)) };
+      words = catalogue(audience.language);
+      reply = await answer({ ...scope, conversation, commands: commandSet.commands, audience, words });
       // Any command is a hint that a closed channel is open again.
-      await retrySuspended({ platform, channelId }, jobs);
+      await retrySuspended({ platform, channelId }, relay);
     } catch (err) {
       log.error({ err, channel: conversation.channel }, 'A command failed');
       reply = { blocks: [paragraph(words.mistake.internal)] };
@@ -85,7 +100,7 @@ export function createChatHost(jobs: RelayContext, maxFeeds: number): ChatHost &
     },
     async suggestFeeds(ref, typed) {
       try {
-        const feeds = await channelFeeds({ jobs, channelId: (await store.channels.find(ref))?.id });
+        const feeds = await channelFeeds(ref, store);
         return feeds
           .map((one) => ({ label: `${feedName(one)} · ${maskUrl(one.feed.url)}`, value: String(one.subscription.id) }))
           .filter(({ label, value }) => value === typed || fold(label).includes(fold(typed.trim())))
@@ -97,7 +112,7 @@ export function createChatHost(jobs: RelayContext, maxFeeds: number): ChatHost &
       }
     },
     notify: (platform, event) =>
-      handleEvent(platform, event, jobs).catch((err: unknown) =>
+      handleEvent(platform, event, relay).catch((err: unknown) =>
         log.error({ err, event }, 'An event could not be stored'),
       ),
     settled: () => Promise.all(underWay),

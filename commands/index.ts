@@ -11,14 +11,14 @@ import { set } from './feeds-set.js';
 import { status } from './feeds-status.js';
 import { test } from './feeds-test.js';
 import { why } from './feeds-why.js';
-import { subscribe } from './subscribe.js';
-import { unsubscribe } from './unsubscribe.js';
+import { subscribeCommand } from './subscribe.js';
+import { unsubscribeCommand } from './unsubscribe.js';
 
 /** Discord's registration, Slack's manifest, the line parser and the help all derive from this. */
 export const commandSet = {
   commands: [
-    subscribe,
-    unsubscribe,
+    subscribeCommand,
+    unsubscribeCommand,
     list,
     status,
     set,

@@ -7,13 +7,24 @@ import { findAddresses } from '../src/feeds/address-list.js';
 import { readAddress } from '../src/feeds/address.js';
 import { addressOf, feedName, headline } from '../src/messages/item.js';
 import { storyOf } from '../src/messages/story.js';
-import { bullets, command, option, Refusal, type CommandContext } from './support/command.js';
-import { filterPreview, optionLines, recentItems } from './support/describe.js';
-import { echo } from './support/echo.js';
-import { channelFeeds } from './support/find-feed.js';
-import { byAddress, changeOptions, follow, type Following } from './support/follow.js';
-import { requireAccess, spendFetch } from './support/guards.js';
-import { OPTION_SPECS, readOptions } from './support/options.js';
+import { platformEntry } from '../src/platforms/registry.js';
+import { echo } from '../src/relay/echo.js';
+import { OPTIONS } from '../src/relay/option-table.js';
+import { hasQuery } from '../src/relay/options.js';
+import { recentItems } from '../src/relay/recent-items.js';
+import { subscribe, type Subscribed } from '../src/relay/subscribe.js';
+import {
+  accepted,
+  bullets,
+  command,
+  option,
+  optionSpecs,
+  readOptions,
+  Refusal,
+  requireAccess,
+  type CommandContext,
+} from './support/command.js';
+import { filterPreview, optionLines } from './support/describe.js';
 
 const MAX_PREVIEW_LENGTH = 250;
 const MAX_OTHER_FEEDS = 8;
@@ -21,8 +32,9 @@ const MAX_OTHER_FEEDS = 8;
 /** An address may hold a space, but not one before an option's name: that is an option in the wrong notation or field. */
 function refuseStrayOption(typed: string, { words, audience }: CommandContext): void {
   for (const { 1: name = '', index } of typed.matchAll(/\s-{0,2}([a-z]+)(?=[:=\s]|$)(?![^<]*>)/gi)) {
-    if (!OPTION_SPECS.some((spec) => spec.name === name.toLowerCase())) continue;
-    const proper = audience.ref.platform === 'discord' ? `url:… ${name}:…` : `<url> ${name}=…`;
+    if (!OPTIONS.some((one) => one.name === name.toLowerCase())) continue;
+    const { namesSubject, separator } = platformEntry(audience.ref.platform).notation.command;
+    const proper = `${namesSubject ? `url${separator}…` : '<url>'} ${name}${separator}…`;
     throw new Refusal(words.mistake.surplus(echo(typed.slice(index).trim()), `/subscribe ${proper}`));
   }
 }
@@ -56,45 +68,31 @@ function otherFeeds({ others }: FoundFeed, { words }: CommandContext): Block[] {
   return lines.length > 0 ? [paragraph(words.subscribe.others), bullets(lines)] : [];
 }
 
-function confirmation(following: Following, changes: Options, context: CommandContext): Block[] {
+function confirmation(subscribed: Subscribed, changes: Options, context: CommandContext): Block[] {
   const { done, already } = context.words.subscribe;
-  const details = Object.keys(changes).length > 0 ? optionLines(following.subscription, context) : [];
-  return [(following.isNew ? done : already)(feedName(following), following.subscription.id), ...details].map((line) =>
-    paragraph(line),
-  );
+  const details = Object.keys(changes).length > 0 ? optionLines(subscribed.subscription, context) : [];
+  return [
+    (subscribed.kind === 'added' ? done : already)(feedName(subscribed), subscribed.subscription.id),
+    ...details,
+  ].map((line) => paragraph(line));
 }
 
-export const subscribe = command('subscribe', 'subscribe', {
-  options: [option('url', { required: true }), ...OPTION_SPECS],
+export const subscribeCommand = command('subscribe', 'subscribe', {
+  options: [option('url', { required: true }), ...optionSpecs()],
   subject: 'url',
   posts: true,
   async run(values, context) {
-    const { conversation, jobs, words, maxFeeds } = context;
     const typedUrl = addressFrom(values.url ?? '', context);
     const changes = await readOptions(values, context);
     const warnings = await requireAccess(context);
-    const feeds = await channelFeeds(context);
-    const known = byAddress(feeds).get(typedUrl);
-    const hasQuery = Boolean(changes.filter ?? changes.urgent);
-    if (known && !hasQuery) {
-      const following = { ...(await changeOptions(known, changes, context)), isNew: false };
-      return { blocks: [...confirmation(following, changes, context), ...warnings] };
+    const { found, ...subscribed } = await accepted(subscribe({ typedUrl, changes }, context), context);
+    const blocks = confirmation(subscribed, changes, context);
+    if (found) {
+      const preview = hasQuery(changes)
+        ? await filterPreview(found.document.feed, subscribed.subscription.options, context)
+        : newestItem(found, context);
+      blocks.push(...preview, ...otherFeeds(found, context));
     }
-    if (!known && feeds.length >= maxFeeds) throw new Refusal(words.mistake.tooManyFeeds(maxFeeds));
-    if (!known && !changes.tags && (await conversation.traits()).forum?.tagRequired) {
-      throw new Refusal(words.suspension({ code: 'tag-required' }));
-    }
-
-    await spendFetch(context);
-    const found = await jobs.fetcher.find(known?.feed.url ?? typedUrl);
-    if (found.kind === 'failed')
-      throw new Refusal(words.mistake.unreadable(maskUrl(typedUrl), words.problem(found.problem)));
-    const following = await follow(found, { typedUrl, changes }, context);
-    const preview = hasQuery
-      ? await filterPreview(found.document.feed, following.subscription.options, context)
-      : newestItem(found, context);
-    return {
-      blocks: [...confirmation(following, changes, context), ...preview, ...otherFeeds(found, context), ...warnings],
-    };
+    return { blocks: [...blocks, ...warnings] };
   },
 });

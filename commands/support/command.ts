@@ -1,26 +1,23 @@
 import type { CommandSpec, Conversation, OptionSpec, Reply } from '../../src/core/chat.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
+import type { Options } from '../../src/core/options.js';
+import type { Refused } from '../../src/core/outcomes.js';
 import { blocksText } from '../../src/core/text.js';
-import { catalogue, localized, type Catalogue } from '../../src/locales/index.js';
-import type { RelayContext } from '../../src/relay/context.js';
+import { localized, type Catalogue } from '../../src/locales/index.js';
 import type { Audience } from '../../src/messages/item.js';
+import { refusalDetails, refusalText } from '../../src/messages/refusal.js';
+import { PLATFORMS } from '../../src/platforms/registry.js';
+import { OPTIONS, type Option } from '../../src/relay/option-table.js';
+import { parseOptions } from '../../src/relay/options.js';
+import type { Scope } from '../../src/relay/scope.js';
 
 export type Values = Partial<Record<string, string>>;
-
-/** A channel and someone acting on it, from chat or from the shell. */
-export interface Scope {
-  jobs: RelayContext;
-  conversation: Pick<Conversation, 'channel' | 'spaceId' | 'resolveMentions'> & Partial<Pick<Conversation, 'traits'>>;
-  /** Undefined until the channel has stored something. */
-  channelId?: number;
-  audience: Audience;
-  words: Catalogue;
-  maxFeeds: number;
-}
 
 export interface CommandContext extends Scope {
   conversation: Conversation;
   commands: Command[];
+  audience: Audience;
+  words: Catalogue;
 }
 
 export interface Command extends CommandSpec {
@@ -33,16 +30,6 @@ export interface Command extends CommandSpec {
   run(values: Values, context: CommandContext): Promise<Reply>;
 }
 
-export async function openScope(
-  conversation: Scope['conversation'],
-  jobs: RelayContext,
-  maxFeeds: number,
-): Promise<Scope> {
-  const channel = await jobs.store.channels.find(conversation.channel);
-  const audience: Audience = channel ?? { ref: conversation.channel, language: 'en', timezone: null };
-  return { jobs, conversation, channelId: channel?.id, audience, words: catalogue(audience.language), maxFeeds };
-}
-
 export function bullets(items: Span[][]): Block {
   return { kind: 'list', ordered: false, items };
 }
@@ -51,14 +38,37 @@ export function bullets(items: Span[][]): Block {
 export class Refusal extends Error {
   readonly blocks: Block[];
 
-  constructor(
-    readonly spans: Span[],
-    ...more: Block[]
-  ) {
+  constructor(spans: Span[], ...more: Block[]) {
     const blocks = [paragraph(spans), ...more];
     super(blocksText(blocks));
     this.blocks = blocks;
   }
+}
+
+function isRefused(outcome: { kind: string }): outcome is Refused {
+  return outcome.kind === 'refused';
+}
+
+/** The outcome of a request to the relay. If that was refused, the command ends with the reason. */
+export async function accepted<Outcome extends { kind: string }>(
+  request: Promise<Outcome | Refused>,
+  { words }: CommandContext,
+): Promise<Outcome> {
+  const outcome = await request;
+  if (isRefused(outcome)) throw new Refusal(refusalText(outcome.reason, words), ...refusalDetails(outcome.reason));
+  return outcome;
+}
+
+export async function readOptions(values: Values, context: CommandContext): Promise<Options> {
+  return (await accepted(parseOptions(values, context), context)).changes;
+}
+
+/** Refuses a channel that the bot cannot post in. Returns a warning if it cannot read the history. */
+export async function requireAccess({ conversation, words }: CommandContext): Promise<Block[]> {
+  const access = await conversation.access();
+  if (access.kind === 'unreachable') throw new Refusal(words.suspension(access.suspension));
+  if (access.kind === 'retry') throw new Refusal(words.mistake.platformBusy);
+  return access.missingForHistory ? [paragraph(words.subscribe.noHistory(access.missingForHistory))] : [];
 }
 
 export function option(name: keyof Catalogue['options'], extra: Partial<OptionSpec> = {}): OptionSpec {
@@ -67,13 +77,22 @@ export function option(name: keyof Catalogue['options'], extra: Partial<OptionSp
 
 export const FEED = option('feed', { type: 'feed', required: true });
 
-/** Declares a command. In Discord each can act on another channel, since nobody can type in a forum. */
+/** A subscription's options, as a command offers them. */
+export function optionSpecs(isOffered: (option: Option) => boolean = () => true): OptionSpec[] {
+  return OPTIONS.filter(isOffered).map(({ name, choices, only }) => option(name, { choices, only }));
+}
+
+const OTHER_CHANNEL = PLATFORMS.flatMap(({ name, hasChannelOption }) =>
+  hasChannelOption ? option('channel', { type: 'channel', only: name }) : [],
+);
+
+/** Declares a command. Where the platform allows, it can act on another channel. */
 export function command(
   name: string,
   about: keyof Catalogue['commands'],
   rest: Omit<Command, 'name' | 'description'>,
 ): Command {
-  const elsewhere = about === 'help' ? [] : [option('channel', { type: 'channel', only: 'discord' })];
+  const elsewhere = about === 'help' ? [] : OTHER_CHANNEL;
   return {
     ...rest,
     name,

@@ -1,24 +1,19 @@
-import type { FeedItem, ParsedFeed } from '../../src/core/feed.js';
+import type { ParsedFeed } from '../../src/core/feed.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Followed, Subscription } from '../../src/core/model.js';
 import type { Options } from '../../src/core/options.js';
 import { maskUrl } from '../../src/core/secrets.js';
 import { formatTime } from '../../src/locales/format.js';
-import type { DeliveryCounts } from '../../src/store/queries/deliveries.js';
 import { feedName } from '../../src/messages/item.js';
-import { labelOf } from '../../src/relay/polls/seen-items.js';
+import { subscriptionHealth } from '../../src/messages/subscription-health.js';
+import { optionsText } from '../../src/relay/options.js';
 import { itemRouter, routeAhead } from '../../src/relay/polls/routing.js';
-import { bullets, type Scope } from './command.js';
-import { optionsText } from './options.js';
+import { labelOf } from '../../src/relay/polls/seen-items.js';
+import { recentItems } from '../../src/relay/recent-items.js';
+import type { DeliveryCounts } from '../../src/store/queries/deliveries.js';
+import { bullets, type CommandContext } from './command.js';
 
-const RECENT_ITEMS = 10;
-
-type Reader = Pick<Scope, 'words' | 'audience'>;
-
-/** Newest first. Items without dates keep the document's order. */
-export function recentItems({ items }: ParsedFeed): FeedItem[] {
-  return items.toSorted((a, b) => (b.published ?? 0) - (a.published ?? 0)).slice(0, RECENT_ITEMS);
-}
+type Reader = Pick<CommandContext, 'words' | 'audience'>;
 
 export function itemLink({ title, link }: { title: string; link: string | null }): Span {
   return { text: title || (link ?? '…'), url: link ?? undefined };
@@ -28,7 +23,7 @@ export async function filterPreview(
   feed: ParsedFeed,
   options: Options,
   { words }: Reader,
-  count = RECENT_ITEMS,
+  count?: number,
 ): Promise<Block[]> {
   const items = recentItems(feed).slice(0, count);
   await routeAhead(items, [options]);
@@ -55,28 +50,9 @@ export function optionLines(
   return lines;
 }
 
-export function health(
-  { subscription, feed }: Followed,
-  counts: DeliveryCounts,
-  { words, audience }: Reader,
-): { icon: string; text: string } {
-  const { failure } = feed.state;
-  const [icon, state] = subscription.paused
-    ? ['⏸️', words.health.paused]
-    : feed.nextPollAt === null
-      ? ['🛑', words.health.gone]
-      : failure
-        ? ['🔴', words.health.failing(formatTime(failure.since, audience))]
-        : [counts.failed > 0 ? '🟡' : '🟢', words.health.ok];
-  const backlog = (['waiting', 'held', 'failed'] as const).flatMap((kind) =>
-    counts[kind] > 0 ? words.health[kind](counts[kind]) : [],
-  );
-  return { icon, text: [state, ...backlog].join(', ') };
-}
-
 /** A feed's id, name and health, with its address below. */
-export function feedHeading(followed: Followed, counts: DeliveryCounts, reader: Reader): Span[] {
-  const { icon, text } = health(followed, counts, reader);
+export function feedHeading(followed: Followed, counts: DeliveryCounts, { audience }: Reader): Span[] {
+  const { icon, text } = subscriptionHealth(followed, counts, audience);
   return [
     { text: `${icon} ` },
     { text: String(followed.subscription.id), code: true },
@@ -90,9 +66,9 @@ export function feedHeading(followed: Followed, counts: DeliveryCounts, reader: 
 /** Says why the channel gets nothing, if it is suspended. */
 export async function suspensionNote(
   feeds: Followed[],
-  { jobs: { store }, channelId, words }: Scope,
+  { relay: { store }, channel, words }: CommandContext,
 ): Promise<Block[]> {
-  const suspension = channelId === undefined ? undefined : (await store.channels.byId(channelId))?.suspension;
+  const suspension = (await store.channels.find(channel))?.suspension;
   if (!suspension) return [];
   let waiting = 0;
   for (const { subscription } of feeds) waiting += (await store.deliveries.counts(subscription.id)).waiting;

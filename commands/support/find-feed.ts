@@ -3,26 +3,19 @@ import { maskUrl } from '../../src/core/secrets.js';
 import { fold } from '../../src/core/text.js';
 import { readAddress } from '../../src/feeds/address.js';
 import { feedName } from '../../src/messages/item.js';
-import { lockSubscription } from '../../src/relay/subscriptions.js';
-import type { Queries } from '../../src/store/index.js';
-import { bullets, Refusal, type Scope } from './command.js';
-import { echo } from './echo.js';
-import { unquoted } from './options.js';
+import { echo } from '../../src/relay/echo.js';
+import { unquoted } from '../../src/relay/options.js';
+import { channelFeeds } from '../../src/relay/subscriptions.js';
+import { bullets, Refusal, type CommandContext } from './command.js';
 
 const MAX_CANDIDATES = 10;
-
-export type Locked = NonNullable<Awaited<ReturnType<typeof lockSubscription>>>;
-
-export async function channelFeeds({ jobs, channelId }: Pick<Scope, 'jobs' | 'channelId'>): Promise<Followed[]> {
-  return channelId === undefined ? [] : jobs.store.subscriptions.ofChannel(channelId);
-}
 
 function loose(url: string): string {
   return url.replace(/^https?:\/\/(www\.)?/, '').replace(/\/$/, '');
 }
 
 /** The feeds that the surest reading of `typed` names: an id, an address, a whole title, or part of either. */
-export function matchFeeds(feeds: Followed[], typed: string): Followed[] {
+function matchFeeds(feeds: Followed[], typed: string): Followed[] {
   const text = fold(unquoted(typed.trim()));
   const address = readAddress(typed);
   const addresses = ({ subscription, feed }: Followed): string[] => [feed.url, subscription.typedUrl];
@@ -46,34 +39,20 @@ export function matchFeeds(feeds: Followed[], typed: string): Followed[] {
   return [];
 }
 
-export async function findFeed(typed: string, scope: Scope): Promise<Followed> {
-  const [first, ...others] = matchFeeds(await channelFeeds(scope), typed);
-  if (!first) throw new Refusal(scope.words.mistake.noSuchFeed(echo(typed)));
+export async function findFeed(typed: string, context: CommandContext): Promise<Followed> {
+  const [first, ...others] = matchFeeds(await channelFeeds(context.channel, context.relay.store), typed);
+  if (!first) throw new Refusal(context.words.mistake.noSuchFeed(echo(typed)));
   if (others.length === 0) return first;
   const candidates = [first, ...others]
     .slice(0, MAX_CANDIDATES)
     .map((one) => [{ text: String(one.subscription.id), code: true }, { text: ` ${feedName(one)}` }]);
-  throw new Refusal(scope.words.mistake.ambiguousFeed(echo(typed)), bullets(candidates));
+  throw new Refusal(context.words.mistake.ambiguousFeed(echo(typed)), bullets(candidates));
 }
 
 /** As `findFeed`, but `all` names every feed of the channel. */
-export async function findFeeds(typed: string, scope: Scope): Promise<Followed[]> {
-  if (fold(typed) !== 'all') return [await findFeed(typed, scope)];
-  const feeds = await channelFeeds(scope);
-  if (feeds.length === 0) throw new Refusal(scope.words.list.empty);
+export async function findFeeds(typed: string, context: CommandContext): Promise<Followed[]> {
+  if (fold(typed) !== 'all') return [await findFeed(typed, context)];
+  const feeds = await channelFeeds(context.channel, context.relay.store);
+  if (feeds.length === 0) throw new Refusal(context.words.list.empty);
   return feeds;
-}
-
-/** Runs `change` on the subscription as it is under its locks. */
-export async function changeFeed<T>(
-  { subscription }: Followed,
-  { jobs, words }: Scope,
-  change: (queries: Queries, locked: Locked) => Promise<T>,
-): Promise<T> {
-  const done = await jobs.store.transaction(async (queries) => {
-    const locked = await lockSubscription(queries, subscription.id);
-    return locked && { value: await change(queries, locked) };
-  });
-  if (!done) throw new Refusal(words.mistake.noSuchFeed(String(subscription.id)));
-  return done.value;
 }

@@ -1,15 +1,15 @@
+import { nearest } from '../../src/core/nearest.js';
 import { fold } from '../../src/core/text.js';
 import type { Catalogue } from '../../src/locales/index.js';
+import { echo } from '../../src/relay/echo.js';
+import { OPTIONS } from '../../src/relay/option-table.js';
 import { Refusal, usage, type Command, type Values } from './command.js';
-import { echo } from './echo.js';
-import { nearest } from '../../src/core/nearest.js';
 
 const COMMAND_WORDS = /^\s*[/／]?\s*(\S*)(\s+\S+)?/u;
 // A quoted stretch or a regex, in which nothing starts an option; or else `name=`.
 const TOKEN =
   /(?<![\p{L}\p{N}])["“„「][^"“”„「」\n]{0,1000}["”“」]|(?<=[\s=:(-])\/[^/\s][^/\n]{0,1000}\/|(?<=^|\s)(?:--|[—–])?([a-zａ-ｚ]{2,20})(\s?)[=＝]/giu;
-/** Values that are prose, where a stray `word=` is more likely meant than mistyped. */
-const PROSE = ['template', 'name'];
+const PROSE: string[] = OPTIONS.filter(({ syntax }) => syntax === 'prose').map(({ name }) => name);
 /** Other bots' words for Feedhorn's commands. */
 const SYNONYMS: Partial<Record<string, string>> = {
   add: 'subscribe',

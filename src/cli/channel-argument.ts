@@ -1,8 +1,5 @@
-import { openScope, type Scope } from '../../commands/support/command.js';
-import type { RelayContext } from '../relay/context.js';
-import { readMentionText, type ChannelRef } from '../core/chat.js';
+import type { ChannelRef } from '../core/chat.js';
 import { Fault } from '../core/fault.js';
-import { en } from '../locales/en.js';
 import { platformEntry, PLATFORMS } from '../platforms/registry.js';
 import { TERMINAL_CHANNEL } from '../platforms/terminal/index.js';
 
@@ -24,9 +21,4 @@ export function channelText({ platform, id }: ChannelRef): string {
   return platformEntry(platform).notation.channelId ? `${platform}:${id}` : platform;
 }
 
-/** The operator at the shell, whom no limit on feeds or mentions binds. */
-export async function shellScope(channel: ChannelRef, jobs: RelayContext): Promise<Scope> {
-  const resolveMentions: Scope['conversation']['resolveMentions'] = (text) =>
-    Promise.resolve(readMentionText(channel.platform, text));
-  return { ...(await openScope({ channel, resolveMentions }, jobs, Infinity)), words: en };
-}
+export { operatorScope as shellScope } from '../relay/scope.js';

@@ -1,6 +1,7 @@
-import { exportOpml } from '../../commands/feeds-export.js';
 import type { Config } from '../config.js';
 import type { Log } from '../core/log.js';
+import { exportOpml } from '../relay/imports.js';
+import { channelFeeds } from '../relay/subscriptions.js';
 import { openStore } from '../store/index.js';
 import { readChannel } from './channel-argument.js';
 
@@ -8,8 +9,7 @@ export async function exportChannel(options: { channel?: string }, config: Confi
   const ref = readChannel(options.channel);
   const store = await openStore(config, log);
   try {
-    const channel = await store.channels.find(ref);
-    const feeds = channel ? await store.subscriptions.ofChannel(channel.id) : [];
+    const feeds = await channelFeeds(ref, store);
     if (feeds.length === 0)
       process.stderr.write('That channel follows no feeds. "feedhorn list" shows those that do.\n');
     process.stdout.write(exportOpml(feeds, ref.platform));

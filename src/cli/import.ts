@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { setFlagsFromString } from 'node:v8';
-import { importFeeds, importSummary, readFeedList, resultLine } from '../../commands/support/importing.js';
 import { openApp } from '../app.js';
 import type { Config } from '../config.js';
 import { inBatches } from '../core/batches.js';
@@ -15,7 +14,10 @@ import { MAX_BODY_BYTES, MAX_BODY_MEGABYTES } from '../feeds/limits.js';
 import type { ListedFeed } from '../feeds/opml.js';
 import { decodeText } from '../feeds/parse/decode.js';
 import { en } from '../locales/en.js';
-import { readChannel, shellScope } from './channel-argument.js';
+import { importLine, importSummary } from '../messages/import-report.js';
+import { importFeeds, readFeedList } from '../relay/imports.js';
+import { operatorScope } from '../relay/scope.js';
+import { readChannel } from './channel-argument.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
 const LONG_LIST_FEEDS = 25_000;
@@ -70,10 +72,9 @@ export async function importFile(
     PROGRESS_EVERY_MS,
   );
   try {
-    const scope = await shellScope(channel, app);
-    const results = await importFeeds(feeds, { onResult: (count) => (done = count) }, scope);
-    await inBatches(results, (batch) => print(batch.map((result) => spansText(resultLine(result, scope)))));
-    print([spansText(importSummary(results, scope))]);
+    const results = await importFeeds({ feeds, onResult: (count) => (done = count) }, operatorScope(channel, app));
+    await inBatches(results, (batch) => print(batch.map((result) => spansText(importLine(result, en)))));
+    print([spansText(importSummary(results, en))]);
     return isCutOff || results.some(({ kind }) => kind === 'failed') ? 1 : 0;
   } finally {
     clearInterval(progress);

@@ -1,24 +1,24 @@
-import { health } from '../../commands/support/describe.js';
-import { optionsText } from '../../commands/support/options.js';
-import { feedName } from '../messages/item.js';
 import type { Config } from '../config.js';
 import type { Log } from '../core/log.js';
 import type { Channel } from '../core/model.js';
 import { maskUrl } from '../core/secrets.js';
 import { oneLine, printable, spansText } from '../core/text.js';
 import { en } from '../locales/en.js';
+import { feedName } from '../messages/item.js';
+import { subscriptionHealth } from '../messages/subscription-health.js';
 import { PLATFORM_NAMES } from '../platforms/registry.js';
+import { optionsText } from '../relay/options.js';
 import { openStore, type Store } from '../store/index.js';
 import { channelText } from './channel-argument.js';
 
 /** One line for each subscription, with tabs between channel, id, name, address, health and options. */
 async function linesOf(channel: Channel, store: Store): Promise<string[]> {
-  const reader = { words: en, audience: { ...channel, language: 'en' as const } };
+  const settings = { ...channel, language: 'en' as const };
   const lines: string[] = [];
   for (const followed of await store.subscriptions.ofChannel(channel.id)) {
     const { subscription, feed } = followed;
     const state = [
-      health(followed, await store.deliveries.counts(subscription.id), reader).text,
+      subscriptionHealth(followed, await store.deliveries.counts(subscription.id), settings).text,
       feed.state.failure && en.problem(feed.state.failure.problem),
       channel.suspension && `Suspended. ${spansText(en.suspension(channel.suspension))}`,
     ];

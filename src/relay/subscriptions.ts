@@ -1,12 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { ChannelRef } from '../core/chat.js';
 import { nextDigestAt } from '../core/digest-time.js';
 import type { Channel, ChannelSettings, Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
-import type { Feed } from '../core/source.js';
+import { refused, type Refused } from '../core/outcomes.js';
 import { nextPollAfter } from '../core/schedule.js';
-import type { Queries } from '../store/index.js';
+import type { Feed } from '../core/source.js';
+import type { Queries, Store } from '../store/index.js';
 import type { RelayContext } from './context.js';
+import { checkKeptMention } from './options.js';
 import { postTask } from './polls/new-items.js';
+import type { Scope } from './scope.js';
+
+type Locked = Followed & { channel: Channel };
+
+export async function channelFeeds(ref: ChannelRef, { channels, subscriptions }: Store): Promise<Followed[]> {
+  const channel = await channels.find(ref);
+  return channel ? subscriptions.ofChannel(channel.id) : [];
+}
 
 export function digestTime({ digest }: Options, { timezone }: ChannelSettings, now: number): number | null {
   return digest === undefined ? null : nextDigestAt(digest, timezone ?? 'UTC', now);
@@ -31,10 +42,7 @@ export async function refreshDemand(queries: Queries, feed: Feed, { intervals }:
 }
 
 /** Locks a subscription's feed and channel, and reads all three afresh. Undefined if it has ended. */
-export async function lockSubscription(
-  queries: Queries,
-  id: number,
-): Promise<(Followed & { channel: Channel }) | undefined> {
+export async function lockSubscription(queries: Queries, id: number): Promise<Locked | undefined> {
   const seen = await queries.subscriptions.byId(id);
   if (!seen) return undefined;
   await queries.feeds.lock(seen.feed.id);
@@ -45,9 +53,9 @@ export async function lockSubscription(
 }
 
 /** Gives a locked subscription new options. Items held for a digest that has ended are posted now. */
-export async function applyOptions(
+async function applyOptions(
   queries: Queries,
-  { subscription: before, feed, channel }: Followed & { channel: Channel },
+  { subscription: before, feed, channel }: Locked,
   options: Options,
   context: RelayContext,
 ): Promise<Followed> {
@@ -79,4 +87,58 @@ export async function endSubscription(
   await queries.deliveries.expireSubscription(subscription.id, context.now());
   await queries.subscriptions.remove(subscription.id);
   await refreshDemand(queries, feed, context);
+}
+
+/** Runs `change` in one transaction, on the subscription as it is under its locks. */
+export function withSubscription<Outcome>(
+  { subscription: { id } }: Followed,
+  { relay }: Scope,
+  change: (queries: Queries, locked: Locked) => Promise<Outcome>,
+): Promise<Outcome | Refused> {
+  return relay.store.transaction(async (queries) => {
+    const locked = await lockSubscription(queries, id);
+    return locked ? change(queries, locked) : refused({ code: 'no-such-subscription', id });
+  });
+}
+
+/** Changes no subscription unless the actor may change them all. Returns them as they are afterwards. */
+export async function changeOptions(
+  feeds: Followed[],
+  changes: Options,
+  scope: Scope,
+): Promise<{ kind: 'saved'; feeds: Followed[] } | Refused> {
+  if (Object.keys(changes).length === 0) return { kind: 'saved', feeds };
+  for (const { subscription } of feeds) {
+    const refusal = await checkKeptMention(subscription.options, changes, scope);
+    if (refusal) return refusal;
+  }
+  const saved: Followed[] = [];
+  for (const followed of feeds) {
+    const outcome = await withSubscription(followed, scope, (queries, locked) =>
+      applyOptions(queries, locked, { ...locked.subscription.options, ...changes }, scope.relay),
+    );
+    if ('kind' in outcome) return outcome;
+    saved.push(outcome);
+  }
+  return { kind: 'saved', feeds: saved };
+}
+
+/** `skipped` counts the items that a pause which ends now has passed over. */
+export function setPaused(
+  followed: Followed,
+  paused: boolean,
+  scope: Scope,
+): Promise<{ kind: 'changed'; skipped: number } | { kind: 'unchanged' } | Refused> {
+  return withSubscription(followed, scope, async ({ subscriptions }, { subscription }) => {
+    if (subscription.paused === paused) return { kind: 'unchanged' } as const;
+    await subscriptions.save({ ...subscription, paused, skipped: 0 });
+    return { kind: 'changed', skipped: subscription.skipped } as const;
+  });
+}
+
+export function unsubscribe(followed: Followed, scope: Scope): Promise<{ kind: 'ended' } | Refused> {
+  return withSubscription(followed, scope, async (queries, locked) => {
+    await endSubscription(queries, locked, scope.relay);
+    return { kind: 'ended' } as const;
+  });
 }

@@ -1,6 +1,6 @@
-import { maskSecrets, maskUrl } from '../../src/core/secrets.js';
-import { cut } from '../../src/core/text.js';
-import { readAddress } from '../../src/feeds/address.js';
+import { maskSecrets, maskUrl } from '../core/secrets.js';
+import { cut } from '../core/text.js';
+import { readAddress } from '../feeds/address.js';
 
 const MAX_ECHO_LENGTH = 200;
 

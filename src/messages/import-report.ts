@@ -1,0 +1,30 @@
+import type { Span } from '../core/message.js';
+import type { ImportResult } from '../core/outcomes.js';
+import type { Catalogue } from '../locales/index.js';
+import { refusalText } from './refusal.js';
+
+const ICONS = { added: '✅', known: '☑️', failed: '❌' };
+
+function remarks(result: ImportResult, words: Catalogue): Span[][] {
+  if (result.kind === 'failed') {
+    const { reason } = result;
+    // The line already shows the address.
+    return [reason.code === 'unreadable' ? [{ text: words.problem(reason.problem) }] : refusalText(reason, words)];
+  }
+  const dropped = result.dropped.map((reason) => words.import.without(reason.option, refusalText(reason, words)));
+  return [[{ text: words.import[result.kind] }], ...dropped];
+}
+
+export function importLine(result: ImportResult, words: Catalogue): Span[] {
+  return [
+    { text: `${ICONS[result.kind]} ` },
+    ...(result.name ? [{ text: result.name, bold: true }, { text: ' ' }] : []),
+    { text: result.url, code: true },
+    ...remarks(result, words).flatMap((remark, index) => [{ text: index === 0 ? ': ' : '; ' }, ...remark]),
+  ];
+}
+
+export function importSummary(results: ImportResult[], words: Catalogue): Span[] {
+  const count = (kind: ImportResult['kind']): number => results.filter((result) => result.kind === kind).length;
+  return words.import.summary(count('added'), count('known'), count('failed'));
+}

@@ -1,0 +1,68 @@
+import { formatDuration } from '../core/duration.js';
+import type { Block, Span } from '../core/message.js';
+import type { BadOption, RefusalReason } from '../core/outcomes.js';
+import { MAX_QUERY_LENGTH } from '../core/query/index.js';
+import { SECOND_MS } from '../core/time.js';
+import type { Catalogue } from '../locales/index.js';
+
+function badOptionText({ option, typed, problem }: BadOption, { mistake, suspension }: Catalogue): Span[] {
+  switch (problem.code) {
+    case 'empty':
+      return mistake.emptyValue(option);
+    case 'too-long':
+      return mistake.tooLong(option, problem.limit);
+    case 'choice':
+      return mistake.choice(option, typed, problem.choices.join(', '), problem.nearest);
+    case 'query':
+      return mistake.query(option, problem.fault, MAX_QUERY_LENGTH);
+    case 'duration':
+      return mistake.duration(typed);
+    case 'duration-range':
+      return mistake.durationRange(typed, formatDuration(problem.leastMs), formatDuration(problem.mostMs));
+    case 'digest':
+      return mistake.digest(typed);
+    case 'placeholder':
+      return mistake.placeholder(typed, problem.choices.join(' '), problem.nearest);
+    case 'mention-unknown':
+      return mistake.mentionUnknown(typed);
+    case 'mention-forbidden':
+      return mistake.mentionForbidden(typed);
+    case 'mention-silent':
+      return mistake.mentionSilent(typed);
+    case 'too-many-mentions':
+      return mistake.tooManyMentions(problem.limit);
+    case 'too-many-tags':
+      return mistake.tooManyTags(problem.limit);
+    case 'tag-required':
+      return suspension({ code: 'tag-required' });
+    case 'not-forum':
+      return mistake.notForum;
+    case 'not-announcement':
+      return mistake.notAnnouncement;
+  }
+}
+
+/** Names the cause and the way out. */
+export function refusalText(reason: RefusalReason, words: Catalogue): Span[] {
+  switch (reason.code) {
+    case 'bad-option':
+      return badOptionText(reason, words);
+    case 'unreadable':
+      return words.mistake.unreadable(reason.url, words.problem(reason.problem));
+    case 'no-such-subscription':
+      return words.mistake.noSuchFeed(String(reason.id));
+    case 'no-items':
+      return words.test.noItems(reason.feed);
+    case 'too-many-feeds':
+      return words.mistake.tooManyFeeds(reason.limit);
+    case 'too-fast':
+      return words.mistake.tooFast(Math.ceil(reason.waitMs / SECOND_MS));
+  }
+}
+
+/** What stands under that text where there is room: the place in a query that cannot be read. */
+export function refusalDetails(reason: RefusalReason): Block[] {
+  return reason.code === 'bad-option' && reason.problem.code === 'query'
+    ? [{ kind: 'code', text: reason.problem.excerpt }]
+    : [];
+}

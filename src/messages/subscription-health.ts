@@ -1,0 +1,24 @@
+import type { ChannelSettings, Followed } from '../core/model.js';
+import { formatTime } from '../locales/format.js';
+import { catalogue } from '../locales/index.js';
+
+const BACKLOG = ['waiting', 'held', 'failed'] as const;
+
+/** A subscription's state and backlog in a few words, as the lists in chat and in the shell show them. */
+export function subscriptionHealth(
+  { subscription, feed }: Followed,
+  counts: Record<(typeof BACKLOG)[number], number>,
+  settings: ChannelSettings,
+): { icon: string; text: string } {
+  const { health } = catalogue(settings.language);
+  const { failure } = feed.state;
+  const [icon, state] = subscription.paused
+    ? ['⏸️', health.paused]
+    : feed.nextPollAt === null
+      ? ['🛑', health.gone]
+      : failure
+        ? ['🔴', health.failing(formatTime(failure.since, settings))]
+        : [counts.failed > 0 ? '🟡' : '🟢', health.ok];
+  const backlog = BACKLOG.flatMap((kind) => (counts[kind] > 0 ? health[kind](counts[kind]) : []));
+  return { icon, text: [state, ...backlog].join(', ') };
+}
