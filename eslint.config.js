@@ -1,10 +1,18 @@
+import { existsSync, readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const ENTRY = ['main\\.js', 'app\\.js', 'cli/'];
-const USE_CASES = ['commands/', 'jobs/', 'http/'];
-const SERVICES = ['feeds/', 'store/'];
+const FOLDER = new URL('src/platforms/', import.meta.url);
+const PLATFORMS = readdirSync(FOLDER).filter((name) => existsSync(new URL(`${name}/entry.ts`, FOLDER)));
+const PLATFORM_NAME = `/^(${PLATFORMS.join('|')})$/`;
+const STILL_NAMING_PLATFORMS = ['jobs/round.ts', 'jobs/sweep.ts', 'src/core/chat.ts', 'src/messages/item.ts'];
+
+const START = ['main\\.js', 'app\\.js', 'cli/'];
+const WAYS_IN = [...START, 'commands/', 'jobs/', 'http/'];
+const RELAY_AND_UP = [...WAYS_IN, 'relay/'];
+/** Of the platforms, the layers beside and above them know only the registry. */
+const ADAPTERS = 'platforms/(?!(registry|entry)\\.js)';
 const SDKS = { discord: '^(discord\\.js|@discordjs/)', slack: '^@slack/' };
 
 /** Forbids `files` the given parts of the project, and every platform SDK but `ownSdk`. */
@@ -38,10 +46,27 @@ export default defineConfig(
   },
   { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   layer(['src/**/*.ts'], []),
-  layer(['commands/**/*.ts', 'jobs/**/*.ts', 'src/http/**/*.ts'], [...ENTRY, 'platforms/']),
-  layer(['src/feeds/**/*.ts', 'src/store/**/*.ts'], [...ENTRY, ...USE_CASES, 'platforms/']),
-  layer(['src/core/**/*.ts', 'src/locales/**/*.ts'], [...ENTRY, ...USE_CASES, ...SERVICES, 'platforms/']),
-  ...['discord', 'slack', 'terminal'].map((name) =>
-    layer([`src/platforms/${name}/**/*.ts`], [...ENTRY, ...USE_CASES, ...SERVICES], name),
+  layer(['src/cli/**/*.ts'], ['commands/(?!(host|index)\\.js)', `${ADAPTERS}(?!terminal/)`]),
+  layer(['commands/**/*.ts', 'jobs/**/*.ts', 'src/http/**/*.ts', 'src/relay/**/*.ts'], [...WAYS_IN, ADAPTERS]),
+  layer(['src/messages/**/*.ts'], [...RELAY_AND_UP, 'feeds/(?!html/)', 'store/', ADAPTERS]),
+  layer(['src/feeds/**/*.ts'], [...RELAY_AND_UP, 'store/', 'messages/', 'platforms/']),
+  layer(['src/store/**/*.ts'], [...RELAY_AND_UP, 'feeds/', 'messages/', 'platforms/']),
+  layer(['src/platforms/**/*.ts'], [...RELAY_AND_UP, 'feeds/', 'store/', 'messages/']),
+  ...PLATFORMS.map((name) =>
+    layer([`src/platforms/${name}/**/*.ts`], [...RELAY_AND_UP, 'feeds/', 'store/', 'messages/'], name),
   ),
+  layer(['src/core/**/*.ts', 'src/locales/**/*.ts'], [...RELAY_AND_UP, 'feeds/', 'store/', 'messages/', 'platforms/']),
+  {
+    files: ['src/**/*.ts', 'commands/**/*.ts', 'jobs/**/*.ts'],
+    ignores: ['src/platforms/**', ...STILL_NAMING_PLATFORMS],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: `Literal[value=${PLATFORM_NAME}], Property[key.name=${PLATFORM_NAME}], MemberExpression[property.name=${PLATFORM_NAME}]`,
+          message: "Only src/platforms names a platform. Ask the platform's entry in the registry.",
+        },
+      ],
+    },
+  },
 );

@@ -136,7 +136,7 @@ describe.each(LANGUAGES.filter((language) => language !== 'en'))('the translatio
   test('leaves nothing in English but shared words', () => {
     const english = new Map(ENGLISH.map(({ key, text }) => [key, text]));
     const same = texts.filter(({ key, text }) => english.get(key) === text).map(({ text }) => text);
-    expect(same).toEqual(language === 'de' ? ['Audio', 'Video', 'OK'] : []);
+    expect(same.sort()).toEqual(language === 'de' ? ['Audio', 'OK', 'Video'] : []);
   });
 
   test('shows every value that the English shows', () => {
