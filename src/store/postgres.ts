@@ -1,55 +1,114 @@
-import { Kysely, PostgresDialect } from 'kysely';
+import {
+  CompiledQuery,
+  Kysely,
+  PostgresDialect,
+  PostgresDriver,
+  type DatabaseConnection,
+  type Driver,
+  type PostgresPool,
+  type TransactionSettings,
+} from 'kysely';
 import pg from 'pg';
+import { connectReason } from '../core/connect-error.js';
 import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
 import type { Connection } from './connection.js';
+import { waysToConnect } from './postgres-tls.js';
 import type { Schema } from './schema.js';
 
 const RUN_LOCK = 0x6665_6502;
 const RELOCK_AFTER_MS = 1000;
+/** A worker that freezes inside a transaction would otherwise keep its row locks for ever. */
+const MAX_IDLE_IN_TRANSACTION_MS = 5000;
+
+/** Each transaction sets its own limit, because a pooler refuses startup parameters and keeps no session's settings. */
+const idleLimit = (durationMs: number): string => `set local idle_in_transaction_session_timeout = ${durationMs}`;
+
+function dialectOn(pool: PostgresPool): PostgresDialect {
+  class LimitingDriver extends PostgresDriver {
+    override async beginTransaction(connection: DatabaseConnection, settings: TransactionSettings): Promise<void> {
+      const modes = [settings.isolationLevel && `isolation level ${settings.isolationLevel}`, settings.accessMode];
+      await connection.executeQuery(
+        CompiledQuery.raw(`begin ${modes.join(' ')}; ${idleLimit(MAX_IDLE_IN_TRANSACTION_MS)}`),
+      );
+    }
+  }
+  return new (class extends PostgresDialect {
+    override createDriver = (): Driver => new LimitingDriver({ pool });
+  })({ pool });
+}
+
+/** The driver gives this refusal no code. */
+const lacksTls = (error: unknown): boolean => reasonOf(error) === 'The server does not support SSL connections';
+/** pg_hba.conf, or PgBouncer, may refuse a connection for having TLS or for lacking it. */
+const isTurnedAway = (error: unknown): boolean =>
+  error instanceof pg.DatabaseError && ['28000', '08P01'].includes(error.code ?? '');
 
 export function connectPostgres(url: string, log: Log, place = 'the PostgreSQL database of DATABASE_URL'): Connection {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const config: pg.PoolConfig = {
-    connectionString: url,
     application_name: 'feedhorn',
     types,
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
     query_timeout: 60_000,
-    // A worker that freezes inside a transaction would otherwise keep its row locks for ever.
-    idle_in_transaction_session_timeout: 5000,
   };
   const noteLoss = (err: Error): void => log.debug({ err }, 'Lost a database connection');
-  const pool = new pg.Pool(config).on('error', noteLoss).on('connect', (client) => client.on('error', noteLoss));
-  // The driver's own words, such as "connect ECONNREFUSED", could be about any server.
-  const connect = (): Promise<pg.PoolClient> =>
-    pool.connect().catch((error: unknown) => {
-      throw new Fault(`Cannot connect to ${place}: ${reasonOf(error)}`);
-    });
-  const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
+  const pools = waysToConnect(url).map((way) =>
+    new pg.Pool({ ...config, ...way }).on('error', noteLoss).on('connect', (client) => client.on('error', noteLoss)),
+  );
 
-  let lockClient: pg.Client | undefined;
+  /** Tries the next way only if the server refuses this one, and starts with the way that worked last. */
+  async function connect(): Promise<pg.PoolClient> {
+    const errors: unknown[] = [];
+    for (const pool of [...pools]) {
+      try {
+        const client = await pool.connect();
+        if (pools[0] !== pool) pools.reverse();
+        return client;
+      } catch (error) {
+        errors.push(error);
+        if (!lacksTls(error) && !isTurnedAway(error)) break;
+      }
+    }
+    // The driver's own words, such as "connect ECONNREFUSED", could be about any server.
+    const cause = errors.find((error) => !lacksTls(error)) ?? errors[0];
+    throw new Fault(`Cannot connect to ${place}: ${connectReason(cause, "the URL's sslrootcert=")}`);
+  }
+  const end = async (): Promise<void> => void (await Promise.all(pools.map((pool) => pool.end())));
+  const db = new Kysely<Schema>({ dialect: dialectOn({ connect, end }) });
+
+  let lockClient: pg.PoolClient | undefined;
   let relockTimer: NodeJS.Timeout | undefined;
   let isClosed = false;
 
+  function unlock(): void {
+    lockClient?.release(true);
+    lockClient = undefined;
+  }
+
+  /**
+   * The lock belongs to a transaction that stays open, which is all that a pooler in transaction mode keeps for one
+   * client. That transaction has no snapshot and writes nothing, so it does not hold up vacuum.
+   */
   async function lock(): Promise<boolean> {
-    const client = (lockClient = new pg.Client(config).on('error', noteLoss));
+    const client = await connect();
     let isTaken = false;
     try {
-      await client.connect();
-      const result = await client.query<{ taken: boolean }>('select pg_try_advisory_lock($1) as taken', [RUN_LOCK]);
-      isTaken = result.rows[0]?.taken === true;
+      await client.query(`begin isolation level read committed; ${idleLimit(0)}`);
+      const { rows } = await client.query<{ taken: boolean }>(`select pg_try_advisory_xact_lock(${RUN_LOCK}) as taken`);
+      isTaken = rows[0]?.taken === true && !isClosed;
       return isTaken;
     } finally {
       // The lock ends with its connection, as when the server restarts.
-      if (isTaken) client.once('end', relock);
-      else await client.end();
+      if (isTaken) lockClient = client.once('end', relock);
+      else client.release(true);
     }
   }
 
   function relock(): void {
+    unlock();
     if (isClosed) return;
     relockTimer = setTimeout(() => void lock().then((isTaken) => isTaken || relock(), relock), RELOCK_AFTER_MS);
   }
@@ -63,7 +122,8 @@ export function connectPostgres(url: string, log: Log, place = 'the PostgreSQL d
     async close() {
       isClosed = true;
       clearTimeout(relockTimer);
-      await Promise.all([db.destroy(), lockClient?.end()]);
+      unlock();
+      await db.destroy();
     },
   };
 }

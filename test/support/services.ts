@@ -21,13 +21,17 @@ function folderOf(programs: string[], folders: string[] = []) {
 const debianFolders = existsSync(DEBIAN_POSTGRES)
   ? readdirSync(DEBIAN_POSTGRES).map((version) => join(DEBIAN_POSTGRES, version, 'bin'))
   : [];
-const FOLDERS = { redis: folderOf(['redis-server']), postgres: folderOf(['initdb', 'postgres'], debianFolders) };
+export const FOLDERS = {
+  redis: folderOf(['redis-server']),
+  postgres: folderOf(['initdb', 'postgres'], debianFolders),
+  pgbouncer: folderOf(['pgbouncer'], ['/usr/sbin']),
+};
 
 /** Whether the servers are installed. It says so when they are not, and with REQUIRE_SERVICES that is an error. */
 export function hasServices(...names: (keyof typeof FOLDERS)[]) {
   const missing = names.filter((name) => !FOLDERS[name]);
   if (missing.length === 0) return true;
-  const text = `${missing.join(' and ')} not installed (Debian: apt-get install redis-server postgresql)`;
+  const text = `${missing.join(' and ')} not installed (Debian: apt-get install redis-server postgresql pgbouncer)`;
   if (process.env.REQUIRE_SERVICES) throw new Error(`Tests may not be skipped, but ${text}`);
   process.stderr.write(`SKIPPING tests: ${text}\n`);
   return false;
@@ -80,20 +84,30 @@ export function server(
   };
 }
 
-export async function startRedis() {
+/** `settings` go on the command line, and `files` in the server's working folder. */
+export async function startRedis(settings: Record<string, string> = {}, files: Record<string, string> = {}) {
+  const { options, remove } = serverHome('redis', files);
   const port = await freePort();
   const url = `redis://127.0.0.1:${port}`;
-  const call = async (command: string) => {
-    const client = new Redis(url, { lazyConnect: true, retryStrategy: null }).on('error', () => undefined);
-    await client.connect();
-    await client.call(command).finally(() => client.disconnect());
+  const call = async (command: string, ...args: (string | number)[]) => {
+    const client = new Redis(url, { lazyConnect: true, retryStrategy: null, password: settings.requirepass });
+    await client.on('error', () => undefined).connect();
+    return client.call(command, ...args).finally(() => client.disconnect());
   };
-  const args = ['--port', String(port), '--bind', '127.0.0.1', '--save', ''];
-  const { up, down } = server(join(FOLDERS.redis!, 'redis-server'), args, { cwd: tmpdir() }, 'SIGKILL', () =>
-    call('ping'),
+  const args = Object.entries({ port: String(port), bind: '127.0.0.1', save: '', ...settings }).flatMap(
+    ([name, value]) => [`--${name}`, value],
   );
+  const { up, down } = server(join(FOLDERS.redis!, 'redis-server'), args, options, 'SIGKILL', () => call('ping'));
   await up();
-  return { url, up, down, wipe: () => call('flushall'), stop: down };
+  return {
+    url,
+    port,
+    up,
+    down,
+    call,
+    wipe: async () => void (await call('flushall')),
+    stop: () => down().then(remove),
+  };
 }
 
 function databasesAt(port: number) {
