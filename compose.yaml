@@ -13,6 +13,8 @@ x-feedhorn: &feedhorn
   volumes:
     - data:/data
     - postgres-socket:/run/postgresql
+    # A private CA, for NODE_EXTRA_CA_CERTS=/etc/feedhorn/ca.pem or a DATABASE_URL's sslrootcert:
+    # - ./ca.pem:/etc/feedhorn/ca.pem:ro
   # A name without a value takes it from the shell or .env, and is otherwise not set.
   # DATA_DIR, HTTP_HOST and HTTP_PORT are the image's own.
   environment:
@@ -33,6 +35,7 @@ x-feedhorn: &feedhorn
     HTTP_PROXY:
     HTTPS_PROXY:
     NO_PROXY:
+    NODE_EXTRA_CA_CERTS:
 
 services:
   bot:

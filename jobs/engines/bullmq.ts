@@ -1,48 +1,36 @@
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, Worker } from 'bullmq';
-import { Redis, type RedisOptions } from 'ioredis';
-import { Fault, reasonOf } from '../../src/core/fault.js';
+import { Fault } from '../../src/core/fault.js';
 import type { Log } from '../../src/core/log.js';
 import type { JobEngine } from '../../src/relay/engine.js';
 import { createRedisLimits } from './redis-limits.js';
+import { watchRedis } from './redis-watch.js';
+import { connectRedis, PREFIX, type RedisClient } from './redis.js';
 
-const PREFIX = 'feedhorn';
 const CLOSE_TIMEOUT_MS = 2000;
-const RECONNECTING: RedisOptions = {
-  retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
-  disconnectTimeout: 200,
-};
 // A dead worker's job blocks its id until it is found stalled, so that must be quick. It is safe too: the database,
 // not the job's lock, decides who commits and who sends.
 const STALLING = { lockDuration: 2500, stalledInterval: 750, maxStalledCount: 1000 };
 
 export async function createBullEngine(url: string, log: Log): Promise<JobEngine> {
-  const noteError = (err: unknown): void => log.debug({ err }, 'Job queue error');
-  // Commands fail at once while Redis is away, because the sweep makes up for any wake-up that is lost.
-  const redis = new Redis(url, { ...RECONNECTING, enableOfflineQueue: false, commandTimeout: 5000 });
-  try {
-    await once(redis.on('error', noteError), 'ready');
-  } catch (error) {
-    redis.disconnect();
-    throw new Fault(`Cannot reach the Redis server of REDIS_URL: ${reasonOf(error)}`, { cause: error });
-  }
-  let isAway = false;
-  redis.on('reconnecting', () => {
-    if (!isAway) log.error({}, 'Lost the connection to Redis; jobs wait until it is back');
-    isAway = true;
-  });
-  redis.on('ready', () => {
-    isAway = false;
-    log.info({}, 'Redis is back');
-  });
-
   const queues = new Map<string, Queue>();
   const workers: Worker[] = [];
   const running = new Set<Promise<void>>();
   const adding = new Set<Promise<unknown>>();
-  let patient: Redis | undefined;
+  let patient: RedisClient | undefined;
   let isStopped = false;
+
+  const noteError = (error: unknown): void => watch.suspect(error);
+  const link = await connectRedis(url, noteError);
+  const redis = link.client;
+  const watch = watchRedis(
+    {
+      tryWrite: () => link.tryWrite(),
+      pause: () => workers.forEach((worker) => void worker.pause(true)),
+      resume: () => workers.filter((worker) => worker.isPaused()).forEach((worker) => void worker.resume()),
+    },
+    log,
+  );
 
   function queueNamed(name: string): Queue {
     let queue = queues.get(name);
@@ -61,7 +49,7 @@ export async function createBullEngine(url: string, log: Log): Promise<JobEngine
   return {
     limits: createRedisLimits(redis, PREFIX),
     work(name, concurrency, run) {
-      patient ??= new Redis(url, { ...RECONNECTING, maxRetriesPerRequest: null }).on('error', noteError);
+      patient ??= link.openPatient();
       const worker = new Worker(name, (job) => (isStopped ? Promise.resolve() : track(running, run(job.name))), {
         connection: patient,
         prefix: PREFIX,
@@ -74,7 +62,8 @@ export async function createBullEngine(url: string, log: Log): Promise<JobEngine
       workers.push(worker.on('error', noteError));
     },
     wake(name, ids) {
-      if (ids.length === 0 || isStopped) return;
+      // The sweep makes up for any wake-up that is lost.
+      if (ids.length === 0 || isStopped || watch.problem !== undefined) return;
       const jobs = ids.map((id) => ({
         name: id,
         data: {},
@@ -84,14 +73,14 @@ export async function createBullEngine(url: string, log: Log): Promise<JobEngine
     },
     async isIdle() {
       await Promise.all(adding);
+      if (watch.problem !== undefined) throw new Fault(watch.problem);
       const counts = workers.map(({ name }) => queueNamed(name).getJobCountByTypes('waiting', 'active'));
       return (await Promise.all(counts)).every((count) => count === 0) && running.size + adding.size === 0;
     },
-    async ping() {
-      await redis.ping();
-    },
+    ping: () => link.tryWrite(),
     async stop() {
       isStopped = true;
+      watch.stop();
       await Promise.all(workers.map((worker) => worker.pause(true)));
       await Promise.all([...running, ...adding]);
       // The ping follows the reports of the last jobs. BullMQ's own orderly close never ends while Redis is away.

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Redis, Result } from 'ioredis';
+import type { Result } from 'ioredis';
 import { REQUESTS_PER_HOST, type Limits } from '../../src/relay/engine.js';
 import { createLocalLimits } from './local-limits.js';
+import type { RedisClient } from './redis.js';
 
 /** A place is freed this long after its holder last showed that it is alive. */
 const PLACE_LEASE_MS = 3000;
@@ -55,7 +56,7 @@ declare module 'ioredis' {
 }
 
 /** While Redis is away, each process keeps the limits for itself. */
-export function createRedisLimits(redis: Redis, prefix: string): Limits {
+export function createRedisLimits(redis: RedisClient, prefix: string): Limits {
   redis.defineCommand('reserveSlot', { numberOfKeys: 2, lua: RESERVE_SLOT });
   redis.defineCommand('pauseScope', { numberOfKeys: 1, lua: PAUSE_SCOPE });
   redis.defineCommand('standInLine', { numberOfKeys: 2, lua: STAND_IN_LINE });
