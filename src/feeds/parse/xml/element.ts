@@ -3,31 +3,26 @@ import { webUrl } from '../../html/url.js';
 import { readDate } from '../dates.js';
 import { asBase } from '../links.js';
 import { escapeText, line, looksLikeHtml, looseLine, withoutControls } from '../text.js';
-import type { FieldName } from './names.js';
+import type { Attributes, FieldName } from './names.js';
 
-/** What an element holds apart from its children. */
-export interface Value {
+export interface Element {
   text: string;
-  attributes: Map<string, string>;
-  /** Whether `text` has tags that stood unescaped in the feed. */
-  hasMarkup: boolean;
+  attributes: Attributes | undefined;
+  children: Partial<Record<FieldName, Element[]>> | undefined;
 }
-
-/** An element as rss-parser hands it over: its own value, and its children by name. */
-export type Element = { _: Value } & Partial<Record<FieldName, Element[]>>;
 
 const NONE: Element[] = [];
 
 export function children(parent: Element | undefined, name: FieldName): Element[] {
-  return parent?.[name] ?? NONE;
+  return parent?.children?.[name] ?? NONE;
 }
 
 export function attribute(element: Element | undefined, name: string): string | undefined {
-  return element?._.attributes.get(name) || undefined;
+  return element?.attributes?.[name] || undefined;
 }
 
 export function text(element: Element | undefined): string | undefined {
-  return element?._.text.trim() || undefined;
+  return element?.text.trim() || undefined;
 }
 
 /** The first value that `read` finds among the children with these names, which are in order of preference. */
@@ -97,7 +92,7 @@ function content(element: Element): string | undefined {
 
 function declaredKind(element: Element): 'html' | 'text' | undefined {
   const type = attribute(element, 'type');
-  if (element._.hasMarkup || (type && /html/i.test(type))) return 'html';
+  if (attribute(element, 'markup') || (type && /html/i.test(type))) return 'html';
   return type ? 'text' : undefined;
 }
 

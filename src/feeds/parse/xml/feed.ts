@@ -1,35 +1,85 @@
 import RssParser from 'rss-parser';
-import type { ParseResult } from '../result.js';
+import type { FeedFormat } from '../../../core/feed.js';
+import { failure, type ParseResult } from '../result.js';
 import { readChannel } from './channel.js';
-import type { Element, Value } from './element.js';
+import type { Element } from './element.js';
+import { mend } from './mend.js';
+import { Scope, type Attributes } from './names.js';
 import { findRoot } from './root.js';
-import { tidy, type Outline } from './tidy.js';
+import { localName } from './tags.js';
+
+/** An element as rss-parser hands it over: its name, text, attributes and children in their order. */
+interface XmlNode {
+  '#name': string;
+  _?: string;
+  $?: Attributes;
+  $$?: XmlNode[];
+}
+
+/** RDF's attributes, which have a prefix of the publisher's choice. */
+const ANY_PREFIX = /^enc:|:(?:about|resource)$/i;
+/** rss-parser takes these triples for the feed too, though its types allow them only for items. */
+const ATTRIBUTES_AND_CHILDREN = ['$', '$$'].map((key) => [key, key, { keepArray: true }]) as never[];
 
 export async function readXmlFeed(text: string, base: string | undefined): Promise<ParseResult> {
   // A document that lacks only its very last `>` has lost nothing.
   const xml = /<\/[\w:]+$/.test(text.slice(-40)) ? `${text}>` : text;
   const root = findRoot(xml);
   if (root.kind === 'failed') return root;
-  const outline = tidy(xml, root);
-  if (outline.kind === 'failed') return outline;
-  const channel = await readOutline(outline);
-  return { kind: 'feed', feed: readChannel(channel, channel.items, root.format, base) };
+  const mended = mend(xml, root);
+  if (typeof mended !== 'string') return mended;
+  const document = await parseXml(mended, root.name);
+  const format = formatOf(localName(root.name), document.$);
+  const scope = new Scope(format.startsWith('atom') ? 'atom' : 'rss').within(document.$);
+  const channel: Element = { text: '', attributes: { ...document.$ }, children: undefined };
+  const items: Element[] = [];
+  // RDF also describes people and licences, and a bare `channel` may be a television's.
+  let isFeed = /^(?:rss|feed)$/.test(localName(root.name));
+
+  const addChildren = (parent: Element, node: XmlNode, outer: Scope): Element => {
+    for (const child of node.$$ ?? []) {
+      const inner = outer.within(child.$);
+      const name = inner.resolve(child['#name']);
+      const element: Element = { text: child._ ?? '', attributes: child.$, children: undefined };
+      if (name === 'other') continue;
+      if (name === 'item') items.push(element);
+      else if (name === 'wrapper') Object.assign(channel.attributes ?? {}, child.$);
+      else if (child._ ?? child.$ ?? child.$$) ((parent.children ??= {})[name] ??= []).push(element);
+      isFeed ||= name === 'item' || name === 'wrapper';
+      if (child.$$) addChildren(name === 'wrapper' ? parent : element, child, inner);
+    }
+    return parent;
+  };
+  addChildren(channel, document, scope);
+  return isFeed ? { kind: 'feed', feed: readChannel(channel, items, format, base) } : failure('not-a-feed');
 }
 
-function readOutline({ xml, names, values }: Outline): Promise<Element & { items: Element[] }> {
-  // rss-parser takes these triples for the channel too, though its types allow them only for items.
-  const fields = ['_', ...names].map((name) => [name, name, { keepArray: true }]) as never[];
-  let ended = 0;
-  const nextValue = (): Value | undefined => values[ended++];
-  const parser = new RssParser<Element, Element>({
-    defaultRSS: 2,
-    customFields: { feed: fields, item: fields },
+/**
+ * Every root is called `feed`, because only for that one does rss-parser hand over all that it holds: its namespaces,
+ * and the image and items beside a channel. Other names stay in the upper case of lenient mode, which keeps the
+ * library's own field handling away: it takes quadratic time on some HTML, and throws on a bad date.
+ */
+function parseXml(xml: string, rootName: string): Promise<XmlNode> {
+  const upperRootName = rootName.toUpperCase();
+  return new RssParser<XmlNode>({
+    customFields: { feed: ATTRIBUTES_AND_CHILDREN },
     xml2js: {
-      explicitCharkey: true,
-      tagNameProcessors: [(tag: string) => (tag.startsWith('f') ? names[Number(tag.slice(1))] : tag)],
-      valueProcessors: [nextValue],
-      emptyTag: () => ({ _: nextValue() }),
+      strict: false,
+      explicitChildren: true,
+      preserveChildrenOrder: true,
+      tagNameProcessors: [(name: string) => (name === upperRootName ? 'feed' : name)],
+      attrNameProcessors: [(name: string) => (ANY_PREFIX.test(name) ? localName(name) : name).toLowerCase()],
+      attrValueProcessors: [(value: string) => value.trim()],
     },
-  });
-  return parser.parseString(xml);
+  }).parseString(xml);
+}
+
+function formatOf(rootName: string, attributes: Attributes = {}): FeedFormat {
+  const { version = '' } = attributes;
+  const declares = (address: string): boolean => Object.values(attributes).some((value) => value?.includes(address));
+  if (rootName === 'feed') return version.startsWith('0.') || declares('purl.org/atom/ns#') ? 'atom-0.3' : 'atom-1.0';
+  if (rootName === 'rdf') return declares('my.netscape.com/rdf') ? 'rss-0.9' : 'rss-1.0';
+  if (/^0\.90?$/.test(version)) return 'rss-0.9';
+  if (version.startsWith('0.9')) return version.startsWith('0.91') ? 'rss-0.91' : 'rss-0.92';
+  return 'rss-2.0';
 }

@@ -19,7 +19,7 @@ export function mediaHolders(item: Element): Element[] {
 }
 
 export function readMedia(item: Element, base: string | undefined): { enclosure?: Enclosure; image?: string } {
-  if (!SOURCES.some((name) => name in item)) return {};
+  if (!SOURCES.some((name) => children(item, name).length > 0)) return {};
   const holders = mediaHolders(item);
   const contents = holders.flatMap((holder) => children(holder, 'media.content'));
   const enclosures = children(item, 'rss.enclosure').concat(

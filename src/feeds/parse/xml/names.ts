@@ -25,7 +25,7 @@ const VOCABULARIES = {
 
 type Vocabulary = keyof typeof VOCABULARIES;
 
-/** A dot in place of the colon keeps rss-parser's own field handling, which is slow and throws, away from these. */
+/** An element's name, whatever prefix the feed gives its vocabulary. */
 export type FieldName = { [V in Vocabulary]: `${V}.${(typeof VOCABULARIES)[V][number]}` }[Vocabulary];
 
 const FIELD_NAMES = Object.entries(VOCABULARIES).flatMap(([vocabulary, names]) =>
@@ -56,6 +56,9 @@ const NAMESPACES: [RegExp, Vocabulary][] = [
   [/webfeeds\.org\/rss/i, 'webfeeds'],
 ];
 
+/** Values by lower-case name. */
+export type Attributes = Partial<Record<string, string>>;
+
 /** The namespace prefixes in force inside an element. */
 export class Scope {
   private readonly resolved = new Map<string, ElementName | 'other'>();
@@ -67,21 +70,21 @@ export class Scope {
   ) {}
 
   /** The scope inside an element with these attributes. */
-  within(attributes: Map<string, string>): Scope {
+  within(attributes: Attributes | undefined): Scope {
     let prefixes: Map<string, Vocabulary> | undefined;
-    for (const [name, value] of attributes) {
+    for (const name in attributes) {
       if (!name.startsWith('xmlns')) continue;
-      const vocabulary = NAMESPACES.find(([pattern]) => pattern.test(value))?.[1];
+      const vocabulary = NAMESPACES.find(([pattern]) => pattern.test(attributes[name] ?? ''))?.[1];
       if (vocabulary) (prefixes ??= new Map()).set(name.slice('xmlns:'.length), vocabulary);
     }
     return prefixes ? new Scope(this.home, prefixes, this) : this;
   }
 
-  /** What a lower-case tag name means here. */
+  /** What a tag name means here. */
   resolve(tagName: string): ElementName | 'other' {
     let name = this.resolved.get(tagName);
     if (name) return name;
-    name = this.lookUp(tagName) ?? 'other';
+    name = this.lookUp(tagName.toLowerCase()) ?? 'other';
     this.resolved.set(tagName, name);
     return name;
   }

@@ -1,5 +1,3 @@
-import { decodeEntities } from '../text.js';
-
 export interface Tag {
   kind: 'open' | 'close' | 'empty' | 'cdata' | 'comment';
   /** In lower case, with its prefix. */
@@ -23,13 +21,12 @@ const TAG = new RegExp(
   'g',
 );
 const COMMENT_EDGE = /-->|<!--(?!-?>)/g;
-const ATTRIBUTE = /([^\s="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
-/** RDF's attributes, which have a prefix of the publisher's choice. */
-const ANY_PREFIX = /^enc:|:(?:about|resource)$/;
-const NO_ATTRIBUTES = new Map<string, string>();
 
-/** The first tag at or after `from`. A `<` that starts none is text. Undefined when the document ends first. */
-export function nextTag(xml: string, from: number): Tag | undefined {
+/**
+ * The first tag at or after `from`, or undefined when the document ends first. A `<` that starts none is text,
+ * and so is the start of a comment or a CDATA section that is left open in the element named `field`.
+ */
+export function nextTag(xml: string, from: number, field?: string): Tag | undefined {
   TAG.lastIndex = xml.indexOf('<', from);
   if (TAG.lastIndex < 0) return undefined;
   for (let match = TAG.exec(xml); match; match = TAG.exec(xml)) {
@@ -42,33 +39,32 @@ export function nextTag(xml: string, from: number): Tag | undefined {
       return { kind: match[1] ? 'close' : 'open', name, inside, start, end };
     }
     const kind = match[0] === '<!--' ? 'comment' : 'cdata';
-    const last = kind === 'comment' ? commentEnd(xml, end) : xml.indexOf(']]>', end);
+    if (kind === 'cdata' && field && isCdataLeftOpen(xml, end, field)) continue;
+    const last = kind === 'comment' ? commentEnd(xml, end, field) : xml.indexOf(']]>', end);
     if (last >= 0) return { kind, name: '', inside: xml.slice(end, last), start, end: last + 3 };
     if (kind === 'cdata') break;
   }
   return undefined;
 }
 
-/** Negative for a stray `<!--`: one that has no end before the next comment begins. */
-function commentEnd(xml: string, from: number): number {
+/** Negative for a comment that has no end before the next begins, or that runs past its field and over other tags. */
+function commentEnd(xml: string, from: number, field: string | undefined): number {
   COMMENT_EDGE.lastIndex = from;
   const edge = COMMENT_EDGE.exec(xml);
-  return edge?.[0] === '-->' ? edge.index : -1;
+  if (edge?.[0] !== '-->') return -1;
+  const inside = xml.slice(from, edge.index).toLowerCase();
+  const fieldEnd = field ? inside.indexOf(`</${field}>`) : -1;
+  return fieldEnd >= 0 && inside.includes('<', fieldEnd + 1) ? -1 : edge.index;
 }
 
-/** Decoded values by lower-case name. */
-export function readAttributes({ inside }: Tag): Map<string, string> {
-  if (inside === '') return NO_ATTRIBUTES;
-  const attributes = new Map<string, string>();
-  ATTRIBUTE.lastIndex = 0;
-  for (let match = ATTRIBUTE.exec(inside); match; match = ATTRIBUTE.exec(inside)) {
-    const name = (match[1] ?? '').toLowerCase();
-    attributes.set(
-      ANY_PREFIX.test(name) ? localName(name) : name,
-      decodeEntities(match[2] ?? match[3] ?? match[4] ?? '').trim(),
-    );
-  }
-  return attributes;
+/** Whether the field ends, and the section does not, before the next section begins. */
+function isCdataLeftOpen(xml: string, from: number, field: string): boolean {
+  const next = xml.indexOf('<![CDATA[', from);
+  const stretch = xml.slice(from, next < 0 ? undefined : next);
+  if (stretch.includes(']]>')) return false;
+  const lower = stretch.toLowerCase();
+  const fieldEnd = lower.indexOf(`</${field}>`);
+  return fieldEnd >= 0 && lower.lastIndexOf(`<${field}`, fieldEnd) < 0;
 }
 
 export function localName(name: string): string {
