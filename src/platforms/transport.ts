@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, Pool, ProxyAgent, type Dispatcher } from 'undici';
 import { SECOND_MS } from '../core/time.js';
+import { trustIn } from '../feeds/transport/dial.js';
 import { proxyChooser, proxyHeaders, type ProxySettings } from '../feeds/transport/proxy.js';
 
 const DEFAULT_TIMEOUT_MS = 8 * SECOND_MS;
@@ -12,6 +13,8 @@ const LOCAL_HTTP = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:\d+)?$/;
 /** What every adapter's settings may hold. */
 export interface TransportSettings {
   proxy?: ProxySettings;
+  /** Certificates in PEM form, trusted beside Node's own, as for a proxy that inspects TLS. */
+  extraCa?: string;
   /** How long to wait for a whole answer. */
   timeoutMs?: number;
 }
@@ -46,16 +49,22 @@ export class Transport {
   readonly dispatcher: Dispatcher;
   readonly #chooseProxy: (url: URL) => URL | undefined;
 
-  constructor({ proxy = {}, timeoutMs = DEFAULT_TIMEOUT_MS }: TransportSettings = {}) {
+  constructor({ proxy = {}, extraCa, timeoutMs = DEFAULT_TIMEOUT_MS }: TransportSettings = {}) {
     this.timeoutMs = timeoutMs;
     this.#chooseProxy = proxyChooser(proxy);
-    const connect = { timeout: CONNECT_TIMEOUT_MS };
+    const connect = { timeout: CONNECT_TIMEOUT_MS, ...trustIn(extraCa) };
     this.dispatcher = new Agent({
       factory: (origin) => {
         const via = this.proxyFor(origin);
         if (!via) return new Pool(origin, { connect });
         // Most proxies open tunnels to port 443 alone, so plain http is forwarded.
-        return new ProxyAgent({ uri: via.origin, headers: proxyHeaders(via), proxyTunnel: false, proxyTls: connect });
+        return new ProxyAgent({
+          uri: via.origin,
+          headers: proxyHeaders(via),
+          proxyTunnel: false,
+          proxyTls: connect,
+          requestTls: connect,
+        });
       },
     });
   }

@@ -1,17 +1,16 @@
 import http from 'node:http';
-import net from 'node:net';
+import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import tls from 'node:tls';
 import { SECOND_MS } from '../../core/time.js';
 import { bareHost, isAllowedName, mayConnect, type AllowList } from '../guard.js';
+import { dial, startTls, trustIn, type Trust } from './dial.js';
 import { errorCode, ProblemError } from './errors.js';
-import { openTunnel, portOf, proxyChooser, proxyError, proxyHeaders, type ProxySettings } from './proxy.js';
+import { HttpSocket, MAX_HEAD_BYTES } from './http-socket.js';
+import { authorityOf, forwarding, openTunnel, portOf, proxyChooser, proxyError, type ProxySettings } from './proxy.js';
 import { createResolver, type NameResolver } from './resolver.js';
 
 const IDLE_TIMEOUT_MS = 4 * SECOND_MS;
 const MAX_IDLE_SOCKETS = 512;
-/** Node's 250 ms gives up on the only working address of a distant host. */
-const ADDRESS_ATTEMPT_MS = 2 * SECOND_MS;
 
 /** Names and values in turn, the form that Node sends with least work. */
 export type HeaderList = string[];
@@ -19,6 +18,8 @@ export type HeaderList = string[];
 export interface ConnectionOptions {
   allowList: AllowList;
   proxy?: ProxySettings;
+  /** Certificates in PEM form, trusted beside Node's own. */
+  extraCa?: string;
   /** Stands in for DNS. */
   resolver?: NameResolver;
 }
@@ -71,75 +72,31 @@ class Pool extends http.Agent {
   }
 }
 
-/** Waits for a new socket's `event`, and destroys the socket if `signal` comes first. */
-function established(socket: net.Socket, event: 'connect' | 'secureConnect', signal: AbortSignal): Promise<net.Socket> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => void socket.destroy(new Error('Aborted'));
-    signal.addEventListener('abort', abort);
-    socket.on('error', reject).once(event, () => {
-      signal.removeEventListener('abort', abort);
-      resolve(socket);
-    });
-    if (signal.aborted) abort();
-  });
-}
-
-/** The handshake must be over before a request gets the socket: Node 26 drops one that has unread bytes. */
-function startTls(socket: net.Socket, host: string, signal: AbortSignal): Promise<net.Socket> {
-  const servername = net.isIP(host) === 0 ? host : undefined;
-  return established(tls.connect({ socket, host, servername }), 'secureConnect', signal);
-}
-
-/** Connects to one of `addresses`, with no second look-up. */
-async function dial(url: URL, addresses: string[] | undefined, signal: AbortSignal): Promise<net.Socket> {
-  signal.throwIfAborted();
-  const found = addresses?.map((address) => ({ address, family: net.isIP(address) }));
-  const socket = net.connect({
-    host: bareHost(url.hostname),
-    port: portOf(url),
-    noDelay: true,
-    autoSelectFamily: true,
-    autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
-    lookup: found && ((_host, _options, done) => process.nextTick(done, null, found)),
-  });
-  return established(socket, 'connect', signal);
-}
-
-async function dialProxy(proxy: URL, signal: AbortSignal): Promise<net.Socket> {
-  try {
-    const socket = await dial(proxy, undefined, signal);
-    return proxy.protocol === 'https:' ? await startTls(socket, bareHost(proxy.hostname), signal) : socket;
-  } catch (error) {
-    throw proxyError(errorCode(error));
-  }
-}
-
 /** The only way to a socket, so that every connection passes the address guard. */
 export class Connections {
   readonly #pool = new Pool();
   readonly #allowList: AllowList;
   readonly #resolver: NameResolver;
+  readonly #trust: Trust;
   readonly #proxyFor: (url: URL) => URL | undefined;
 
-  constructor({ allowList, proxy = {}, resolver = createResolver() }: ConnectionOptions) {
+  constructor({ allowList, proxy = {}, extraCa, resolver = createResolver() }: ConnectionOptions) {
     this.#allowList = allowList;
     this.#resolver = resolver;
+    this.#trust = trustIn(extraCa);
     this.#proxyFor = proxyChooser(proxy);
   }
 
   request(url: URL, method: string, headers: HeaderList, attempt: Attempt): http.ClientRequest {
-    const proxy = this.#proxyFor(url);
-    const forwarder = url.protocol === 'http:' ? proxy : undefined;
     const route: Route = {
       agent: this.#pool,
       poolKey: url.origin,
-      connect: () => this.#connect(url, proxy, (attempt.connecting = new AbortController()).signal),
+      connect: () => this.#connect(url, (attempt.connecting = new AbortController()).signal),
       servername: '',
       method,
-      path: (forwarder ? url.origin : '') + url.pathname + url.search,
-      headers: forwarder ? [...headers, ...Object.entries(proxyHeaders(forwarder)).flat()] : headers,
-      // Some sites' security policies alone exceed Node's 16 kB.
-      maxHeaderSize: 128 * 1024,
+      path: url.pathname + url.search,
+      headers,
+      maxHeaderSize: MAX_HEAD_BYTES,
     };
     return http.request(route);
   }
@@ -149,20 +106,43 @@ export class Connections {
     this.#pool.destroy();
   }
 
-  async #connect(url: URL, proxy: URL | undefined, signal: AbortSignal): Promise<Duplex> {
+  async #connect(url: URL, signal: AbortSignal): Promise<HttpSocket> {
     const host = bareHost(url.hostname);
-    // A proxy may resolve a name that the operator vouches for; it need not be known here.
-    const addresses = proxy && isAllowedName(host, this.#allowList) ? [host] : await this.#permitted(host, !!proxy);
-    if (url.protocol === 'https:') {
-      const socket = proxy
-        ? openTunnel(proxy, addresses[0] ?? host, portOf(url), signal)
-        : dial(url, addresses, signal);
-      return startTls(await socket, host, signal);
+    const isSecure = url.protocol === 'https:';
+    const finish = async (socket: Socket): Promise<HttpSocket> =>
+      new HttpSocket(isSecure ? await startTls(socket, host, this.#trust, signal) : socket);
+    const proxy = this.#proxyFor(url);
+    if (!proxy) return finish(await dial(url, await this.#permitted(host, false), signal));
+
+    // A proxy gets the checked address, or it would resolve the name again. A name that the operator vouches for need
+    // not be known here.
+    const [target = host] = isAllowedName(host, this.#allowList) ? [] : await this.#permitted(host, true);
+    const authority = authorityOf(target, portOf(url));
+    // Only a tunnel is sure to carry the site's name to that address, so plain http asks for one too.
+    if (isSecure || target !== host) {
+      const socket = await this.#dialProxy(proxy, signal);
+      const tunnel = await openTunnel(socket, proxy, authority, signal);
+      if (tunnel.kind === 'open') return finish(socket);
+      if (isSecure || !tunnel.mayForward) throw proxyError(tunnel.reason);
     }
-    return proxy ? dialProxy(proxy, signal) : dial(url, addresses, signal);
+    return new HttpSocket(
+      await this.#dialProxy(proxy, signal),
+      forwarding(proxy, new URL(`http://${authority}`).origin),
+    );
   }
 
-  /** The host's addresses that pass the guard. Where a proxy may pick among them, all must pass. */
+  async #dialProxy(proxy: URL, signal: AbortSignal): Promise<Socket> {
+    try {
+      const socket = await dial(proxy, undefined, signal);
+      return proxy.protocol === 'https:'
+        ? await startTls(socket, bareHost(proxy.hostname), this.#trust, signal)
+        : socket;
+    } catch (error) {
+      throw proxyError(errorCode(error));
+    }
+  }
+
+  /** The host's addresses that pass the guard. Behind a proxy, all must pass. */
   async #permitted(host: string, needsAll: boolean): Promise<string[]> {
     const addresses = await this.#resolver.resolve(host);
     if (addresses.length === 0) throw new ProblemError({ code: 'dns', host });

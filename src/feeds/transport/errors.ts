@@ -13,6 +13,18 @@ export function failure(problem: FeedProblem): Failure {
 
 /** OpenSSL's verification results, and Node's own check of the name. */
 const CERTIFICATE_CODE = /CERT|CRL|^UNABLE_TO_|^INVALID_(?:CA|PURPOSE)$|^PATH_LENGTH_EXCEEDED$|^HOSTNAME_MISMATCH$/;
+/** The causes that have a remedy of their own. A private CA that sends no chain looks like an incomplete one. */
+const CERTIFICATE_REASONS: Partial<Record<string, string>> = {
+  CERT_HAS_EXPIRED: 'expired',
+  CERT_NOT_YET_VALID: 'not-yet-valid',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'wrong-name',
+  HOSTNAME_MISMATCH: 'wrong-name',
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: 'incomplete-chain',
+  UNABLE_TO_GET_ISSUER_CERT: 'incomplete-chain',
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: 'unknown-ca',
+  SELF_SIGNED_CERT_IN_CHAIN: 'unknown-ca',
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'unknown-ca',
+};
 
 export function errorCode(error: unknown): string {
   const code = (error as { code?: unknown } | undefined)?.code;
@@ -23,5 +35,6 @@ export function errorCode(error: unknown): string {
 export function connectionProblem(error: unknown, host: string): FeedProblem {
   if (error instanceof ProblemError) return error.problem;
   const reason = errorCode(error);
-  return { code: CERTIFICATE_CODE.test(reason) ? 'certificate' : 'connection', host, reason };
+  if (!CERTIFICATE_CODE.test(reason)) return { code: 'connection', host, reason };
+  return { code: 'certificate', host, reason: CERTIFICATE_REASONS[reason] ?? reason };
 }

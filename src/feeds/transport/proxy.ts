@@ -1,9 +1,11 @@
 import http from 'node:http';
-import https from 'node:https';
 import { isIP, type Socket } from 'node:net';
 import { bareHost, isInRange, parseRange } from '../guard.js';
 import { basicAuthorization } from './credentials.js';
 import { errorCode, ProblemError } from './errors.js';
+
+/** These follow RFC 9112 §3.2.2, and replace a forwarded request's Host header with the host of its URL. */
+const REPLACES_HOST = /squid|tinyproxy/i;
 
 export interface ProxySettings {
   http?: string;
@@ -35,7 +37,10 @@ function parseExemption(entry: string): (url: URL) => boolean {
   };
 }
 
-/** Gives the function that names the proxy for a URL. Throws when a proxy's own address is unusable. */
+/**
+ * Gives the function that names the proxy for a URL, and throws when a proxy's own address is unusable. NO_PROXY is
+ * read as curl reads it: undici knows no ranges, and proxy-from-env neither ranges nor a plain name's subdomains.
+ */
 export function proxyChooser(settings: ProxySettings): (url: URL) => URL | undefined {
   const plain = parseProxy('HTTP_PROXY', settings.http);
   const secure = parseProxy('HTTPS_PROXY', settings.https);
@@ -55,32 +60,33 @@ export function proxyError(reason: string): ProblemError {
   return new ProblemError({ code: 'proxy', reason });
 }
 
-/** Asks `proxy` for a raw connection to `host`. */
-export function openTunnel(proxy: URL, host: string, port: number, signal: AbortSignal): Promise<Socket> {
-  const authority = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
-  const proxyHost = bareHost(proxy.hostname);
-  return new Promise((resolve, reject) => {
-    (proxy.protocol === 'https:' ? https : http)
-      .request({
-        method: 'CONNECT',
-        host: proxyHost,
-        port: portOf(proxy),
-        // Node would otherwise check the proxy's certificate against the Host header.
-        servername: isIP(proxyHost) === 0 ? proxyHost : '',
-        path: authority,
-        headers: { host: authority, ...proxyHeaders(proxy) },
-        agent: false,
-        signal,
+export function authorityOf(host: string, port: number): string {
+  return `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+}
+
+/** `mayForward`: the proxy can be asked instead to forward a plain request to the same address. */
+type Tunnel = { kind: 'open' } | { kind: 'refused'; reason: string; mayForward: boolean };
+
+/** Asks `proxy`, at the other end of `socket`, to make that a raw connection to `authority`. */
+export function openTunnel(socket: Socket, proxy: URL, authority: string, signal: AbortSignal): Promise<Tunnel> {
+  const headers = { host: authority, ...proxyHeaders(proxy) };
+  return new Promise((resolve) => {
+    http
+      .request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket, signal })
+      .on('connect', ({ statusCode: status = 0, headers: { server } }) => {
+        if (status >= 200 && status < 300) return resolve({ kind: 'open' });
+        socket.destroy();
+        const reason = status === 403 ? `HTTP 403, CONNECT ${authority}` : `HTTP ${status}`;
+        const isUnsupported = [400, 403, 404, 405, 501].includes(status);
+        resolve({ kind: 'refused', reason, mayForward: isUnsupported && !REPLACES_HOST.test(String(server)) });
       })
-      .on('connect', ({ statusCode = 0 }, socket) => {
-        if (statusCode >= 200 && statusCode < 300) {
-          resolve(socket);
-        } else {
-          socket.destroy();
-          reject(proxyError(`HTTP ${statusCode}`));
-        }
-      })
-      .on('error', (error) => reject(proxyError(errorCode(error))))
+      .on('error', (error) => resolve({ kind: 'refused', reason: errorCode(error), mayForward: true }))
       .end();
   });
+}
+
+/** Makes a request into one that `proxy` forwards to `origin`. */
+export function forwarding(proxy: URL, origin: string): (request: string) => string {
+  const headers = Object.entries(proxyHeaders(proxy)).map(([name, value]) => `${name}: ${value}\r\n`);
+  return (request) => request.replace(' ', () => ` ${origin}`).replace('\r\n', () => `\r\n${headers.join('')}`);
 }

@@ -23,8 +23,8 @@ export class Socket extends SocketModeClient {
       appToken: api.settings.appToken,
       logger: sdkLogger(api.log),
       autoReconnectEnabled: false,
-      // Only with its own dispatcher can the SDK destroy a dead socket, so it keeps that unless there is a proxy.
-      dispatcher: api.transport.proxyFor(api.url) ? api.transport.dispatcher : undefined,
+      // Only with its own dispatcher can the SDK destroy a dead socket, so it keeps that where it can.
+      dispatcher: (api.transport.proxyFor(api.url) ?? api.settings.extraCa) ? api.transport.dispatcher : undefined,
       clientOptions: api.clientOptions(),
     });
     this.on('slack_event', ({ body, ack }: ReceiverEvent) => {

@@ -1,25 +1,21 @@
-import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { afterAll, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
+import { WebSocket } from 'undici';
+import { WebSocketServer } from 'ws';
 import { parseAllowList } from '../../../src/feeds/guard.js';
 import { Connections } from '../../../src/feeds/transport/connections.js';
 import { passCredentials } from '../../../src/feeds/transport/credentials.js';
 import { proxyChooser } from '../../../src/feeds/transport/proxy.js';
+import { Transport } from '../../../src/platforms/transport.js';
 import { until } from '../../support/wait.js';
 import { afterTest, failed, FEED, setUp } from '../fetching.js';
+import { issue, type Certificate } from './certificates.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'feedhorn-tls-'));
-const [keyFile, certificateFile] = [join(folder, 'key.pem'), join(folder, 'certificate.pem')];
-const REQUEST = 'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=DNS:secure.test';
-execFileSync('openssl', [...REQUEST.split(' '), '-keyout', keyFile, '-out', certificateFile], { stdio: 'ignore' });
-afterAll(() => rmSync(folder, { recursive: true }));
+const root = issue('Root');
+const secure = issue('secure.test', { by: root });
 
 async function listen(server: http.Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -27,9 +23,13 @@ async function listen(server: http.Server) {
   return (server.address() as net.AddressInfo).port;
 }
 
-function startSecureSite() {
-  const keys = { key: readFileSync(keyFile), cert: readFileSync(certificateFile) };
-  return listen(https.createServer(keys, (_request, response) => response.end(FEED)));
+/** `chain` is what the site sends, its own certificate first. */
+function startSecureSite(...chain: Certificate[]) {
+  const [{ key } = secure] = chain;
+  const cert = (chain.length > 0 ? chain : [secure, root]).map((each) => each.cert).join('');
+  const server = https.createServer({ key, cert }, (_request, response) => response.end(FEED));
+  new WebSocketServer({ server }).on('connection', (socket) => socket.close(4000));
+  return listen(server);
 }
 
 /** Answers plain requests itself, and tunnels to 127.0.0.1 only. It wants the login ann:pw. */
@@ -51,27 +51,33 @@ async function startProxy() {
   return { asked, host, url: `http://ann:pw@${host}` };
 }
 
-/** Node reads its trusted certificates at start, so this takes a process of its own. */
-async function downloadTrusting(urls: string[], proxy: object) {
-  const script = `
-    import { createFetcher } from './src/feeds/fetcher.ts';
-    import { parseAllowList } from './src/feeds/guard.ts';
-    const fetcher = createFetcher({
-      allowList: parseAllowList('127.0.0.1'),
-      gate: { run: (host, request) => request(), restingUntil: async () => undefined },
-      resolver: { resolve: async () => ['127.0.0.1'] },
-      proxy: ${JSON.stringify(proxy)},
-    });
-    for (const url of ${JSON.stringify(urls)}) console.log((await fetcher.download(url)).problem?.reason ?? 'read');`;
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: certificateFile };
-  const run = promisify(execFile)(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script], { env });
-  return (await run).stdout.trim().split('\n');
-}
+describe('a certificate', () => {
+  const middle = issue('Middle', { by: root });
+  const below = issue('secure.test', { by: middle });
+  const stranger = issue('Stranger');
+  const strangersMiddle = issue('Its middle', { by: stranger });
 
-test('reports a certificate that nobody vouches for', async () => {
-  const { fetcher } = await setUp();
-  const problem = { code: 'certificate', host: 'secure.test', reason: 'DEPTH_ZERO_SELF_SIGNED_CERT' };
-  expect(await fetcher.poll(`https://secure.test:${await startSecureSite()}/`, {})).toEqual(failed(problem));
+  test.each<[string, () => Certificate[]]>([
+    ['expired', () => [issue('secure.test', { by: root, days: [-2, -1] })]],
+    ['not-yet-valid', () => [issue('secure.test', { by: root, days: [1, 2] })]],
+    ['wrong-name', () => [issue('other.test', { by: root })]],
+    ['incomplete-chain', () => [below]],
+    ['unknown-ca', () => [issue('secure.test')]],
+    ['unknown-ca', () => [issue('secure.test', { by: stranger }), stranger]],
+    ['unknown-ca', () => [issue('secure.test', { by: strangersMiddle }), strangersMiddle]],
+    ['INVALID_PURPOSE', () => [issue('secure.test', { by: root, usage: 'clientAuth' })]],
+  ])('is refused as %s', async (reason, chain) => {
+    const { fetcher } = await setUp({ extraCa: root.cert });
+    const outcome = await fetcher.poll(`https://secure.test:${await startSecureSite(...chain())}/`, {});
+    expect(outcome).toEqual(failed({ code: 'certificate', host: 'secure.test', reason }));
+  });
+
+  test('of a private CA is taken once that CA is among the extra ones', async () => {
+    const url = `https://secure.test:${await startSecureSite(below, middle)}/`;
+    expect(await (await setUp()).fetcher.poll(url, {})).toMatchObject(failed({ reason: 'unknown-ca' }));
+    const extraCa = `# Ours\r\n${stranger.cert}${root.cert}`.replaceAll('\n', '\r\n').replace('\r\r', '\r');
+    expect(await (await setUp({ extraCa })).fetcher.poll(url, {})).toMatchObject({ kind: 'document' });
+  });
 });
 
 test('a request gets no socket before the handshake has succeeded', async () => {
@@ -79,7 +85,7 @@ test('a request gets no socket before the handshake has succeeded', async () => 
   afterTest(() => connections.close());
   const url = new URL(`https://127.0.0.1:${await startSecureSite()}/`);
   const request = connections.request(url, 'GET', ['Host', url.host], {}).end();
-  await expect(once(request, 'socket')).rejects.toMatchObject({ code: 'DEPTH_ZERO_SELF_SIGNED_CERT' });
+  await expect(once(request, 'socket')).rejects.toMatchObject({ code: 'SELF_SIGNED_CERT_IN_CHAIN' });
 });
 
 test('a handshake that hangs ends at the timeout, and its connection is closed', async () => {
@@ -95,7 +101,7 @@ test('a handshake that hangs ends at the timeout, and its connection is closed',
 
 test("blames the proxy for the proxy's own certificate", async () => {
   const { fetcher } = await setUp({ proxy: { http: `https://127.0.0.1:${await startSecureSite()}` } });
-  const problem = { code: 'proxy', reason: 'DEPTH_ZERO_SELF_SIGNED_CERT' };
+  const problem = { code: 'proxy', reason: 'SELF_SIGNED_CERT_IN_CHAIN' };
   expect(await fetcher.poll('http://feeds.test/', {})).toEqual(failed(problem));
 });
 
@@ -105,9 +111,68 @@ test.each([
 ])('reads https %s, and checks the name on the certificate', async (_how, noProxy, tunnels) => {
   const [port, proxy] = [await startSecureSite(), await startProxy()];
   const urls = ['secure', 'secure', 'other'].map((name) => `https://${name}.test:${port}/`);
-  const outcomes = await downloadTrusting(urls, { https: proxy.url, noProxy });
-  expect(outcomes).toEqual(['read', 'read', 'ERR_TLS_CERT_ALTNAME_INVALID']);
+  const { fetcher } = await setUp({ extraCa: root.cert, proxy: { https: proxy.url, noProxy } });
+  const outcomes = [];
+  for (const url of urls) outcomes.push(await fetcher.download(url));
+  expect(outcomes).toMatchObject([{ kind: 'body' }, { kind: 'body' }, failed({ reason: 'wrong-name' })]);
   expect(proxy.asked).toEqual(Array(tunnels).fill(`CONNECT 127.0.0.1:${port}`));
+});
+
+test('an adapter’s requests and sockets take the same proxy and CA', async () => {
+  const [port, proxy] = [await startSecureSite(), await startProxy()];
+  const transport = new Transport({ extraCa: root.cert, proxy: { https: proxy.url } });
+  const socket = new WebSocket(`wss://secure.test:${port}/`, { dispatcher: transport.dispatcher });
+  expect(await once(socket, 'close')).toMatchObject([{ code: 4000 }]);
+  expect(await transport.exchange(`https://secure.test:${port}/`)).toMatchObject({ status: 200 });
+  expect(proxy.asked).toEqual(Array(2).fill(`CONNECT secure.test:${port}`));
+  await transport.close();
+});
+
+describe('plain http through a proxy', () => {
+  const hostAndLogin = ({ headers }: http.IncomingMessage) => [headers.host, headers['proxy-authorization']];
+
+  test('goes through a tunnel to the checked address, with the site’s name and without the proxy’s login', async () => {
+    const seen: unknown[] = [];
+    const port = await listen(
+      http.createServer((request, response) => (seen.push(hostAndLogin(request)), response.end())),
+    );
+    const proxy = await startProxy();
+    const { fetcher } = await setUp({ proxy: { http: proxy.url } });
+    for (const path of ['a', 'b']) await fetcher.download(`http://feeds.test:${port}/${path}`);
+    expect(proxy.asked).toEqual([`CONNECT 127.0.0.1:${port}`]);
+    expect(seen).toEqual(Array(2).fill([`feeds.test:${port}`, undefined]));
+  });
+
+  async function withoutTunnels(refusal: string) {
+    const seen: unknown[] = [];
+    const server = http.createServer((request, response) => {
+      seen.push([request.method, request.url, ...hostAndLogin(request)]);
+      request.pipe(response);
+    });
+    server.on('connect', (_request, socket) => socket.end(refusal));
+    const { fetcher } = await setUp({ proxy: { http: `http://ann:pw@127.0.0.1:${await listen(server)}` } });
+    return { seen, fetcher };
+  }
+
+  test.each(['', 'HTTP/1.1 405 No\r\n\r\n'])(
+    'is forwarded to the checked address where CONNECT gets %j',
+    async (refusal) => {
+      const { seen, fetcher } = await withoutTunnels(refusal);
+      await fetcher.download('http://feeds.test/a?$&');
+      expect(await fetcher.postForm('http://feeds.test/hub', { a: 'b c' })).toMatchObject({ text: 'a=b+c' });
+      const rest = ['feeds.test', `Basic ${btoa('ann:pw')}`];
+      expect(seen).toEqual([
+        ['GET', 'http://127.0.0.1/a?$&', ...rest],
+        ['POST', 'http://127.0.0.1/hub', ...rest],
+      ]);
+    },
+  );
+
+  test('is not handed to a proxy that would ask the address for another site', async () => {
+    const { seen, fetcher } = await withoutTunnels('HTTP/1.1 403 Forbidden\r\nServer: squid/5.7\r\n\r\n');
+    const problem = { code: 'proxy', reason: 'HTTP 403, CONNECT 127.0.0.1:80' };
+    expect([await fetcher.poll('http://feeds.test/', {}), seen]).toEqual([failed(problem), []]);
+  });
 });
 
 test('a private proxy is used, but never for a private or unknown target', async () => {
