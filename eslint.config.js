@@ -52,7 +52,8 @@ export default defineConfig(
   layer(['src/messages/**/*.ts'], [...RELAY_AND_UP, 'feeds/(?!html/)', 'store/', ADAPTERS]),
   layer(['src/feeds/**/*.ts'], [...RELAY_AND_UP, 'store/', 'messages/', 'platforms/']),
   layer(['src/store/**/*.ts'], [...RELAY_AND_UP, 'feeds/', 'messages/', 'platforms/']),
-  layer(['src/platforms/**/*.ts'], [...RELAY_AND_UP, 'feeds/', 'store/', 'messages/']),
+  // The adapters choose their proxy as the fetcher does.
+  layer(['src/platforms/**/*.ts'], [...RELAY_AND_UP, 'feeds/(?!transport/proxy\\.js)', 'store/', 'messages/']),
   ...PLATFORMS.map((name) =>
     layer([`src/platforms/${name}/**/*.ts`], [...RELAY_AND_UP, 'feeds/', 'store/', 'messages/'], name),
   ),

@@ -1,5 +1,3 @@
-import type { Span } from '../../core/message.js';
-import type { QueryFault } from '../../core/query/index.js';
 import { queryFault } from './queries.js';
 import type { commands as english } from '../en/commands.js';
 import { say } from '../say.js';
