@@ -1,4 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
+import { escapeUTF8 } from 'entities/escape';
+import { Parser } from 'htmlparser2';
 import { oneLine, printable } from '../core/text.js';
 
 export interface ListedFeed {
@@ -9,16 +11,18 @@ export interface ListedFeed {
 
 const NAMESPACE = 'urn:feedhorn:opml';
 const OPTION_PREFIX = 'feedhorn:';
-const MARKUP = /<!--|<(\/?)(opml|body|outline)(?=[\s/>]|$)/gi;
+const COMMENT = /<!--.*?(?:-->|$)/gs;
+const BEFORE_TAG = /(?=<\/?(?:opml|body|outline)(?:[\s/>]|$))/i;
 /** Each kind of quote: the straight one, and those that a chat client or a word processor puts in its place. */
 const QUOTES = ['"', "'", '"“”„‟«»', "'‘’‚"];
 // Exporters leave quotes unescaped, so a value ends at the first one that another attribute or the tag's end follows.
 const QUOTED_VALUES = QUOTES.map(
   (set) => String.raw`[${set}]([^${set}]*(?:[${set}][^${set}]*){0,16}?)[${set}](?=\s*(?:[\w:.-]+\s*=|/?>|/?$))`,
 );
-const ATTRIBUTE = new RegExp(
-  String.raw`\s*([\w:.-]+)(?:\s*=\s*(?:${QUOTED_VALUES.join('|')}|"([^"]*)"|[${QUOTES.join('')}].*|([^\s>]*?)(?=\s|/?>|$)))?`,
-  'sy',
+/** A value in quotes, one that lacks its closing quote, or one with none. */
+const VALUE = new RegExp(
+  String.raw`=\s*(?:${QUOTED_VALUES.join('|')}|"([^"]*)"|[${QUOTES.join('')}].*|([^\s>]*?)(?=\s|/?>|$))`,
+  'gs',
 );
 
 /** The feeds of an OPML document or of a pasted part of one, from all folders. Undefined when `text` is neither. */
@@ -57,47 +61,43 @@ export function writeOpml(title: string, feeds: (ListedFeed & { siteUrl?: string
   ].join('\n');
 }
 
-/** The structural tags outside comments, each with the text up to the next one. An end tag's name starts with `/`. */
-function findTags(text: string): { name: string; source: string }[] {
-  const found: { name: string; start: number; end: number }[] = [];
-  MARKUP.lastIndex = 0;
-  for (let match = MARKUP.exec(text); match; match = MARKUP.exec(text)) {
-    const [whole, slash = '', name] = match;
-    if (name) found.push({ name: slash + name.toLowerCase(), start: match.index, end: match.index + whole.length });
-    else if ((MARKUP.lastIndex = text.indexOf('-->', match.index)) < 0) break;
-  }
-  return found.map(({ name, end }, index) => ({ name, source: text.slice(end, found[index + 1]?.start) }));
+/**
+ * The structural tags, each with the text up to the next. An end tag's name starts with `/`.
+ * Each is parsed alone, so that a broken one costs no other, and folders nest to any depth in linear time.
+ */
+function findTags(text: string): { name: string | undefined; source: string }[] {
+  const sources = text.replace(COMMENT, '').split(BEFORE_TAG);
+  return sources.map((source) => ({ name: /^<([\w/]\w*)/.exec(source)?.[1]?.toLowerCase(), source }));
 }
 
 /** Undefined for a tag that does not end: its address or options may be incomplete. */
-function readAttributes(source: string): Map<string, string> | undefined {
-  const attributes = new Map<string, string>();
-  let position = (ATTRIBUTE.lastIndex = 0);
-  for (let match = ATTRIBUTE.exec(source); match; match = ATTRIBUTE.exec(source)) {
-    const [, name = '', ...values] = match as (string | undefined)[];
-    attributes.set(name.toLowerCase(), decodeHTMLStrict(values.find(Boolean)?.replace(/\r\n?/g, '\n') ?? ''));
-    position = ATTRIBUTE.lastIndex;
-  }
-  return source.includes('>', position) ? attributes : undefined;
+function readAttributes(source: string): Record<string, string> | undefined {
+  const straightened = source.replace(VALUE, (_, ...groups: (string | undefined)[]) => {
+    const value = groups.slice(0, QUOTES.length + 2).find((group) => group !== undefined);
+    return value === undefined ? '="' : `="${value.replaceAll('"', '&quot;')}"`;
+  });
+  let found: Record<string, string> | undefined;
+  const onopentag = (_: string, attributes: Record<string, string>): void => {
+    found = attributes;
+    parser.pause();
+  };
+  const parser = new Parser({ onopentag }, { xmlMode: true, lowerCaseAttributeNames: true, decodeEntities: false });
+  parser.write(straightened);
+  return found;
 }
 
 function readOutline(source: string): ListedFeed | undefined {
-  const attributes = readAttributes(source);
-  if (!attributes) return undefined;
-  const isFeed = /^(?:rss|atom|feed)$/i.test(attributes.get('type') ?? '');
-  const url = (attributes.get('xmlurl') || (isFeed ? attributes.get('url') : undefined))?.trim();
+  const attributes = readAttributes(source) ?? {};
+  const value = (name: string): string => decodeHTMLStrict(attributes[name]?.replace(/\r\n?/g, '\n') ?? '');
+  const url = (value('xmlurl') || (/^(?:rss|atom|feed)$/i.test(value('type')) ? value('url') : '')).trim();
   if (!url) return undefined;
-  const title = oneLine(printable(attributes.get('title') || attributes.get('text') || ''));
-  const options = Object.fromEntries(
-    [...attributes].flatMap(([name, value]) =>
-      name.startsWith(OPTION_PREFIX) ? [[name.slice(OPTION_PREFIX.length), value] as const] : [],
-    ),
-  );
+  const title = oneLine(printable(value('title') || value('text')));
+  const names = Object.keys(attributes).filter((name) => name.startsWith(OPTION_PREFIX));
+  const options = Object.fromEntries(names.map((name) => [name.slice(OPTION_PREFIX.length), value(name)]));
   return title && title !== url ? { url, title, options } : { url, options };
 }
 
 /** Line breaks and tabs are references, since XML readers turn literal ones in an attribute into spaces. */
 function escape(value: string): string {
-  const named: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-  return value.replace(/[&<>"\t\n\r]/g, (character) => named[character] ?? `&#${character.charCodeAt(0)};`);
+  return escapeUTF8(value).replace(/[\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -21,6 +21,7 @@ test.each([
   ['curly quotes', OPML.replace(/"([^"]*)"/g, '“$1”')],
   ['German quotes', OPML.replace(/"([^"]*)"/g, '„$1“')],
   ['single quotes', OPML.replaceAll('"', "'")],
+  ['other text around it', `I <3 these, x="y: ${OPML.replace('Feeds', 'a<b')} <3`],
   ['only its outlines, in a code fence', `\`\`\`\n${OUTLINES}\n\`\`\``],
 ])('reads OPML with %s', (_, text) => {
   expect(readOpml(text)).toEqual(FEEDS);
@@ -31,6 +32,10 @@ test('reads a title with unescaped quotes and brackets', () => {
   expect(readOpml('<outline text="The "best" <b> news" xmlUrl=https://example.org/a/b />')).toEqual([
     { url: 'https://example.org/a/b', title: 'The "best" <b> news', options: {} },
   ]);
+});
+
+test('loses only the outline whose quote is never closed', () => {
+  expect(readOpml(OPML.replace('<body>', '<body><outline xmlUrl="https://example.org/a/>'))).toEqual(FEEDS);
 });
 
 test('tells other text from OPML without feeds', () => {
