@@ -6,6 +6,15 @@ export interface Enclosure {
   length?: number;
 }
 
+export interface Picture {
+  url: string;
+  width?: number;
+  height?: number;
+  /** Pictures of an item that share this number are versions of one picture. */
+  group?: number;
+  isThumbnail?: true;
+}
+
 /** One item as its feed gives it. Text is plain unless its name says HTML; what the feed lacks is absent. */
 export interface FeedItem {
   /** The feed's own id, untouched. */
@@ -23,9 +32,19 @@ export interface FeedItem {
   author?: string;
   /** Milliseconds since 1970: the publication time, or else the update time. */
   published?: number;
+  /** The feed names no zone that is known, so `published` read as UTC is the time that it wrote. */
+  isFloating?: true;
   categories: string[];
   enclosure?: Enclosure;
   image?: string;
+  /** The pictures that are attached to the item, thumbnails last. Those in its HTML are not among them. */
+  pictures?: Picture[];
+  /** How long its audio or video plays. */
+  durationSeconds?: number;
+  /** It is rated adult, marked as sensitive, or has a content warning. */
+  isSensitive?: true;
+  /** What the author warns of. In `summaryHtml`, what the warning covers follows the first `<hr>`. */
+  contentWarning?: string;
   comments?: string;
   source?: { title?: string; url?: string };
 }
@@ -72,6 +91,8 @@ export interface ParsedFeed extends PollHints {
   self?: string;
   /** The next page of older items, where the feed is paged or has an archive. */
   olderPage?: string;
+  /** Some bytes were not valid in the encoding that was used, so the feed probably names the wrong one or none. */
+  isGarbled?: true;
   /** In document order. */
   items: FeedItem[];
 }

@@ -1,3 +1,5 @@
+import { MINUTE_MS } from '../../core/time.js';
+
 /** Hours ahead of UTC. `CST` is the American one, as in RFC 822; `IST` is India's. */
 const ZONES_BY_OFFSET: [hours: number, names: string][] = [
   [-10, 'hst'],
@@ -32,6 +34,26 @@ const ZONES_BY_OFFSET: [hours: number, names: string][] = [
 export const ZONE_HOURS = new Map(
   ZONES_BY_OFFSET.flatMap(([hours, names]) => names.split(' ').map((name) => [name, hours] as const)),
 );
+
+const zoneFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** How far an IANA zone is ahead of UTC when its clocks show `clockMs`. Undefined for an unknown zone. */
+export function zoneOffsetMinutes(timeZone: string | undefined, clockMs: number): number | undefined {
+  if (!timeZone) return undefined;
+  let format = zoneFormats.get(timeZone);
+  try {
+    format ??= new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
+  } catch {
+    return undefined;
+  }
+  zoneFormats.set(timeZone, format);
+  const offsetAt = (ms: number): number => {
+    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(format.format(ms)) ?? [];
+    return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
+  };
+  // The first guess may lie on the other side of a change to or from summer time.
+  return offsetAt(clockMs - offsetAt(clockMs) * MINUTE_MS);
+}
 
 const COMMON_MONTHS = new Map(
   [

@@ -1,10 +1,20 @@
-import { fold } from '../../core/text.js';
+import { fold, oneLine } from '../../core/text.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
-import { monthNumber, withMonthName, ZONE_HOURS } from './date-words.js';
+import { monthNumber, withMonthName, ZONE_HOURS, zoneOffsetMinutes } from './date-words.js';
 
 type Day = [year: number, month: number, day: number];
 
+export interface Time {
+  /** Milliseconds since 1970. */
+  ms: number;
+  /** There is no zone that is known, so the time is taken for UTC. */
+  isFloating?: true;
+}
+
 const MAX_DATE_LENGTH = 100;
+const MACHINE_TIME = /<time\s[^<>]*?\bdatetime\s*=\s*["']([^"'<>]+)/i;
+const ZONE_NAME =
+  /\b(?:africa|america|antarctica|arctic|asia|atlantic|australia|canada|etc|europe|indian|pacific|us)\/[\w/+-]+/;
 const STANDARD =
   /^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), \d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) 2\d{3} \d\d:\d\d:\d\d (?:GMT|[+-]\d{4})|2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d))$/;
 const TIME = /(?<![\d+])(\d{1,2})(?::|\s?[時时시]\s?|h)(\d{1,2})(?:(?::|[分분]\s?)(\d{1,2})(?:[.,](\d+))?)?/;
@@ -22,22 +32,37 @@ const NAMED_MONTHS: [RegExp, number, number, number][] = [
 
 /** Milliseconds since 1970, or undefined for an unreadable or ambiguous date. A time without a zone is UTC. */
 export function readDate(written: string | undefined): number | undefined {
+  return readTime(written)?.ms;
+}
+
+export function readTime(written: string | undefined): Time | undefined {
   if (!written) return undefined;
   // Nearly every date is in one of the two standard forms with its zone, which the engine reads alike on every host.
   const standard = STANDARD.test(written) ? Date.parse(written) : NaN;
-  if (!Number.isNaN(standard)) return standard;
-  const trimmed = written.trim().replace(/\s\s+/g, ' ');
+  if (!Number.isNaN(standard)) return { ms: standard };
+  const trimmed = oneLine(MACHINE_TIME.exec(written)?.[1] ?? written.replace(/<\/?[a-z][^<>]*>/gi, ' '));
   if (trimmed.length > MAX_DATE_LENGTH) return undefined;
-  if (/^1\d{9}(\d{3})?$/.test(trimmed)) return Number(trimmed.padEnd(13, '0'));
-  const text = withSeparators(fold(trimmed));
+  if (/^1\d{9}(\d{3})?$/.test(trimmed)) return { ms: Number(trimmed.padEnd(13, '0')) };
+  const folded = fold(trimmed);
+  const clock = readClock(withSeparators(folded.replace(ZONE_NAME, '')));
+  if (!clock) return undefined;
+  const offset = clock.offset ?? zoneOffsetMinutes(ZONE_NAME.exec(folded)?.[0], clock.ms);
+  return offset === undefined ? { ms: clock.ms, isFloating: true } : { ms: clock.ms - offset * MINUTE_MS };
+}
+
+/** The time on the writer's clock, and how many minutes that is ahead of UTC where the text says. */
+function readClock(text: string): { ms: number; offset?: number } | undefined {
   const time = TIME.exec(text);
-  if (!time) return midnight(readDay(text));
+  if (!time) {
+    const ms = midnight(readDay(text));
+    return ms === undefined ? undefined : { ms };
+  }
   const [before, after] = [text.slice(0, time.index), text.slice(time.index + time[0].length)];
   const start = midnight(readDay(before) ?? readDay(`${before} ${after.replace(OFFSET, '')}`));
   const [hours, minutes, seconds] = [clockHours(Number(time[1]), text), Number(time[2]), Number(time[3] ?? 0)];
   if (start === undefined || hours > 24 || minutes > 59 || seconds > 60) return undefined;
   const milliseconds = seconds * SECOND_MS + Number((time[4] ?? '').slice(0, 3).padEnd(3, '0'));
-  return start + (hours * 60 + minutes - offsetMinutes(after)) * MINUTE_MS + milliseconds;
+  return { ms: start + (hours * 60 + minutes) * MINUTE_MS + milliseconds, offset: offsetMinutes(after) };
 }
 
 /** Spells out ISO 8601's short forms: `2003`, `2003-12` and `20031231T101455`. */
@@ -86,9 +111,9 @@ function clockHours(hours: number, text: string): number {
   return hours === 12 && MORNING.test(text) ? 0 : hours;
 }
 
-function offsetMinutes(afterTime: string): number {
+function offsetMinutes(afterTime: string): number | undefined {
   const offset = OFFSET.exec(afterTime);
   if (offset) return (offset[1] === '-' ? -1 : 1) * (Number(offset[2]) * 60 + Number(offset[3] ?? 0));
   const zone = afterTime.match(/[a-z]+/g)?.find((word) => ZONE_HOURS.has(word));
-  return (ZONE_HOURS.get(zone ?? '') ?? 0) * 60;
+  return zone === undefined ? undefined : (ZONE_HOURS.get(zone) ?? 0) * 60;
 }

@@ -1,4 +1,4 @@
-import { decodeText } from './decode.js';
+import { decodeText, isGarbled } from './decode.js';
 import { readJsonFeed } from './json.js';
 import { documentBase } from './links.js';
 import { failure, type ParseResult } from './result.js';
@@ -12,6 +12,8 @@ export interface FeedSource {
   contentType?: string;
   /** Where the body came from: the base for relative links. */
   url?: string;
+  /** The user's label, which beats the header and the declaration. */
+  encoding?: string;
 }
 
 const MAX_PREAMBLE_BYTES = 1024;
@@ -21,12 +23,17 @@ const DECLARATION_BYTES = 100;
 const OPENING = /^\{|\{\s*"|<(?:\?xml|!doctype|rss|rdf|feed|channel|html|head|body|script|textarea|pre|code)\b/i;
 
 /** Reads a feed of any format. The content decides which; `contentType` only names the charset. */
-export async function parseFeed({ body, contentType, url }: FeedSource): Promise<ParseResult> {
-  const decoded = decodeText(withoutPreamble(body), contentType, DECLARATION_BYTES);
+export async function parseFeed({ body, contentType, url, encoding }: FeedSource): Promise<ParseResult> {
+  const decoded = decodeText(withoutPreamble(body), contentType, DECLARATION_BYTES, encoding);
   if (typeof decoded !== 'string') return decoded;
   const text = withoutControls(decoded.replace(/\r\n?/g, '\n')).trim();
+  const result = await readFeed(text, documentBase(url));
+  if (result.kind === 'feed' && isGarbled(decoded, body)) result.feed.isGarbled = true;
+  return result;
+}
+
+async function readFeed(text: string, base: string | undefined): Promise<ParseResult> {
   if (text === '') return failure('empty');
-  const base = documentBase(url);
   const opening = OPENING.exec(text);
   if (!opening?.[0].startsWith('{')) return readXmlFeed(text, base);
   const json = readJsonFeed(text.slice(opening.index), base);

@@ -1,9 +1,19 @@
 import type { Enclosure, FeedItem, ParsedFeed } from '../../core/feed.js';
 import { webUrl } from '../html/url.js';
-import { readDate } from './dates.js';
-import { asBase, permalink } from './links.js';
-import { distinct, failure, MAX_DEPTH, present, type ParseResult } from './result.js';
-import { escapeText, line, looksLikeHtml, looseLine, MAX_AUTHOR_LENGTH, wholeNumber, withoutControls } from './text.js';
+import { readTime } from './dates.js';
+import { unescapeHtml } from './escaping.js';
+import { asBase, feedUrl, permalink } from './links.js';
+import { distinct, failure, MAX_DEPTH, MAX_PICTURES, present, type ParseResult } from './result.js';
+import {
+  escapeText,
+  line,
+  looksLikeHtml,
+  looseLine,
+  MAX_AUTHOR_LENGTH,
+  seconds,
+  wholeNumber,
+  withoutControls,
+} from './text.js';
 
 type JsonObject = Record<string, unknown>;
 
@@ -61,7 +71,7 @@ function readFeed(feed: JsonObject, documentBase: string | undefined): ParsedFee
   return present({
     format: 'json',
     title: line(string(feed.title)),
-    link: webUrl(string(feed.home_page_url), base),
+    link: feedUrl(string(feed.home_page_url), base),
     description: line(string(feed.description)),
     language: line(string(feed.language)),
     categories: [],
@@ -76,10 +86,15 @@ function readFeed(feed: JsonObject, documentBase: string | undefined): ParsedFee
 
 function readItem(item: JsonObject, base: string | undefined, feedAuthor: string | undefined): FeedItem {
   const id = string(item.id);
-  const link = webUrl(string(item.url), base) ?? webUrl(string(item.external_url), base) ?? permalink(id);
+  const link = feedUrl(string(item.url), base) ?? feedUrl(string(item.external_url), base) ?? permalink(id);
   const [summary, text] = [string(item.summary), string(item.content_text)];
   const summaryHtml = summary && (looksLikeHtml(summary) ? summary : escapeText(summary));
-  const contentHtml = string(item.content_html) ?? (text && escapeText(text));
+  const html = string(item.content_html);
+  const contentHtml = html ? unescapeHtml(html) : text && escapeText(text);
+  const time = readTime(string(item.date_published)) ?? readTime(string(item.date_modified));
+  const attachments = objects(item.attachments);
+  const attached = attachments.filter(({ mime_type }) => string(mime_type)?.startsWith('image')).map(({ url }) => url);
+  const pictures = distinct([item.image, ...attached, item.banner_image].map((url) => feedUrl(string(url), base)));
   return present({
     id,
     title: looseLine(string(item.title)),
@@ -88,10 +103,13 @@ function readItem(item: JsonObject, base: string | undefined, feedAuthor: string
     contentHtml: summaryHtml && contentHtml,
     baseUrl: asBase(link ?? base),
     author: readAuthor(item) ?? feedAuthor,
-    published: readDate(string(item.date_published)) ?? readDate(string(item.date_modified)),
+    published: time?.ms,
+    isFloating: time?.isFloating,
     categories: distinct([item.tags].flat().map((tag) => line(string(tag)))),
-    enclosure: readAttachment(objects(item.attachments)[0], base),
-    image: webUrl(string(item.image) ?? string(item.banner_image), base),
+    enclosure: readAttachment(attachments[0], base),
+    image: feedUrl(string(item.image) ?? string(item.banner_image), base),
+    pictures: pictures.length > 0 ? pictures.slice(0, MAX_PICTURES).map((url) => ({ url })) : undefined,
+    durationSeconds: attachments.map((attachment) => seconds(string(attachment.duration_in_seconds))).find(Boolean),
   });
 }
 
@@ -100,7 +118,7 @@ function readAuthor({ authors, author }: JsonObject): string | undefined {
 }
 
 function readAttachment(attachment: JsonObject | undefined, base: string | undefined): Enclosure | undefined {
-  const url = webUrl(string(attachment?.url), base);
+  const url = feedUrl(string(attachment?.url), base);
   if (!url) return undefined;
   return present({ url, type: string(attachment?.mime_type), length: wholeNumber(string(attachment?.size_in_bytes)) });
 }

@@ -1,8 +1,26 @@
+import { createRequire } from 'node:module';
+import type * as Tldts from 'tldts';
 import { webUrl } from '../html/url.js';
 import { MAX_URL_LENGTH } from '../limits.js';
 
 const EVIDENT_PATH = /^(?:\.{0,2}\/|www\.)\S+$/;
 const LIKELY_PATH = /^(?:[\w-]+(?:\/|\.(?:html?|php)\b)|\?\w+=)\S*$/;
+const LEADING_HOST = /^([\p{L}\d][\p{L}\d.-]{0,200}\.\p{L}{2,24})(?::\d+)?(?:(\/)|$|[?#])/u;
+/** Top-level domains that, with no path after them, are more likely a file's extension. */
+const FILE_EXTENSION = /\.(?:ai|cc|do|java|md|mov|pl|pm|ps|py|rs|sh|so|zip)$/i;
+
+let tldts: typeof Tldts | undefined;
+
+/** The address in one of a feed's own fields, where `example.org/post` is a site that lacks its scheme, not a path. */
+export function feedUrl(written: string | undefined, base?: string): string | undefined {
+  const [, host, slash] = LEADING_HOST.exec(written ?? '') ?? [];
+  if (!host || host.startsWith('www.') || (!slash && FILE_EXTENSION.test(host))) return webUrl(written, base);
+  // The list of domains takes 50 ms to import, and few feeds need it.
+  tldts ??= createRequire(import.meta.url)('tldts') as typeof Tldts;
+  if (!tldts.parse(host).isIcann) return webUrl(written, base);
+  const home = URL.parse(base ?? '');
+  return webUrl(`${home?.hostname === host ? home.protocol : 'https:'}//${written ?? ''}`);
+}
 
 /** Every link under a base repeats it, so a base of any length would cost its length times their number. */
 export function asBase(url: string | undefined): string | undefined {

@@ -4,6 +4,7 @@ import type { Failure } from '../../core/fetch.js';
 export type ParseResult = { kind: 'feed'; feed: ParsedFeed } | Failure;
 
 export const MAX_DEPTH = 256;
+export const MAX_PICTURES = 20;
 
 export function failure(code: 'unsupported-encoding' | 'empty' | 'cut-off' | 'too-deep' | 'not-a-feed'): Failure {
   return { kind: 'failed', problem: code === 'too-deep' ? { code, limit: MAX_DEPTH } : { code } };

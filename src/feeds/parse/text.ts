@@ -57,3 +57,9 @@ export function personName(text: string | undefined): string | undefined {
 export function wholeNumber(text: string | undefined): number | undefined {
   return text !== undefined && /^\s*\d{1,15}\s*$/.test(text) ? Number(text) : undefined;
 }
+
+/** A duration of more than nothing, from `90`, `1:30` or `0:01:30`. */
+export function seconds(text: string | undefined): number | undefined {
+  if (!text || !/^\d{1,6}(?::\d\d?){0,2}(?:\.\d+)?$/.test(text)) return undefined;
+  return Math.round(text.split(':').reduce((total, part) => total * 60 + Number(part), 0)) || undefined;
+}

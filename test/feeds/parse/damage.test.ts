@@ -19,6 +19,7 @@ test.each([
   ['a < in an attribute', RSS.replace('length=', `title="a < b" alt='<b>c</b>' length=`)],
   ['a commented-out item', RSS.replace('<image>', '<!-- <item><title>Old</title></item> --><image>')],
   ['unquoted attributes', RSS.replace('"1234"', '1234')],
+  ['a script inside it', RSS.replace('<item>', '<script>if (a<b) go()</script><item>')],
   ['an unclosed field', RSS.replace('</language>', '')],
   ['upper-case tags', RSS.replace(/<\/?\w+>/g, (tag) => tag.toUpperCase())],
 ])('reads a feed with %s as the clean one', async (_, body) => {
@@ -129,6 +130,7 @@ test.each([
   ['not-a-feed', `<h1>Sample</h1><pre>${JSON_FEED}</pre>`],
   ['cut-off', `Warning: x\n${JSON_FEED.slice(0, -9)}`],
   ['unsupported-encoding', `<?xml version="1.0" encoding="hz-gb-2312"?>${rss('')}`],
+  ['not-a-feed', '<×:rss></×:rss>'],
   ['not-a-feed', '<rdf:RDF><foaf:Person/></rdf:RDF>'],
   ['not-a-feed', '{"items": [{"id": 1}]}'],
   ['cut-off', '<rss><channel><item><description><![CDATA[</channel></rss>'],

@@ -36,11 +36,22 @@ test.each([
   '2025년 3월 18일 오후 2:05',
   '2025. 3. 18. 오후 11:05 KST',
   '1742306700',
+  'Tue, 18 Mar 2025 07:05:00 America/Los_Angeles',
+  '2025-03-18 19:50 (Asia/Kathmandu)',
+  '2025-03-18 11:05 America/Argentina/Buenos_Aires',
+  '2025-03-18 10:05 America/Port-au-Prince',
+  '2025-03-18 09:05 Etc/GMT+5',
+  '2025-03-18 10:05 US/Eastern',
+  '2025-03-18T15:05:00+01:00[Europe/Paris]',
+  '<time class="a-long-list of-class-names that-a-theme adds" datetime="2025-03-18T14:05:00Z">03/04/2025 - 10:20</time>',
+  '<span><time>18 March 2025 14:05</time></span>',
 ])('reads %s', (written) => {
   expect(readDate(written)).toBe(Date.UTC(2025, 2, 18, 14, 5));
 });
 
 test.each([
+  ['2025-03-30 01:30 Europe/Berlin', '2025-03-30T00:30:00Z'],
+  ['2025-03-30 03:30 Europe/Berlin', '2025-03-30T01:30:00Z'],
   ['2025', '2025-01-01T00:00:00Z'],
   ['2025-03', '2025-03-01T00:00:00Z'],
   ['20250318', '2025-03-18T00:00:00Z'],

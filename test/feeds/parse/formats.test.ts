@@ -123,7 +123,12 @@ test('takes a video’s text and picture from its Media RSS group', async () => 
     <m:content url="https://example.org/v" type="application/x-shockwave-flash"/>
     <m:thumbnail url="https://example.org/small.jpg" width="120"/><m:thumbnail url="https://example.org/big.jpg" width="480"/>
     <m:description>1 &lt; 2\nnext</m:description></m:group>`);
-  expect(item).toEqual({ summaryHtml: '1 &lt; 2\nnext', image: 'https://example.org/big.jpg', categories: [] });
+  expect(item).toEqual({
+    pictures: [expect.anything(), expect.anything()],
+    summaryHtml: '1 &lt; 2\nnext',
+    image: 'https://example.org/big.jpg',
+    categories: [],
+  });
 });
 
 test('prefers core elements to extensions, and passes over an author’s portrait', async () => {

@@ -18,7 +18,7 @@ import {
   type Element,
 } from './element.js';
 import { readAuthor, readCategories, readItem, TITLES } from './item.js';
-import { imageAddress } from './media.js';
+import { imageAddress, isRatedAdult } from './media.js';
 import type { FieldName } from './names.js';
 
 const DESCRIPTIONS: FieldName[] = [
@@ -31,7 +31,10 @@ export function readChannel(channel: Element, items: Element[], format: FeedForm
   const base = baseOf(channel, url ?? pageLink(channel, undefined));
   const field = (...names: FieldName[]): string | undefined => first(channel, names, plain);
   const image = readImage(channel, base);
+  const generator = field('rss.generator', 'atom.generator');
   const surroundings = {
+    isAdult: isRatedAdult(channel),
+    isMastodon: /^Mastodon\b/.test(generator ?? ''),
     base,
     isBaseDeclared: attribute(channel, 'xml:base') !== undefined,
     author: format.startsWith('atom') ? readAuthor(channel)?.slice(0, MAX_AUTHOR_LENGTH).toWellFormed() : undefined,
@@ -48,7 +51,7 @@ export function readChannel(channel: Element, items: Element[], format: FeedForm
     published: first(channel, ['rss.pubdate', 'atom.published', 'dc.issued', 'dc.date'], date),
     updated: first(channel, ['rss.lastbuilddate', 'atom.updated', 'atom.modified', 'dc.modified'], date),
     categories: readCategories(channel),
-    generator: field('rss.generator', 'atom.generator'),
+    generator,
     docs: firstAddress(channel, ['rss.docs'], base),
     cloud: first(channel, ['rss.cloud'], readCloud),
     ...readPollHints(channel),

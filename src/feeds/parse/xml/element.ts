@@ -1,7 +1,8 @@
 import { htmlToText } from '../../html/index.js';
 import { webUrl } from '../../html/url.js';
 import { readDate } from '../dates.js';
-import { asBase } from '../links.js';
+import { unescapeHtml, unescapeText, withoutCdataMarkers } from '../escaping.js';
+import { asBase, feedUrl } from '../links.js';
 import { escapeText, line, looksLikeHtml, looseLine, withoutControls } from '../text.js';
 import type { Attributes, FieldName } from './names.js';
 
@@ -23,6 +24,10 @@ export function attribute(element: Element | undefined, name: string): string | 
 
 export function text(element: Element | undefined): string | undefined {
   return element?.text.trim() || undefined;
+}
+
+function unwrapped(element: Element | undefined): string | undefined {
+  return withoutCdataMarkers(text(element) ?? '') || undefined;
 }
 
 /** The first value that `read` finds among the children with these names, which are in order of preference. */
@@ -52,12 +57,12 @@ export function baseOf(element: Element | undefined, outer: string | undefined):
 /** The address that an element gives, in whichever way its vocabulary does. */
 export function address(element: Element | undefined, base: string | undefined): string | undefined {
   const written = attribute(element, 'href') ?? attribute(element, 'url') ?? attribute(element, 'resource');
-  return resolve(written ?? text(element), baseOf(element, base));
+  return resolve(written ?? unwrapped(element), baseOf(element, base));
 }
 
 export function resolve(written: string | undefined, base: string | undefined): string | undefined {
   // Many publishers escape an address twice, or once inside CDATA.
-  return webUrl(written?.replace(/&(?:amp|#0*38);/g, '&'), base);
+  return feedUrl(written?.replace(/&(?:amp|#0*38);/g, '&'), base);
 }
 
 export function firstAddress(parent: Element | undefined, names: FieldName[], base?: string): string | undefined {
@@ -86,7 +91,7 @@ export function pageLink(parent: Element, base: string | undefined): string | un
 function content(element: Element): string | undefined {
   const type = attribute(element, 'type') ?? 'text';
   if (!/^text|html|xml|plain/i.test(type) && type.includes('/')) return undefined;
-  if (attribute(element, 'mode') !== 'base64') return text(element);
+  if (attribute(element, 'mode') !== 'base64') return unwrapped(element);
   return withoutControls(Buffer.from(text(element) ?? '', 'base64').toString()).trim() || undefined;
 }
 
@@ -100,14 +105,15 @@ function declaredKind(element: Element): 'html' | 'text' | undefined {
 export function plain(element: Element, name: FieldName): string | undefined {
   const [written, kind] = [content(element), declaredKind(element)];
   if (written === undefined) return undefined;
-  if (kind === 'html') return line(/[<&]/.test(written) ? htmlToText(written) : written);
-  return kind === 'text' || name.startsWith('atom.') ? line(written) : looseLine(written);
+  if (kind === 'html') return line(/[<&]/.test(written) ? htmlToText(unescapeHtml(written)) : written);
+  return kind === 'text' || name.startsWith('atom.') ? line(unescapeText(written)) : looseLine(written);
 }
 
 /** A description or content, as HTML. */
 export function html(element: Element, name: FieldName): string | undefined {
   const [written, kind] = [content(element), declaredKind(element)];
-  if (written === undefined || kind === 'html') return written;
+  if (written === undefined) return undefined;
   const isTextByDefault = name.startsWith('atom.') || name === 'media.description';
-  return kind === 'text' || (isTextByDefault && !looksLikeHtml(written)) ? escapeText(written) : written;
+  const isText = kind === 'text' || (!kind && isTextByDefault && !looksLikeHtml(written));
+  return isText ? escapeText(unescapeText(written)) : unescapeHtml(written);
 }

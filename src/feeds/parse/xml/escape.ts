@@ -1,7 +1,7 @@
 import { decodeEntities, escapeText } from '../text.js';
 import { localName, nextTag, type Tag } from './tags.js';
 
-const SOUND_ATTRIBUTES = /^(?:\s+[a-z][\w:.-]*="[^"&]*"){0,64}\s*$/i;
+const SOUND_ATTRIBUTES = /^(?:\s+[a-z][\w:.-]*="[^"&<]*"){0,64}\s*$/i;
 const ATTRIBUTE = /([^\s="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 
 /** A tag's attributes, with the quotes and escapes that XML asks for. */
@@ -21,6 +21,8 @@ export function quoteAttributes(written: string): string {
  */
 export function escapeContent(source: string, isXhtml: boolean): string {
   if (!/[<&]/.test(source)) return source;
+  const whole = source.trim();
+  if (hasNestedCdata(whole)) return asCdata(whole.slice('<![CDATA['.length, -']]>'.length));
   const text = (start: number, end?: number): string =>
     isXhtml ? source.slice(start, end) : decodeEntities(source.slice(start, end));
   let content = '';
@@ -31,7 +33,23 @@ export function escapeContent(source: string, isXhtml: boolean): string {
     else if (tag.kind !== 'comment') content += isXhtml ? withoutPrefix(tag) : source.slice(tag.start, tag.end);
     position = tag.end;
   }
-  return `<![CDATA[${(content + text(position)).replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
+  return asCdata(content + text(position));
+}
+
+function asCdata(text: string): string {
+  return `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
+}
+
+/** Whether a section holds another, as a pasted script does. The inner one's end then seems to be the outer one's. */
+function hasNestedCdata(source: string): boolean {
+  if (!source.startsWith('<![CDATA[') || !source.endsWith(']]>')) return false;
+  const inner = source.indexOf('<![CDATA[', 1);
+  return (
+    inner > 0 &&
+    inner < source.indexOf(']]>') &&
+    source.split(']]>').length >= source.split('<![CDATA[').length &&
+    !source.includes(']]><![CDATA[')
+  );
 }
 
 function withoutPrefix({ kind, name, inside }: Tag): string {

@@ -28,7 +28,8 @@ export async function readXmlFeed(text: string, base: string | undefined): Promi
   if (root.kind === 'failed') return root;
   const mended = mend(xml, root);
   if (typeof mended !== 'string') return mended;
-  const document = await parseXml(mended, root.name);
+  const document = await parseXml(mended, root.name).catch(() => undefined);
+  if (!document) return failure('not-a-feed');
   const format = formatOf(localName(root.name), document.$);
   const scope = new Scope(format.startsWith('atom') ? 'atom' : 'rss').within(document.$);
   const channel: Element = { text: '', attributes: { ...document.$ }, children: undefined };

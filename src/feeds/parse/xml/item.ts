@@ -1,4 +1,6 @@
 import type { FeedItem } from '../../../core/feed.js';
+import { htmlToText } from '../../html/index.js';
+import { readTime } from '../dates.js';
 import { permalink, relativePermalink } from '../links.js';
 import { distinct, present, unlessEmpty } from '../result.js';
 import { line, looseLine, personName } from '../text.js';
@@ -7,7 +9,6 @@ import {
   attribute,
   baseOf,
   children,
-  date,
   first,
   firstAddress,
   html,
@@ -19,7 +20,7 @@ import {
   text,
   type Element,
 } from './element.js';
-import { mediaHolders, readMedia } from './media.js';
+import { isRatedAdult, mediaHolders, readMedia } from './media.js';
 import type { FieldName } from './names.js';
 
 /** What an item takes from the feed around it. */
@@ -28,6 +29,8 @@ export interface Surroundings {
   /** Whether `base` comes from an `xml:base`, which outranks the item's link as the base of its HTML. */
   isBaseDeclared: boolean;
   author: string | undefined;
+  isAdult: boolean | undefined;
+  isMastodon: boolean;
 }
 
 interface Body {
@@ -45,6 +48,8 @@ const DATES: FieldName[] = [
   ...(['rss.pubdate', 'atom.published', 'atom.issued', 'dc.issued', 'dc.date'] as const),
   ...(['atom.updated', 'atom.modified', 'dc.modified', 'atom.created', 'dc.created'] as const),
 ];
+/** Mastodon puts a warning before the text, after a bold label in the author's language. */
+const CONTENT_WARNING = /^<p><strong>[^<]*<\/strong>(.{1,5000}?)<\/p>\s*<hr\b/s;
 
 export function readItem(item: Element, surroundings: Surroundings): FeedItem {
   const base = baseOf(item, surroundings.base);
@@ -58,7 +63,10 @@ export function readItem(item: Element, surroundings: Surroundings): FeedItem {
   const [summary, content] = [first(item, SUMMARIES, body), first(item, CONTENTS, body)];
   const shown = summary ?? content ?? fromMedia(item, (holder) => first(holder, STAND_INS, body));
   const isBaseDeclared = surroundings.isBaseDeclared || attribute(item, 'xml:base') !== undefined;
-  const { enclosure, image } = readMedia(item, base);
+  const time = first(item, DATES, (element) => readTime(text(element)));
+  const categories = readCategories(item);
+  const warning = surroundings.isMastodon ? CONTENT_WARNING.exec(shown?.html ?? '')?.[1] : undefined;
+  const isAdult = (isRatedAdult(item) ?? surroundings.isAdult) || categories.some((name) => /^nsfw$/i.test(name));
   return present({
     id,
     isPermaLink,
@@ -68,10 +76,12 @@ export function readItem(item: Element, surroundings: Surroundings): FeedItem {
     contentHtml: summary && content?.html,
     baseUrl: baseOf((content ?? shown)?.element, isBaseDeclared ? base : (link ?? base)),
     author: readAuthor(item) ?? first(item, ['atom.source'], readAuthor) ?? surroundings.author,
-    published: first(item, DATES, date),
-    categories: readCategories(item),
-    enclosure,
-    image,
+    published: time?.ms,
+    isFloating: time?.isFloating,
+    categories,
+    ...readMedia(item, base),
+    isSensitive: isAdult || warning !== undefined || undefined,
+    contentWarning: warning && line(htmlToText(warning)),
     comments: firstAddress(item, ['rss.comments'], base) ?? address(related(item, 'replies').find(isWebPage), base),
     source: readSource(item, base),
   });

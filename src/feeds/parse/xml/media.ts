@@ -1,16 +1,20 @@
-import type { Enclosure } from '../../../core/feed.js';
+import type { Enclosure, FeedItem, Picture } from '../../../core/feed.js';
 import { isWorthShowing } from '../../html/images.js';
-import { present } from '../result.js';
-import { wholeNumber } from '../text.js';
-import { address, attribute, children, firstAddress, related, type Element } from './element.js';
+import { MAX_PICTURES, present } from '../result.js';
+import { seconds, wholeNumber } from '../text.js';
+import { address, attribute, children, first, firstAddress, related, text, type Element } from './element.js';
 import type { FieldName } from './names.js';
 
 /** Most items have none of these, and are then spared the search. */
 const SOURCES: FieldName[] = [
   ...(['rss.enclosure', 'atom.link', 'enc.enclosure', 'rss.image', 'itunes.image'] as const),
-  ...(['media.group', 'media.content', 'media.thumbnail'] as const),
+  ...(['media.group', 'media.content', 'media.thumbnail', 'itunes.duration'] as const),
 ];
 const IMAGE_PATH = /\.(?:jpe?g|png|gif|webp|avif)(?:$|[?#])/i;
+const OTHER_FILE = /\.(?:mp[34]|m4[av]|m3u8|mov|webm|og[agv]|opus|wav|aac|flac|flv|swf|pdf|zip|html?)(?:$|[?#])/i;
+const ADULT = /^(?:adult|true|nc-17|x)$/i;
+
+type Media = Pick<FeedItem, 'enclosure' | 'image' | 'pictures' | 'durationSeconds'>;
 
 /** The elements that may hold an item's Media RSS details: the item, its groups, and their `media:content`. */
 export function mediaHolders(item: Element): Element[] {
@@ -18,7 +22,7 @@ export function mediaHolders(item: Element): Element[] {
   return groups.concat(groups.flatMap((group) => children(group, 'media.content')));
 }
 
-export function readMedia(item: Element, base: string | undefined): { enclosure?: Enclosure; image?: string } {
+export function readMedia(item: Element, base: string | undefined): Media {
   if (!SOURCES.some((name) => children(item, name).length > 0)) return {};
   const holders = mediaHolders(item);
   const contents = holders.flatMap((holder) => children(holder, 'media.content'));
@@ -38,7 +42,51 @@ export function readMedia(item: Element, base: string | undefined): { enclosure?
       widest(enclosures.filter(isImage), base) ??
       firstAddress(item, ['itunes.image'], base) ??
       imageAddress(children(item, 'rss.image')[0], base),
+    pictures: listPictures(item, enclosures.filter(isImage), base),
+    durationSeconds:
+      first(item, ['itunes.duration'], (duration) => seconds(text(duration))) ??
+      contents.map((content) => seconds(attribute(content, 'duration'))).find(Boolean),
   };
+}
+
+/** Whether Media RSS rates a channel, an item or any of its media as adult. Undefined where it gives no rating. */
+export function isRatedAdult(parent: Element): boolean | undefined {
+  const ratings = mediaHolders(parent).flatMap((holder) =>
+    children(holder, 'media.rating').concat(children(holder, 'media.adult')),
+  );
+  return ratings.length > 0 ? ratings.some((rating) => ADULT.test(text(rating) ?? '')) : undefined;
+}
+
+function listPictures(item: Element, enclosures: Element[], base: string | undefined): Picture[] | undefined {
+  const pictures = new Map<string, Picture>();
+  const add = (element: Element, group?: number, isThumbnail?: true): void => {
+    const url = pictures.size < MAX_PICTURES && address(element, base);
+    const sizes = [attribute(element, 'width'), attribute(element, 'height')];
+    if (!url || pictures.has(url) || !isWorthShowing(url, sizes)) return;
+    pictures.set(
+      url,
+      present({ url, width: wholeNumber(sizes[0]), height: wholeNumber(sizes[1]), group, isThumbnail }),
+    );
+  };
+  // The members of a group are versions of one thing, and so are a `media:content` and its thumbnails.
+  const groups = children(item, 'media.content').concat(children(item, 'media.group')).map(mediaHolders);
+  for (const [group, members] of groups.entries()) {
+    const hasVersions = members.length > 1 || children(members[0], 'media.thumbnail').length > 0;
+    for (const member of members.filter(mayBePicture)) add(member, hasVersions ? group : undefined);
+  }
+  for (const enclosure of enclosures) add(enclosure);
+  for (const [group, members] of groups.entries())
+    for (const thumbnail of members.flatMap((member) => children(member, 'media.thumbnail')))
+      add(thumbnail, group, true);
+  for (const thumbnail of children(item, 'media.thumbnail')) add(thumbnail, undefined, true);
+  return pictures.size > 0 ? [...pictures.values()] : undefined;
+}
+
+/** The type outranks the medium, since Mastodon calls a looping video an image. With neither, most are pictures. */
+function mayBePicture(content: Element): boolean {
+  const kind = attribute(content, 'type') ?? attribute(content, 'medium');
+  if (kind) return /^image/i.test(kind);
+  return !attribute(content, 'duration') && !OTHER_FILE.test(attribute(content, 'url') ?? '');
 }
 
 export function imageAddress(image: Element | undefined, base: string | undefined): string | undefined {

@@ -17,8 +17,8 @@ const VOCABULARIES = {
   ],
   content: ['encoded'],
   xhtml: ['body'],
-  media: ['group', 'content', 'thumbnail', 'title', 'description'],
-  itunes: ['title', 'author', 'summary', 'subtitle', 'image', 'category'],
+  media: ['group', 'content', 'thumbnail', 'title', 'description', 'rating', 'adult'],
+  itunes: ['title', 'author', 'summary', 'subtitle', 'image', 'category', 'duration'],
   enc: ['enclosure'],
   webfeeds: ['icon'],
 } as const;
