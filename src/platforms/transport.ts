@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { rootCertificates } from 'node:tls';
 import { Agent, Pool, ProxyAgent, type Dispatcher } from 'undici';
 import { SECOND_MS } from '../core/time.js';
-import { trustIn } from '../feeds/transport/dial.js';
 import { proxyChooser, proxyHeaders, type ProxySettings } from '../feeds/transport/proxy.js';
 
 const DEFAULT_TIMEOUT_MS = 8 * SECOND_MS;
@@ -46,13 +46,13 @@ export type Exchange = HttpAnswer | { kind: 'unsent' | 'lost' | 'too-large'; rea
 export class Transport {
   readonly timeoutMs: number;
   /** For an SDK that makes connections itself. It follows the proxy settings. */
-  readonly dispatcher: Dispatcher;
+  readonly dispatcher: Agent;
   readonly #chooseProxy: (url: URL) => URL | undefined;
 
   constructor({ proxy = {}, extraCa, timeoutMs = DEFAULT_TIMEOUT_MS }: TransportSettings = {}) {
     this.timeoutMs = timeoutMs;
     this.#chooseProxy = proxyChooser(proxy);
-    const connect = { timeout: CONNECT_TIMEOUT_MS, ...trustIn(extraCa) };
+    const connect = { timeout: CONNECT_TIMEOUT_MS, ...(extraCa && { ca: [...rootCertificates, extraCa] }) };
     this.dispatcher = new Agent({
       factory: (origin) => {
         const via = this.proxyFor(origin);
@@ -136,7 +136,7 @@ export class Transport {
 
   /** Lets the requests in flight finish. Later ones are `unsent`. */
   async close(): Promise<void> {
-    if (!(this.dispatcher as Agent).closed) await this.dispatcher.close();
+    if (!this.dispatcher.closed) await this.dispatcher.close();
   }
 }
 

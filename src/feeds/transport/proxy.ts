@@ -74,7 +74,10 @@ export function openTunnel(socket: Socket, proxy: URL, authority: string, signal
     http
       .request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket, signal })
       .on('connect', ({ statusCode: status = 0, headers: { server } }) => {
-        if (status >= 200 && status < 300) return resolve({ kind: 'open' });
+        if (status >= 200 && status < 300) {
+          resolve({ kind: 'open' });
+          return;
+        }
         socket.destroy();
         const reason = status === 403 ? `HTTP 403, CONNECT ${authority}` : `HTTP ${status}`;
         const isUnsupported = [400, 403, 404, 405, 501].includes(status);
