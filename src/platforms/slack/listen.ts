@@ -22,8 +22,7 @@ function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void
 
   app.command(ANY, async ({ ack, command }) => {
     await ack();
-    const { text: typed = '' }: { text?: string } = command;
-    const text = await restoreEmoji(typed);
+    const text = await restoreEmoji(command.text || '');
     await converse({
       input: { kind: 'line', text: `${command.command} ${unescapeCommand(text)}`.trim() },
       channelId: command.channel_id,
