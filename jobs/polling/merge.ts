@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { FetchResult } from '../../src/core/fetch.js';
 import { wholeKey } from '../../src/core/identity/fingerprint.js';
 import type { Channel } from '../../src/core/model.js';
+import type { Poll } from '../../src/core/poll-plan.js';
 import type { Feed } from '../../src/core/source.js';
 import type { Queries } from '../../src/store/index.js';
 import type { RelayContext } from '../../src/relay/context.js';
@@ -12,7 +12,7 @@ interface Convergence {
   /** The feed whose address now leads to that of `twin`. */
   feed: Feed;
   twin: Feed;
-  reading: FetchResult;
+  poll: Poll;
   askedAt: number;
 }
 
@@ -55,7 +55,8 @@ export async function commitMerge(
   convergence: Convergence,
   context: RelayContext,
 ): Promise<Channel[]> {
-  const { feed, twin, reading, askedAt } = convergence;
+  const { feed, twin, poll, askedAt } = convergence;
+  const reading = poll.result;
   const lock = ({ id, version }: Feed): Promise<Feed | undefined> =>
     queries.feeds.lock(id, id === feed.id ? version : undefined);
   const [from, into] =
@@ -72,10 +73,11 @@ export async function commitMerge(
     await queries.feeds.save({ ...from, state: { ...from.state, validators: {} } });
     return [];
   }
-  const own = await commitPoll(queries, from, reading, context);
+  const own = await commitPoll(queries, from, reading, context, poll);
   // The twin may know items that came after this document, which this feed's channels have yet to get.
   if (into.readAt >= askedAt) return own.channels;
-  const theirs = await commitPoll(queries, into, reading, context);
+  const twinReading = poll.latest ?? reading;
+  const theirs = await commitPoll(queries, into, twinReading, context);
   await mergeItems(queries, from.id, into.id, context.now());
   await mergeSubscriptions(queries, from.id, into.id);
   await removeFeed(queries, from.id);

@@ -34,6 +34,18 @@ export interface Failure {
   problem: FeedProblem;
 }
 
+/** The host's allowance is used up for now, which is no failure. */
+export interface Waiting {
+  kind: 'waiting';
+  host: string;
+  until: number;
+  waitMs: number;
+  /** The time that the allowance gives each request. */
+  spacingMs: number;
+  /** Whether it took a 429 to find out. */
+  wasRefused: boolean;
+}
+
 /** What tells whether a feed changed since it was last read. The headers are kept exactly as received. */
 export interface Validators {
   etag?: string;
@@ -47,6 +59,10 @@ interface Answered {
   freshForMs?: number;
   /** Where an unbroken chain of permanent redirects led. */
   movedTo?: string;
+  /** How long the answer took, if that was long. */
+  slowMs?: number;
+  /** The time that the host's allowance gives each request, if that allowance is scarce. */
+  spacingMs?: number;
 }
 
 export interface FeedDocument extends Answered {
@@ -56,7 +72,8 @@ export interface FeedDocument extends Answered {
   prints: Fingerprint[];
 }
 
-export type FetchResult = FeedDocument | (Answered & { kind: 'unchanged' }) | Failure;
+export type Success = FeedDocument | (Answered & { kind: 'unchanged'; isNotModified?: true });
+export type FetchResult = Success | Failure;
 
 /** The feed behind an address that a user gave. */
 export interface FoundFeed {
@@ -68,11 +85,18 @@ export interface FoundFeed {
   others: { url: string; title?: string }[];
 }
 
+/** What a reply says about further requests to its host. */
+export interface RateSignals {
+  /** A 429, or a 503 with `Retry-After`. */
+  isRefusal: boolean;
+  retryAfterMs?: number;
+  quota?: { remaining: number; resetMs: number; limit?: number; windowMs?: number };
+}
+
 /** Keeps the manners that all requests to one host share. A host is `URL.host`, so it includes an unusual port. */
 export interface HostGate {
-  /** Runs `request` once the host has a free place. */
-  run<T>(host: string, request: () => Promise<T>): Promise<T>;
-  /** When the host may be asked again, if it is resting. */
-  restingUntil(host: string): Promise<number | undefined>;
-  rest(host: string, until: number): Promise<void>;
+  /** Runs `request` as one of the host's concurrent requests, or else says why the address may not be asked now. */
+  run(url: URL, request: () => Promise<void>): Promise<Failure | Waiting | undefined>;
+  /** Takes note of a reply's signals. `refusal` is what the reply amounts to, if it is one. */
+  learn(url: URL, signals: RateSignals): Promise<{ refusal?: Failure | Waiting; spacingMs?: number }>;
 }

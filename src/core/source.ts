@@ -19,12 +19,32 @@ export interface FeedFailure {
   lastAt: number;
   /** Whether the feed's channels were told. */
   announced: boolean;
+  /** Set while the failure may be the network's and has not been put down to the feed. */
+  unreachable?: true;
+  /** Set while the feed fails together with others, which its channels hear of once for all. */
+  outage?: 'unannounced' | 'announced';
 }
 
 export interface PollState extends PollHints {
   validators: Validators;
   freshForMs?: number;
   failure?: FeedFailure;
+  /** Set until the first read of a feed that was stored without one. */
+  unread?: true;
+  /** When the server last sent the whole document. */
+  fullReadAt?: number;
+  /** Set for good once a 304 has hidden a change. */
+  validatorsLied?: true;
+  /** How long the last answer took, if that was long. */
+  slowMs?: number;
+  /** The shorter interval that keeps up with the feed's items, and when it was last needed. */
+  turnover?: { intervalMs: number; at: number };
+  /** The latest span of time from which items may be missing. */
+  gap?: { from: number; to: number };
+  /** The longer interval that the host's allowance leaves the feed. */
+  allowedIntervalMs?: number;
+  /** How many polls in a row the host refused although its allowance should have had room. */
+  refusals?: number;
 }
 
 /** How often a feed's subscribers want it polled. */

@@ -1,25 +1,39 @@
 import { createHash } from 'node:crypto';
-import type { Failure, FeedDocument, FetchResult, FoundFeed, Validators } from '../core/fetch.js';
+import type { Failure, FeedDocument, FetchResult, FoundFeed, Validators, Waiting } from '../core/fetch.js';
 import { fingerprint } from '../core/identity/fingerprint.js';
-import type { Visit } from './discover.js';
+import type { Postponed, Visit } from './discover.js';
+import { MAX_ALLOWANCE_WAIT_MS, MAX_BYTES_IN_FLIGHT } from './limits.js';
+import { MemoryBudget, MemoryLease } from './memory.js';
 import type { Parsed } from './parse-aside.js';
 import type { FeedSource } from './parse/index.js';
-import { Client, type Answer, type ClientOptions } from './transport/client.js';
+import { request, type Answer } from './transport/client.js';
 import type { HeaderList } from './transport/connections.js';
 import { withoutCredentials } from './transport/credentials.js';
 import { failure } from './transport/errors.js';
 import { isSuccess } from './transport/exchange.js';
-import { freshForMs, isChallenge, pushLinks, statusProblem } from './transport/replies.js';
+import { freshForMs, isChallenge, isInFuture, pushLinks, statusProblem } from './transport/replies.js';
+import { Sender, type SenderOptions, type Session } from './transport/sender.js';
 
 const ACCEPT_FEEDS =
   'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8';
 
-export interface FetcherOptions extends ClientOptions {
+export interface FetcherOptions extends SenderOptions {
+  maxBytesInFlight?: number;
   parse: (source: FeedSource, isBusy: boolean) => Promise<Parsed>;
 }
 
-/** No method rejects for anything that the network does. */
+/** Fetches whose documents count as in flight until the session ends, and which report a wait for the allowance. */
+export interface FetchSession {
+  poll(url: string, validators: Validators): Promise<FetchResult | Waiting>;
+  find(url: string): Promise<FoundFeed | Failure | Postponed>;
+  /** The size of its large documents so far. */
+  bytes(): number;
+}
+
+/** No method rejects for anything that the network does. All but `session` wait a while for a host's allowance. */
 export interface Fetcher {
+  /** Runs `work`, which fetches one thing at a time and stores what it has read. */
+  session<T>(work: (session: FetchSession) => Promise<T>, hints?: Pick<Session, 'slowMs' | 'onStall'>): Promise<T>;
   /** One conditional poll. A 304, or a body with the same digest, is 'unchanged' and is not parsed. */
   poll(url: string, validators: Validators): Promise<FetchResult>;
   /** Site rules, then the URL as a feed, then the page's `<link rel="alternate">`. One request when it is a feed. */
@@ -38,67 +52,108 @@ export interface Fetcher {
 function conditionalHeaders({ etag, lastModified }: Validators): HeaderList {
   const headers = ['Accept', ACCEPT_FEEDS];
   if (etag) headers.push('If-None-Match', etag);
-  if (lastModified) headers.push('If-Modified-Since', lastModified);
+  if (lastModified && !isInFuture(lastModified)) headers.push('If-Modified-Since', lastModified);
   return headers;
+}
+
+/** Every real change would be older than a date from the future, and so get a 304. */
+function lastModifiedOf({ 'last-modified': date }: Answer['headers']): string | undefined {
+  return isInFuture(date) ? undefined : date;
 }
 
 function validatorsOf({ headers, body }: Answer): Validators {
   const bodyDigest = createHash('sha256').update(body).digest('base64url');
-  return { etag: headers.etag, lastModified: headers['last-modified'], bodyDigest };
+  return { etag: headers.etag, lastModified: lastModifiedOf(headers), bodyDigest };
 }
 
-function unchanged({ headers, movedTo }: Answer, validators: Validators): FetchResult {
-  return { kind: 'unchanged', validators, freshForMs: freshForMs(headers), movedTo };
+function unchanged({ status, headers, movedTo, slowMs, spacingMs }: Answer, validators: Validators): FetchResult {
+  const isNotModified = status === 304 || undefined;
+  return { kind: 'unchanged', isNotModified, validators, freshForMs: freshForMs(headers), movedTo, slowMs, spacingMs };
+}
+
+function isWaiting(outcome: { kind: string }): outcome is Waiting {
+  return outcome.kind === 'waiting';
 }
 
 /** Throws when a proxy setting is unusable. */
 export function createFetcher(options: FetcherOptions): Fetcher {
-  const client = new Client(options);
+  const sender = new Sender(options);
+  const budget = new MemoryBudget(options.maxBytesInFlight ?? MAX_BYTES_IN_FLIGHT);
   let discovery: Promise<typeof import('./discover.js')> | undefined;
 
-  async function get(url: string, accept: string): Promise<Answer | Failure> {
-    const answer = await client.request(url, ['Accept', accept]);
-    return answer.kind === 'failed' || isSuccess(answer.status) ? answer : failure(statusProblem(answer));
+  function openSession(reportsWait: boolean, hints?: Pick<Session, 'slowMs' | 'onStall'>): Session {
+    const memory = new MemoryLease(budget);
+    return { memory, waitLeftMs: MAX_ALLOWANCE_WAIT_MS, reportsWait, slowMs: hints?.slowMs, onStall: hints?.onStall };
+  }
+
+  /** A session for one call, to which too long a wait is a failure. */
+  async function alone<T extends { kind: string }>(
+    work: (session: Session) => Promise<T | Waiting>,
+  ): Promise<T | Failure> {
+    const session = openSession(false);
+    const outcome = await work(session).finally(() => session.memory.shrink(0));
+    return isWaiting(outcome) ? failure({ code: 'rate-limited', host: outcome.host, until: outcome.until }) : outcome;
+  }
+
+  async function get(url: string, accept: string, session: Session): Promise<Answer | Failure | Waiting> {
+    const answer = await request(sender, url, ['Accept', accept], session);
+    return answer.kind !== 'reply' || isSuccess(answer.status) ? answer : failure(statusProblem(answer));
   }
 
   async function readFeed(answer: Answer, validators: Validators): Promise<FeedDocument | Failure> {
-    const { body, headers, movedTo } = answer;
+    const { body, headers, movedTo, slowMs, spacingMs } = answer;
     const url = withoutCredentials(answer.url);
     const source = { body, contentType: headers['content-type'], url };
-    const parsed = await options.parse(source, client.isBusy());
+    const parsed = await options.parse(source, sender.isBusy());
     if (parsed.kind === 'failed') return isChallenge(answer) ? failure({ code: 'bot-challenge' }) : parsed;
     // WebSub ranks the header above the document.
     const feed = { ...parsed.feed, ...pushLinks(headers, url) };
     const prints = parsed.prints ?? feed.items.map(fingerprint);
-    return { kind: 'document', feed, prints, validators, freshForMs: freshForMs(headers), movedTo };
+    return { kind: 'document', feed, prints, validators, freshForMs: freshForMs(headers), movedTo, slowMs, spacingMs };
   }
 
-  async function visit(url: string): Promise<Visit> {
-    const answer = await get(url, ACCEPT_FEEDS);
-    if (answer.kind === 'failed') return { result: answer };
-    return { result: await readFeed(answer, validatorsOf(answer)), answer };
+  async function poll(url: string, known: Validators, session: Session): Promise<FetchResult | Waiting> {
+    const answer = await request(sender, url, conditionalHeaders(known), session);
+    if (answer.kind !== 'reply') return answer;
+    if (answer.status === 304 && (known.etag || known.lastModified)) {
+      const { etag = known.etag } = answer.headers;
+      const lastModified = lastModifiedOf(answer.headers) ?? known.lastModified;
+      return unchanged(answer, { etag, lastModified, bodyDigest: known.bodyDigest });
+    }
+    if (!isSuccess(answer.status)) return failure(statusProblem(answer));
+    const validators = validatorsOf(answer);
+    return validators.bodyDigest === known.bodyDigest ? unchanged(answer, validators) : readFeed(answer, validators);
+  }
+
+  async function find(address: string, session: Session): Promise<FoundFeed | Failure | Postponed> {
+    const { discover } = await (discovery ??= import('./discover.js'));
+    return discover(address, async (url): Promise<Visit> => {
+      const answer = await get(url, ACCEPT_FEEDS, session);
+      if (answer.kind !== 'reply') return { result: answer };
+      return { result: await readFeed(answer, validatorsOf(answer)), answer };
+    });
   }
 
   return {
-    async poll(url, known) {
-      const answer = await client.request(url, conditionalHeaders(known));
-      if (answer.kind === 'failed') return answer;
-      if (answer.status === 304 && (known.etag || known.lastModified)) {
-        const { etag = known.etag, 'last-modified': lastModified = known.lastModified } = answer.headers;
-        return unchanged(answer, { etag, lastModified, bodyDigest: known.bodyDigest });
+    async session(work, hints) {
+      const session = openSession(true, hints);
+      try {
+        return await work({
+          poll: (url, known) => poll(url, known, session),
+          find: (url) => find(url, session),
+          bytes: () => session.memory.bytes,
+        });
+      } finally {
+        session.memory.shrink(0);
       }
-      if (!isSuccess(answer.status)) return failure(statusProblem(answer));
-      const validators = validatorsOf(answer);
-      return validators.bodyDigest === known.bodyDigest ? unchanged(answer, validators) : readFeed(answer, validators);
     },
 
-    async find(url) {
-      const { discover } = await (discovery ??= import('./discover.js'));
-      return discover(url, visit);
-    },
+    poll: (url, known) => alone<FetchResult>((session) => poll(url, known, session)),
+
+    find: (url) => alone<FoundFeed | Failure>((session) => find(url, session)),
 
     async download(url) {
-      const answer = await get(url, '*/*');
+      const answer = await alone<Answer | Failure>((session) => get(url, '*/*', session));
       if (answer.kind === 'failed') return answer;
       return { kind: 'body', body: answer.body, contentType: answer.headers['content-type'] };
     },
@@ -106,14 +161,14 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     async postForm(url, form) {
       const body = new URLSearchParams(form).toString();
       const headers = ['Content-Type', 'application/x-www-form-urlencoded', 'Content-Length', String(body.length)];
-      const answer = await client.request(url, headers, body);
+      const answer = await alone<Answer | Failure>((session) => request(sender, url, headers, session, body));
       return answer.kind === 'failed'
         ? answer
         : { kind: 'answer', status: answer.status, text: answer.body.toString() };
     },
 
     close() {
-      client.close();
+      sender.close();
       return Promise.resolve();
     },
   };

@@ -1,6 +1,9 @@
+import { formatDuration } from '../core/duration.js';
 import type { Message, Span } from '../core/message.js';
 import type { ChannelSettings, Followed } from '../core/model.js';
+import { recentGap } from '../core/poll-plan.js';
 import type { Feed } from '../core/source.js';
+import { MINUTE_MS, SECOND_MS } from '../core/time.js';
 import { formatTime } from '../locales/format.js';
 import { catalogue } from '../locales/index.js';
 import { feedName } from './item.js';
@@ -23,13 +26,36 @@ export function feedNotice(
   return { ...notice(spans), tags: subscription.options.tags };
 }
 
+export function outageNotice(kind: 'outage' | 'all-clear', followed: Followed, settings: ChannelSettings): Message {
+  const words = catalogue(settings.language).notice;
+  const { subscription, feed } = followed;
+  const since = formatTime(feed.state.failure?.since ?? feed.readAt, settings);
+  return { ...notice(kind === 'outage' ? words.outage(since) : words.allClear()), tags: subscription.options.tags };
+}
+
+function roughly(durationMs: number): string {
+  const unitMs = durationMs < 2 * MINUTE_MS ? SECOND_MS : MINUTE_MS;
+  return formatDuration(Math.max(1, Math.round(durationMs / unitMs)) * unitMs);
+}
+
+/** Whether `checkLines` has more to say than when the feed is checked. */
+export function hasCheckNews({ state }: Feed, now: number): boolean {
+  return Boolean(state.failure ?? recentGap(state, now) ?? state.allowedIntervalMs ?? state.unread);
+}
+
 /** What `/feeds status` says of a feed's polls, a line each. */
 export function checkLines(feed: Feed, settings: ChannelSettings, now: number): Span[][] {
   const { checks, problem } = catalogue(settings.language);
-  const { failure } = feed.state;
+  const { failure, unread, allowedIntervalMs, turnover } = feed.state;
+  const gap = recentGap(feed.state, now);
   const time = (at: number): string => formatTime(at, settings);
-  const lines = [checks.lastCheck(time(failure?.lastAt ?? feed.readAt))];
+  const lines = [unread && !failure ? checks.unread() : checks.lastCheck(time(failure?.lastAt ?? feed.readAt))];
   if (feed.nextPollAt !== null) lines.push(checks.nextCheck(time(Math.max(feed.nextPollAt, now))));
-  if (failure) lines.push(checks.lastError(problem(failure.problem)), checks.lastSuccess(time(feed.readAt)));
+  if (allowedIntervalMs) lines.push(checks.slowed(roughly(allowedIntervalMs)));
+  else if (turnover) lines.push(checks.hastened(roughly(turnover.intervalMs)));
+  if (failure) lines.push(checks.lastError(problem(failure.problem)));
+  if (failure?.outage) lines.push(checks.outage());
+  if (failure && !unread) lines.push(checks.lastSuccess(time(feed.readAt)));
+  if (gap) lines.push(checks.gap(time(gap.from), time(gap.to)));
   return lines;
 }

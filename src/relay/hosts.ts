@@ -1,24 +1,84 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { HostGate } from '../core/fetch.js';
+import { limitsAfter, refusalOf, spacingOf, type HostLimits } from '../core/host-limits.js';
 import type { Store } from '../store/index.js';
 import type { Limits } from './engine.js';
 
-/** How soon this process learns of a rest that another one was asked for. */
+/** How soon this process learns of a limit that another one was given. */
 const REFRESH_MS = 100;
 
-export function createHostGate(store: Store, limits: Limits, clock: () => number): HostGate {
-  let cache: { rests: Promise<Map<string, number>>; loadedAt: number } | undefined;
+/** Where the hosts' limits are kept. */
+interface HostRecords {
+  all(): Promise<Map<string, HostLimits>>;
+  update(host: string, change: (before: HostLimits) => HostLimits): Promise<void>;
+}
+
+export function recordsInMemory(): HostRecords {
+  const hosts = new Map<string, HostLimits>();
   return {
-    run: (host, request) => limits.atHost(host, request),
-    async restingUntil(host) {
-      const now = clock();
-      if (!cache || now - cache.loadedAt > REFRESH_MS) cache = { rests: store.hosts.resting(now), loadedAt: now };
-      const until = (await cache.rests).get(host);
-      return until !== undefined && until > now ? until : undefined;
-    },
-    async rest(host, until) {
-      const saving = store.transaction(({ hosts }) => hosts.rest(host, until));
-      cache = { rests: saving.then(() => store.hosts.resting(clock())), loadedAt: clock() };
-      await cache.rests;
+    all: () => Promise.resolve(hosts),
+    update: (host, change) => Promise.resolve(void hosts.set(host, change(hosts.get(host) ?? {}))),
+  };
+}
+
+/** An address may hold a secret. */
+function digestOf({ href }: URL): string {
+  return createHash('sha256').update(href).digest('base64url').slice(0, 16);
+}
+
+export function gateOver(records: HostRecords, limits: Limits, clock: () => number): HostGate {
+  const lastInLine = new Map<string, Promise<unknown>>();
+  const limitsOf = async ({ host }: URL): Promise<HostLimits> => (await records.all()).get(host) ?? {};
+
+  /** Within this process only, which is enough because one job at a time polls a host. */
+  function oneAtATime<T>(host: string, work: () => Promise<T>): Promise<T> {
+    const result = (lastInLine.get(host) ?? Promise.resolve()).then(work, work);
+    lastInLine.set(host, result);
+    return result.finally(() => lastInLine.get(host) === result && lastInLine.delete(host));
+  }
+
+  return {
+    run: (url, request) =>
+      limits.atHost(url.host, async () => {
+        if (!(await records.all()).has(url.host)) return void (await request());
+        return oneAtATime(url.host, async () => {
+          const refusal = refusalOf(await limitsOf(url), url.host, digestOf(url), clock());
+          if (!refusal) await request();
+          return refusal;
+        });
+      }),
+
+    async learn(url, signals) {
+      const [address, now] = [digestOf(url), clock()];
+      const change = (before: HostLimits): HostLimits => limitsAfter(before, address, signals, now);
+      const before = await limitsOf(url);
+      const after = change(before);
+      if (!isDeepStrictEqual(before, after)) await records.update(url.host, change);
+      const refusal = signals.isRefusal ? refusalOf(after, url.host, address, now) : undefined;
+      return {
+        refusal: refusal?.kind === 'waiting' ? { ...refusal, wasRefused: true } : refusal,
+        spacingMs: after.allowance && spacingOf(after.allowance),
+      };
     },
   };
+}
+
+export function createHostGate(store: Store, limits: Limits, clock: () => number): HostGate {
+  let cache: { hosts: Promise<Map<string, HostLimits>>; loadedAt: number } | undefined;
+  const records: HostRecords = {
+    all() {
+      const now = clock();
+      if (!cache || Math.abs(now - cache.loadedAt) > REFRESH_MS)
+        cache = { hosts: store.hosts.resting(now), loadedAt: now };
+      return cache.hosts;
+    },
+    async update(host, change) {
+      const saving = store.transaction(({ hosts }) => hosts.update(host, change));
+      cache = { hosts: saving.then(() => store.hosts.resting(clock())), loadedAt: clock() };
+      await cache.hosts;
+      cache = undefined;
+    },
+  };
+  return gateOver(records, limits, clock);
 }

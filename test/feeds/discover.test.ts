@@ -85,3 +85,9 @@ test('names the encoding as the reason why a page cannot be read', async () => {
   site.serve('/', page(link('/feed'), '<meta charset="iso-2022-cn">'));
   expect(await fetcher.find(site.url())).toEqual(failed({ code: 'unsupported-encoding' }));
 });
+
+test('an address with a secret is found as it was given, wherever it redirects', async () => {
+  const { fetcher, site } = await setUp();
+  site.serve('/feed?token=s3cr3t', (_request, response) => response.writeHead(301, { location: '/feed' }).end());
+  expect(await fetcher.find(site.url('/feed?token=s3cr3t'))).toMatchObject({ url: site.url('/feed?token=s3cr3t') });
+});

@@ -5,6 +5,7 @@ import { DAY_MS, MINUTE_MS } from '../../src/core/time.js';
 import { parseAllowList } from '../../src/feeds/guard.js';
 import { MAX_BODY_BYTES } from '../../src/feeds/limits.js';
 import { until } from '../support/wait.js';
+import { rss } from '../support/site.js';
 import { failed, FEED, feedSite, reply, setUp } from './fetching.js';
 
 const NOON = 'Wed, 01 Jan 2020 12:00:00 GMT';
@@ -20,6 +21,7 @@ test('sends validators back as received, and keeps them through a 304 that omits
   site.serve('/feed', reply(304, { 'cache-control': 'max-age=60' }));
   expect(await fetcher.poll(site.url('/feed'), validators)).toEqual({
     kind: 'unchanged',
+    isNotModified: true,
     validators,
     freshForMs: 60_000,
   });
@@ -99,10 +101,10 @@ test('reports a name that does not resolve', async () => {
   expect(await fetcher.poll('http://feeds.invalid/', {})).toEqual(failed({ code: 'dns', host: 'feeds.invalid' }));
 });
 
-test('times out on a body that trickles, but not on the wait for a place', async () => {
+test('times out on a body that trickles, but not on the wait for its turn', async () => {
   const { fetcher, site, gate } = await setUp({ timeoutMs: 1000 });
   site.serve('/slow', (_request, response) => response.write('<rss>'));
-  void gate.run(site.host, () => sleep(100));
+  void gate.run(new URL(site.url()), () => sleep(100));
   const results = await Promise.all([fetcher.poll(site.url('/slow'), {}), fetcher.poll(site.url('/feed'), {})]);
   expect(results).toMatchObject([failed({ code: 'timeout', seconds: 1 }), { kind: 'document' }]);
 });
@@ -133,7 +135,7 @@ test('sends credentials to their own host only, and not to the parser', async ()
   site.serve('/away', reply(301, { location: other.url('/feed') }));
   const base = `http://ann:p%40ss@${site.host}`;
   expect(await fetcher.poll(`${base}/old`, {})).toMatchObject({ movedTo: `${base}/feed` });
-  expect(await fetcher.poll(`${base}/away`, {})).toMatchObject({ movedTo: other.url('/feed') });
+  expect(await fetcher.poll(`${base}/away`, {})).toMatchObject({ kind: 'document', movedTo: undefined });
   expect(site.requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Basic ${btoa('ann:p@ss')}`));
   expect(other.requests[0]?.headers.authorization).toBeUndefined();
   expect(parsed.map(({ url }) => url)).toEqual([site.url('/feed'), other.url('/feed')]);
@@ -144,17 +146,89 @@ test.each([
   [429, { 'retry-after': '120' }, 2 * MINUTE_MS],
   [429, { 'retry-after': '99999999' }, DAY_MS],
   [503, { 'retry-after': TEN_PAST, date: NOON }, 10 * MINUTE_MS],
-])('a %d with %j rests the host, for requests that already wait too', async (status, headers, restMs) => {
-  const { fetcher, site, rests } = await setUp();
+])('a %d with %j backs off from the host, for requests that already wait too', async (status, headers, waitMs) => {
+  const { fetcher, site } = await setUp();
   site.serve('/busy', (request, response) => setTimeout(reply(status, headers), 5, request, response));
   const before = Date.now();
-  const results = await Promise.all([fetcher.poll(site.url('/busy'), {}), fetcher.poll(site.url('/feed'), {})]);
-  results.push(await fetcher.poll(site.url('/feed'), {}));
-  const restsUntil = rests.get(site.host);
-  expect(restsUntil).toBeGreaterThanOrEqual(before + restMs);
-  expect(restsUntil).toBeLessThanOrEqual(Date.now() + restMs);
-  expect(results).toEqual(Array(3).fill(failed({ code: 'rate-limited', host: site.host, until: restsUntil })));
+  const results: any[] = await Promise.all([fetcher.poll(site.url('/busy'), {}), fetcher.poll(site.url('/feed'), {})]);
+  expect(results).toMatchObject(Array(2).fill(failed({ code: 'rate-limited', host: site.host })));
+  for (const [index, expectedMs] of [waitMs, Math.min(waitMs, 15 * MINUTE_MS)].entries()) {
+    expect(results[index].problem.until).toBeGreaterThanOrEqual(before + expectedMs);
+    expect(results[index].problem.until).toBeLessThanOrEqual(Date.now() + expectedMs);
+  }
   expect(site.requests).toHaveLength(1);
+});
+
+const NOON_S = Date.parse(NOON) / 1000;
+test.each([
+  [{ 'x-ratelimit-remaining': '0.0', 'x-ratelimit-used': '1', 'x-ratelimit-reset': '600' }, 600_000],
+  [{ 'x-ratelimit-remaining': '0', 'x-ratelimit-limit': '60', 'x-ratelimit-reset': NOON_S + 600, date: NOON }, 10_000],
+  [{ 'x-rate-limit-remaining': '0', 'x-rate-limit-reset': (NOON_S + 600) * 1000, date: NOON }, 600_000],
+  [{ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '2020-01-01T12:10:00.000Z', date: NOON }, 600_000],
+  [{ 'ratelimit-remaining': '0', 'ratelimit-limit': '10', 'ratelimit-reset': '600' }, 60_000],
+  [{ ratelimit: 'limit=10, remaining=0, reset=600', 'ratelimit-policy': '10;w=1200' }, 120_000],
+  [{ ratelimit: '"default";r=0;t=600', 'ratelimit-policy': '"default";q=100;w=3600' }, 36_000],
+])('learns the allowance in %j, and asks nothing more until it is renewed', async (headers, spacingMs) => {
+  const { fetcher, site } = await setUp();
+  site.serve('/feed', reply(200, headers, FEED));
+  expect(await fetcher.poll(site.url('/feed'), {})).toMatchObject({ kind: 'document', spacingMs });
+  const next: any = await fetcher.session((session) => session.find(site.url('/other')));
+  expect(next).toMatchObject({ kind: 'waiting', url: site.url('/other'), spacingMs });
+  expect(Math.round(next.waitMs / MINUTE_MS)).toBe(10);
+  expect(site.requests).toHaveLength(1);
+});
+
+test('waits for the allowance in the middle of a redirect, which would otherwise never be followed', async () => {
+  const { fetcher, site } = await setUp();
+  site.serve('/old', reply(302, { location: '/feed', 'ratelimit-remaining': '0', 'ratelimit-reset': '0' }));
+  expect(await fetcher.session((session) => session.poll(site.url('/old'), {}))).toMatchObject({ kind: 'document' });
+  expect(site.requests[1]!.time - site.requests[0]!.time).toBeGreaterThan(900);
+});
+
+test('neither keeps nor sends a Last-Modified from the future', async () => {
+  const { fetcher, site } = await setUp();
+  const lastModified = new Date(Date.now() + DAY_MS).toUTCString();
+  site.serve('/feed', reply(200, { 'last-modified': lastModified }, FEED));
+  expect(await fetcher.poll(site.url('/feed'), { lastModified })).toHaveProperty('validators.lastModified', undefined);
+  expect(site.requests[0]!.headers['if-modified-since']).toBeUndefined();
+});
+
+const LARGE = Buffer.from(rss([{ guid: '1', description: 'word '.repeat(80_000) }]));
+test.each([
+  ['plain', reply(200, { 'content-length': LARGE.length }, LARGE)],
+  ['chunked', reply(200, {}, LARGE)],
+  ['compressed', reply(200, GZIP, gzipSync(LARGE))],
+])('%s large documents wait until others are stored, and small ones do not', async (_how, handler) => {
+  const { fetcher, site } = await setUp({ maxBytesInFlight: LARGE.length });
+  site.serve('/large', handler);
+  const held: (() => void)[] = [];
+  let [stalls, stored] = [0, 0];
+  const all = Array.from({ length: 8 }, () =>
+    fetcher.session(
+      async (session) => {
+        const { kind } = await session.poll(site.url('/large'), {});
+        await new Promise<void>((store) => held.push(store));
+        return kind;
+      },
+      { onStall: () => stalls++ },
+    ),
+  );
+  await until(() => stalls + held.length >= 8);
+  expect(await fetcher.poll(site.url('/feed'), {})).toMatchObject({ kind: 'document' });
+  for (; stored < 8; stored++) {
+    await until(() => held.length > 0);
+    expect(held.length).toBeLessThanOrEqual(2);
+    held.shift()!();
+  }
+  expect(await Promise.all(all)).toEqual(Array(8).fill('document'));
+});
+
+test('sessions that each hold a large document and need another all finish', async () => {
+  const { fetcher, site } = await setUp({ maxBytesInFlight: 3 * LARGE.length });
+  site.serve('/large', LARGE);
+  const twice = async ({ poll }: any) => [await poll(site.url('/large'), {}), await poll(site.url('/large'), {})];
+  const results = await Promise.all(Array.from({ length: 6 }, () => fetcher.session(twice)));
+  expect(results.flat().map(({ kind }) => kind)).toEqual(Array(12).fill('document'));
 });
 
 test.each(['127.0.0.1', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]', 'inside.test'])(

@@ -1,8 +1,9 @@
 import { afterEach } from '@jest/globals';
-import type { HostGate } from '../../src/core/fetch.js';
+import { createLocalLimits } from '../../jobs/engines/local-limits.js';
 import { createFetcher, type FetcherOptions } from '../../src/feeds/fetcher.js';
 import { parseAllowList } from '../../src/feeds/guard.js';
 import { parseFeed, type FeedSource } from '../../src/feeds/parse/index.js';
+import { gateOver, recordsInMemory } from '../../src/relay/hosts.js';
 import { rss, startSite, type Handler } from '../support/site.js';
 
 export const FEED = rss([{ guid: '1', title: 'One' }]);
@@ -30,21 +31,17 @@ export async function feedSite() {
   return site;
 }
 
-/** One place for all hosts together, so that a fetch that held a place while asking for another would hang. */
-function narrowGate(rests: Map<string, number>): HostGate {
+/** One request at a time for all hosts together, so that a fetch that kept its turn while asking for another would hang. */
+function narrowGate() {
   let last: Promise<unknown> = Promise.resolve();
-  return {
-    run: (_host, request) => (last = last.then(request)) as Promise<any>,
-    restingUntil: async (host) => rests.get(host),
-    rest: async (host, until) => void rests.set(host, until),
-  };
+  const atHost = (_host: string, request: () => Promise<any>) => (last = last.then(request)) as Promise<any>;
+  return gateOver(recordsInMemory(), { ...createLocalLimits(), atHost }, Date.now);
 }
 
 /** Names under .test resolve to 127.0.0.1, and no other name resolves. */
 export async function setUp(options: Partial<FetcherOptions> = {}) {
-  const rests = new Map<string, number>();
   const parsed: FeedSource[] = [];
-  const gate = narrowGate(rests);
+  const gate = narrowGate();
   const fetcher = createFetcher({
     allowList: parseAllowList('127.0.0.1'),
     gate,
@@ -56,5 +53,5 @@ export async function setUp(options: Partial<FetcherOptions> = {}) {
     ...options,
   });
   afterTest(fetcher.close);
-  return { fetcher, site: await feedSite(), gate, rests, parsed };
+  return { fetcher, site: await feedSite(), gate, parsed };
 }

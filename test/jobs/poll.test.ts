@@ -59,16 +59,16 @@ onBothDatabases((rig) => {
     expect(rig.site.requests).toHaveLength(6);
   });
 
-  test('a 429 rests every feed of the host, across a restart, and they catch up afterwards', async () => {
+  test('a 429 backs off from every feed of the host, across a restart, and they catch up afterwards', async () => {
     for (const name of 'abcdef') await rig.say(`/subscribe ${rig.publish([], `/${name}`)}`);
-    for (const name of 'abcdef') answer(429, { 'retry-after': '3600' }, `/${name}`);
+    for (const name of 'abcdef') answer(429, { 'retry-after': '600' }, `/${name}`);
     await rig.pass();
     expect(rig.site.requests.length).toBeLessThanOrEqual(6 + 2);
     await rig.restart();
     expect(await rig.say(`/subscribe ${rig.publish([], '/g')}`)).toContain('fewer requests');
     for (const name of 'abcdef') rig.publish([story(name)], `/${name}`);
-    expect(await rig.posted(30 * MINUTE_MS)).toEqual([]);
-    expect(await rig.posted(30 * MINUTE_MS)).toHaveLength(6);
+    expect(await rig.posted(6 * MINUTE_MS)).toEqual([]);
+    expect(await rig.posted(6 * MINUTE_MS)).toHaveLength(6);
   });
 
   test('tells the channel once when a feed has failed for a day, and once when it recovers', async () => {
@@ -77,7 +77,7 @@ onBothDatabases((rig) => {
     const heard: [number, string][] = [];
     for (let hour = 1; hour <= 60; hour++) for (const { text } of await rig.pass(HOUR_MS)) heard.push([hour, text]);
     expect(heard).toEqual([[25, expect.stringMatching(/News has been failing for a day.*404/)]]);
-    expect(rig.site.requests.length).toBeLessThan(20);
+    expect(rig.site.requests.length).toBeLessThan(35);
     expect(await rig.say('/feeds list')).toMatch(/1 failing[^]*404/);
     rig.publish(stories(1, 2));
     expect(await rig.posted(6 * HOUR_MS)).toEqual([expect.stringContaining('recovered'), 'Story 2']);
@@ -143,6 +143,59 @@ onBothDatabases((rig) => {
     await until(() => rig.sent.length === 3);
     release();
     expect(await round).toHaveLength(3);
+  });
+
+  test.each(['/private?token=s3cr3t', '/private/9f8Kq2Zx7LmW4vRt6YbN3cHd'])(
+    'a redirect from %s to a public feed neither merges the two nor drops the secret',
+    async (path) => {
+      await rig.say(`/subscribe ${rig.publish(stories(1, 1))}`, 'public');
+      await rig.say(`/subscribe ${rig.publish([story('secret')], path)}`, 'private');
+      answer(301, { location: '/feed' }, path);
+      await rig.pass();
+      await rig.pass();
+      await rig.say(`/subscribe ${rig.site.url(path)}`, 'late');
+      expect((await rig.rows('feeds')).map(({ url }) => url).sort()).toEqual([
+        rig.site.url('/feed'),
+        rig.site.url(path),
+      ]);
+      expect(await rig.say('/feeds why Story secret', 'public')).not.toContain('example.org/secret');
+      rig.publish([story('again')], path);
+      const told = (await rig.pass()).map(({ channel }) => channel);
+      expect(told.sort()).toEqual(['late', 'private']);
+    },
+  );
+
+  test('a public feed that redirects to a private one does not join it', async () => {
+    await rig.say(`/subscribe ${rig.publish(stories(1, 1))}`, 'public');
+    await rig.say(`/subscribe ${rig.publish([story('secret')], '/private?token=s3cr3t')}`, 'private');
+    answer(301, { location: '/private?token=s3cr3t' });
+    await rig.pass();
+    await rig.pass();
+    await rig.say(`/subscribe ${rig.site.url('/feed')}`, 'late');
+    const feedIds = (await rig.rows('subscriptions')).sort((a, b) => a.id - b.id).map(({ feed_id }) => feed_id);
+    expect(feedIds).toEqual([1, 2, 1]);
+  });
+
+  test('a server that answers 304 whatever changes is found out within a day, and not trusted again', async () => {
+    let items = stories(1, 1);
+    rig.site.serve('/feed', ({ headers }, response) => {
+      response.writeHead(headers['if-none-match'] ? 304 : 200, { etag: `"${items.length}"` }).end(rss(items));
+    });
+    await rig.say(`/subscribe ${rig.site.url('/feed')}`);
+    items = stories(1, 2);
+    expect(await rig.posted(12 * HOUR_MS)).toEqual([]);
+    expect(await rig.posted(12 * HOUR_MS)).toEqual(['Story 2']);
+    await rig.restart();
+    items = stories(1, 3);
+    expect(await rig.posted()).toEqual(['Story 3']);
+  });
+
+  test('an honest server keeps its 304s when the daily full read happens to find news', async () => {
+    await rig.say(`/subscribe ${rig.publish(stories(1, 1))}`);
+    rig.publish(stories(1, 2));
+    expect(await rig.posted(DAY_MS)).toEqual(['Story 2']);
+    await rig.pass();
+    expect(rig.site.requests.at(-1)!.headers['if-none-match']).toBeDefined();
   });
 
   test('a steady feed takes steady space, and nothing stays once it is unsubscribed', async () => {

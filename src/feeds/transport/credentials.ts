@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { holdsSecret } from '../../core/secrets.js';
 
 export function basicAuthorization({ username, password }: URL): string | undefined {
   if (!username && !password) return undefined;
@@ -14,4 +15,15 @@ export function passCredentials(source: URL, target: URL): URL {
   const isDowngrade = source.protocol === 'https:' && target.protocol === 'http:';
   if (source.host !== target.host || isDowngrade || target.username || target.password) return target;
   return Object.assign(new URL(target), { username: source.username, password: source.password });
+}
+
+/** Whether the address `to` has every part of `from` in which a secret could stand. */
+export function keepsSecrets(from: string, to: string): boolean {
+  if (!holdsSecret(from)) return true;
+  const [source, target] = [new URL(from), new URL(to)];
+  return (
+    basicAuthorization(source) === basicAuthorization(target) &&
+    source.search === target.search &&
+    (source.pathname === target.pathname || !holdsSecret(source.origin + source.pathname))
+  );
 }

@@ -1,38 +1,57 @@
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
+import PQueue from 'p-queue';
 import type { Failure } from '../../core/fetch.js';
 import { MAX_BODY_BYTES, TOO_LARGE } from '../limits.js';
+import { LARGE_BYTES } from '../threads.js';
 import { errorCode, failure } from './errors.js';
+import type { NoRoom } from './exchange.js';
 
 export const ACCEPT_ENCODING = 'gzip, br, deflate';
 
-const OPTIONS = { maxOutputLength: MAX_BODY_BYTES, chunkSize: 64 * 1024 };
 const ZLIB_DEFLATE_METHOD = 8;
 const gunzip = promisify(zlib.gunzip);
 const brotli = promisify(zlib.brotliDecompress);
 const inflate = promisify(zlib.inflate);
 const inflateRaw = promisify(zlib.inflateRaw);
 
-function decode(body: Buffer, coding: string): Promise<Buffer> {
-  if (coding === 'br') return brotli(body, OPTIONS);
-  if (coding === 'gzip') return gunzip(body, OPTIONS);
+/** A body's size is known only once it is unpacked, so large ones take turns. */
+const largeBodies = new PQueue({ concurrency: 1 });
+
+function decode(body: Buffer, coding: string, maxOutputLength: number): Promise<Buffer> {
+  const options = { maxOutputLength, chunkSize: 64 * 1024 };
+  if (coding === 'br') return brotli(body, options);
+  if (coding === 'gzip') return gunzip(body, options);
   // Servers send "deflate" both with its zlib header and without.
-  return (body.readUInt8() & 0x0f) === ZLIB_DEFLATE_METHOD ? inflate(body, OPTIONS) : inflateRaw(body, OPTIONS);
+  return (body.readUInt8() & 0x0f) === ZLIB_DEFLATE_METHOD ? inflate(body, options) : inflateRaw(body, options);
 }
 
-/** Undoes `Content-Encoding`. Values that name no compression, such as `identity` or `UTF-8`, are passed over. */
-export async function decompress(body: Buffer, contentEncoding: string): Promise<Buffer | Failure> {
-  const codings = contentEncoding.toLowerCase().match(/\b(?:gzip|br|deflate|zstd|compress)\b/g) ?? [];
-  if (codings.length > 2 || codings.some((coding) => !ACCEPT_ENCODING.includes(coding))) {
-    return failure({ code: 'bad-compression' });
-  }
+async function decodeAll(body: Buffer, codings: string[], maxBytes: number): Promise<Buffer | Failure> {
   try {
     let decoded = body;
-    for (const coding of codings.toReversed()) decoded = await decode(decoded, coding);
+    for (const coding of codings.toReversed()) decoded = await decode(decoded, coding, maxBytes);
     return decoded;
   } catch (error) {
     const code = errorCode(error);
     if (code === 'ERR_BUFFER_TOO_LARGE') return failure(TOO_LARGE);
     return failure({ code: code === 'Z_BUF_ERROR' ? 'cut-off' : 'bad-compression' });
   }
+}
+
+/** Undoes `Content-Encoding`. Values that name no compression, such as `identity` or `UTF-8`, are passed over. */
+export async function decompress(
+  body: Buffer,
+  contentEncoding: string,
+  makeRoom: (bytes: number) => boolean,
+): Promise<Buffer | Failure | NoRoom> {
+  const codings = contentEncoding.toLowerCase().match(/\b(?:gzip|br|deflate|zstd|compress)\b/g) ?? [];
+  if (codings.length > 2 || codings.some((coding) => !ACCEPT_ENCODING.includes(coding))) {
+    return failure({ code: 'bad-compression' });
+  }
+  const small = await decodeAll(body, codings, LARGE_BYTES);
+  if (Buffer.isBuffer(small) || small.problem !== TOO_LARGE) return small;
+  return largeBodies.add(async (): Promise<Buffer | Failure | NoRoom> => {
+    const large = await decodeAll(body, codings, MAX_BODY_BYTES);
+    return !Buffer.isBuffer(large) || makeRoom(large.length) ? large : { kind: 'no-room', bytes: large.length };
+  });
 }

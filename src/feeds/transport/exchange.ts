@@ -8,6 +8,8 @@ import { connectionProblem, errorCode, failure } from './errors.js';
 /** Of an error or a redirect the status matters; its body is read only this far, and waited for only this long. */
 const MAX_ERROR_BODY_BYTES = 64 * 1024;
 const ERROR_BODY_WAIT_MS = SECOND_MS;
+/** What a large body of unknown length is taken to need, until it proves longer. */
+const LIKELY_BODY_BYTES = 8 * 1024 * 1024;
 const CLOSED_SOCKET_CODES = new Set(['ECONNRESET', 'EPIPE']);
 
 export interface Question {
@@ -24,6 +26,14 @@ export interface Reply {
   body: Buffer;
 }
 
+/** The body was given up, because it needs more memory than is free. */
+export interface NoRoom {
+  kind: 'no-room';
+  bytes: number;
+}
+
+type Outcome = Reply | Failure | NoRoom;
+
 export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
 }
@@ -31,8 +41,10 @@ export function isSuccess(status: number): boolean {
 /** One request and its reply, with the body still compressed. */
 export class Exchange {
   /** Never rejects. */
-  readonly outcome: Promise<Reply | Failure>;
-  #resolve: ((outcome: Reply | Failure) => void) | undefined;
+  readonly outcome: Promise<Outcome>;
+  /** When the request began, or last received something, by `performance.now`. */
+  activeAt = performance.now();
+  #resolve: ((outcome: Outcome) => void) | undefined;
   #request: ClientRequest | undefined;
   readonly #attempt: Attempt = {};
   #errorBodyTimer: NodeJS.Timeout | undefined;
@@ -40,6 +52,7 @@ export class Exchange {
   constructor(
     private readonly connections: Connections,
     readonly question: Question,
+    private readonly makeRoom: (bytes: number) => boolean,
   ) {
     this.outcome = new Promise((resolve) => (this.#resolve = resolve));
     this.#send();
@@ -49,13 +62,13 @@ export class Exchange {
     this.#abandon(failure(problem));
   }
 
-  #settle(outcome: Reply | Failure): void {
+  #settle(outcome: Outcome): void {
     clearTimeout(this.#errorBodyTimer);
     this.#resolve?.(outcome);
     this.#resolve = undefined;
   }
 
-  #abandon(outcome: Reply | Failure): void {
+  #abandon(outcome: Outcome): void {
     if (!this.#resolve) return;
     this.#settle(outcome);
     this.#attempt.connecting?.abort();
@@ -95,19 +108,26 @@ export class Exchange {
     const { statusCode: status = 0, headers } = response;
     const needsBody = isSuccess(status);
     const chunks: Buffer[] = [];
+    const length = Number(headers['content-length']);
     let size = 0;
     const reply = (): Reply => ({ kind: 'reply', status, headers, body: Buffer.concat(chunks.splice(0), size) });
     const stop = (problem: FeedProblem): void => this.#abandon(needsBody ? failure(problem) : reply());
 
     response.on('data', (chunk: Buffer) => {
+      if (!this.#resolve) return;
       chunks.push(chunk);
       size += chunk.length;
+      this.activeAt = performance.now();
       if (size > (needsBody ? MAX_BODY_BYTES : MAX_ERROR_BODY_BYTES)) stop(TOO_LARGE);
+      else if (needsBody && !this.makeRoom(length || size)) {
+        const bytes = length || (size < LIKELY_BODY_BYTES ? LIKELY_BODY_BYTES : MAX_BODY_BYTES);
+        this.#abandon({ kind: 'no-room', bytes });
+      }
     });
     response.on('end', () => this.#settle(reply()));
     response.on('error', () => stop({ code: 'cut-off' }));
     if (needsBody) {
-      if (Number(headers['content-length']) > MAX_BODY_BYTES) stop(TOO_LARGE);
+      if (length > MAX_BODY_BYTES) stop(TOO_LARGE);
     } else if (status !== 304) {
       this.#errorBodyTimer = setTimeout(() => this.#abandon(reply()), ERROR_BODY_WAIT_MS);
     }

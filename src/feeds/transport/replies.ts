@@ -1,10 +1,17 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { FeedProblem } from '../../core/fetch.js';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
+import type { FeedProblem, RateSignals } from '../../core/fetch.js';
+import { DAY_MS, SECOND_MS } from '../../core/time.js';
 import { resolveUrl } from '../address.js';
 import type { Reply } from './exchange.js';
 
-const DEFAULT_REST_MS = 5 * MINUTE_MS;
+const QUOTA_HEADERS = ['x-ratelimit', 'x-rate-limit', 'ratelimit'].map((prefix) => ({
+  remaining: `${prefix}-remaining`,
+  reset: `${prefix}-reset`,
+  limit: `${prefix}-limit`,
+  used: `${prefix}-used`,
+}));
+/** From these on, a reset is a time since 1970, in seconds and in milliseconds. */
+const [EPOCH_SECONDS, EPOCH_MS] = [1e9, 1e12];
 const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated', 'sg-captcha'];
 /** Marks of the challenge pages of Cloudflare, Anubis, DataDome, Imperva, HUMAN, SiteGround, Sucuri and DDoS-Guard. */
 const CHALLENGE_PAGE =
@@ -17,9 +24,17 @@ function parseHttpDate(text: string | undefined): number {
   return Date.parse(/ \d{4}$/.test(text) ? `${text} GMT` : text);
 }
 
+function serverTime(headers: IncomingHttpHeaders): number {
+  return parseHttpDate(headers.date) || Date.now();
+}
+
 /** How far ahead a date lies, by the server's own clock. */
 function msUntil(date: string, headers: IncomingHttpHeaders): number {
-  return parseHttpDate(date) - (parseHttpDate(headers.date) || Date.now());
+  return parseHttpDate(date) - serverTime(headers);
+}
+
+export function isInFuture(date: string | undefined): boolean {
+  return parseHttpDate(date) > Date.now();
 }
 
 export function freshForMs(headers: IncomingHttpHeaders): number | undefined {
@@ -29,13 +44,36 @@ export function freshForMs(headers: IncomingHttpHeaders): number | undefined {
   return expires === undefined ? undefined : Math.max(0, msUntil(expires, headers) || 0);
 }
 
-/** How long the host wants to be left alone, if the reply says that it does. */
-export function restMs({ status, headers }: Reply): number | undefined {
-  if (status !== 429 && status !== 503) return undefined;
-  const retryAfter = headers['retry-after'] ?? '';
-  const askedMs = /^\d+(?:\.\d+)?$/.test(retryAfter) ? Number(retryAfter) * SECOND_MS : msUntil(retryAfter, headers);
-  if (Number.isNaN(askedMs)) return status === 429 ? DEFAULT_REST_MS : undefined;
-  return Math.min(Math.max(Math.ceil(askedMs), SECOND_MS), DAY_MS);
+/** Reads a number of seconds, a time since 1970 or a date, up to a day ahead. */
+function delayMs(text: string | undefined, headers: IncomingHttpHeaders): number | undefined {
+  if (text === undefined) return undefined;
+  const value = /^\d+(?:\.\d+)?$/.test(text) ? Number(text) : NaN;
+  const ms = value >= EPOCH_MS ? value : value * SECOND_MS;
+  const aheadMs = Number.isNaN(ms) ? msUntil(text, headers) : value >= EPOCH_SECONDS ? ms - serverTime(headers) : ms;
+  return Number.isNaN(aheadMs) ? undefined : Math.min(Math.max(Math.ceil(aheadMs), 0), DAY_MS);
+}
+
+/** Reads the separate headers, and both drafts of the `RateLimit` header. */
+function quotaOf(headers: IncomingHttpHeaders): RateSignals['quota'] {
+  const names = QUOTA_HEADERS.find(({ remaining }) => remaining in headers);
+  if (!names && headers.ratelimit === undefined) return undefined;
+  const combined = `${String(headers.ratelimit)};${String(headers['ratelimit-policy'])}`;
+  const parameter = (name: string): string | undefined => new RegExp(`\\b(?:${name})=([\\d.]+)`).exec(combined)?.[1];
+  const field = (key: keyof NonNullable<typeof names>): string | undefined => names && headers[names[key]]?.toString();
+  const count = (text = ''): number => Math.max(0, Math.floor(parseFloat(text)));
+  const remaining = count(field('remaining') ?? parameter('r|remaining'));
+  const resetMs = delayMs(field('reset') ?? parameter('t|reset'), headers);
+  if (!Number.isFinite(remaining) || resetMs === undefined) return undefined;
+  // A refused request may count as used, so only a sum with something remaining tells the limit.
+  const limit = count(field('limit') ?? parameter('q|limit')) || (remaining && remaining + count(field('used')));
+  return { remaining, resetMs, limit: limit || undefined, windowMs: delayMs(parameter('w'), headers) };
+}
+
+export function rateSignals({ status, headers }: Reply): RateSignals | undefined {
+  const retryAfterMs = status === 429 || status === 503 ? delayMs(headers['retry-after'], headers) : undefined;
+  const isRefusal = status === 429 || retryAfterMs !== undefined;
+  const quota = quotaOf(headers);
+  return isRefusal || quota ? { isRefusal, retryAfterMs, quota } : undefined;
 }
 
 /** The WebSub addresses in a `Link` header. */

@@ -62,8 +62,18 @@ export const feeds: typeof english = {
     recovered: (feed) => say`✅ **${feed}** funktioniert wieder.`,
     gone: (feed, id) =>
       say`🛑 Laut Herausgeber wurde **${feed}** endgültig eingestellt (HTTP 410), deshalb rufe ich den Feed nicht mehr ab. Entferne ihn mit [[/unsubscribe ${id}]].`,
+    outage: (time) =>
+      say`⚠️ Mehrere Feeds sind seit ${time} nicht erreichbar. Sie sind gleichzeitig ausgefallen, daher liegt es wohl an meinem Netzwerk oder an einem gemeinsamen Dienst. Ich versuche es weiter und melde mich, sobald es vorbei ist.`,
+    allClear: () =>
+      say`✅ Die Störung ist vorbei, und ich habe nachgeholt, was die Feeds noch enthalten. [[/feeds status]] zeigt, ob noch welche gestört sind.`,
   },
   checks: {
+    unread: () => say`Noch nicht gelesen: Der Feed wartet, bis das Abruflimit der Website es zulässt.`,
+    slowed: (interval) => say`Abruf etwa alle ${interval}, da das Abruflimit der Website nicht mehr zulässt.`,
+    hastened: (interval) => say`Abruf alle ${interval}, da Einträge schnell aus diesem Feed verschwinden.`,
+    outage: () => say`Andere Feeds sind gleichzeitig ausgefallen, daher liegt es wohl am Netzwerk.`,
+    gap: (from, to) =>
+      say`Mögliche Lücke: Einträge zwischen ${from} und ${to} könnten fehlen, da sie vor dem Abruf aus dem Feed verschwunden sind.`,
     lastCheck: (time) => say`Letzter Abruf: ${time}`,
     lastSuccess: (time) => say`Zuletzt erfolgreich: ${time}`,
     nextCheck: (time) => say`Nächster Abruf: ${time}`,

@@ -60,8 +60,18 @@ export const feeds = {
     recovered: (feed: string) => say`✅ **${feed}** has recovered and is working again.`,
     gone: (feed: string, id: number) =>
       say`🛑 The publisher says that **${feed}** is gone for good (HTTP 410), so I no longer check it. Remove it with [[/unsubscribe ${id}]].`,
+    outage: (time: string) =>
+      say`⚠️ Several feeds have been unreachable since ${time}. They failed together, so the cause is probably my network or a service that they share. I keep trying, and will say when it is over.`,
+    allClear: () =>
+      say`✅ The outage is over, and I have recovered what the feeds still list. [[/feeds status]] shows any that still fail.`,
   },
   checks: {
+    unread: () => say`Not read yet: it is waiting for its turn under the site's rate limit.`,
+    slowed: (interval: string) => say`Checked about every ${interval}, since the site's rate limit allows no more.`,
+    hastened: (interval: string) => say`Checked every ${interval}, since items leave this feed quickly.`,
+    outage: () => say`Other feeds failed at the same time, so the cause is probably the network.`,
+    gap: (from: string, to: string) =>
+      say`Possible gap: items from between ${from} and ${to} may be missing, as they left the feed before I could read them.`,
     lastCheck: (time: string) => say`Last check: ${time}`,
     lastSuccess: (time: string) => say`Last success: ${time}`,
     nextCheck: (time: string) => say`Next check: ${time}`,

@@ -61,8 +61,17 @@ export const feeds: typeof english = {
     recovered: (feed) => say`✅ **${feed}** が復旧し、再び取得できるようになりました。`,
     gone: (feed, id) =>
       say`🛑 配信元によると **${feed}** は配信を終了したため（HTTP 410）、取得を停止しました。[[/unsubscribe ${id}]] で購読を解除してください。`,
+    outage: (time) =>
+      say`⚠️ ${time} から複数のフィードに接続できません。同時に発生したため、こちらのネットワークか共通のサービスが原因と思われます。引き続き取得を試み、復旧したらお知らせします。`,
+    allClear: () =>
+      say`✅ 障害が解消し、フィードに残っている記事を取得しました。まだ取得できないフィードは [[/feeds status]] で確認できます。`,
   },
   checks: {
+    unread: () => say`未取得：サイトのレート制限のため、順番を待っています。`,
+    slowed: (interval) => say`サイトのレート制限のため、約 ${interval} ごとに取得しています。`,
+    hastened: (interval) => say`記事の入れ替わりが速いため、${interval} ごとに取得しています。`,
+    outage: () => say`他のフィードも同時に失敗しているため、ネットワークが原因と思われます。`,
+    gap: (from, to) => say`欠落の可能性：${from} から ${to} までの記事は、取得前にフィードから消えた可能性があります。`,
     lastCheck: (time) => say`前回の取得：${time}`,
     lastSuccess: (time) => say`最後の取得成功：${time}`,
     nextCheck: (time) => say`次回の取得：${time}`,

@@ -61,8 +61,17 @@ export const feeds: typeof english = {
     recovered: (feed) => say`✅ **${feed}** 피드가 복구되어 다시 정상 작동합니다.`,
     gone: (feed, id) =>
       say`🛑 제공자가 **${feed}** 피드를 영구적으로 종료하여(HTTP 410) 더 이상 확인하지 않습니다. [[/unsubscribe ${id}]] 명령어로 구독을 해제하세요.`,
+    outage: (time) =>
+      say`⚠️ ${time}부터 여러 피드에 연결할 수 없습니다. 동시에 실패했으므로 봇의 네트워크나 공통 서비스가 원인으로 보입니다. 계속 시도하고, 복구되면 알려 드리겠습니다.`,
+    allClear: () =>
+      say`✅ 장애가 끝나 피드에 남아 있는 항목을 가져왔습니다. 아직 실패하는 피드는 [[/feeds status]] 명령어로 확인하세요.`,
   },
   checks: {
+    unread: () => say`아직 읽지 않음: 사이트의 요청 제한 때문에 차례를 기다리고 있습니다.`,
+    slowed: (interval) => say`사이트의 요청 제한 때문에 약 ${interval}마다 확인합니다.`,
+    hastened: (interval) => say`항목이 빠르게 바뀌는 피드이므로 ${interval}마다 확인합니다.`,
+    outage: () => say`다른 피드도 동시에 실패했으므로 네트워크가 원인으로 보입니다.`,
+    gap: (from, to) => say`누락 가능성: ${from}부터 ${to}까지의 항목은 읽기 전에 피드에서 사라졌을 수 있습니다.`,
     lastCheck: (time) => say`마지막 확인: ${time}`,
     lastSuccess: (time) => say`마지막 성공: ${time}`,
     nextCheck: (time) => say`다음 확인: ${time}`,

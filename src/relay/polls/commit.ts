@@ -1,13 +1,13 @@
 import type { ParsedFeed } from '../../core/feed.js';
-import type { FetchResult } from '../../core/fetch.js';
+import type { FetchResult, Waiting } from '../../core/fetch.js';
 import type { Channel, Follower } from '../../core/model.js';
 import type { Feed, FeedInfo } from '../../core/source.js';
-import { planPoll, type PollPlan } from '../../core/schedule.js';
+import { planPoll, type Findings, type PollPlan } from '../../core/poll-plan.js';
 import { cut } from '../../core/text.js';
 import type { Queries } from '../../store/index.js';
 import type { Outgoing } from '../../store/queries/outbox.js';
 import type { RelayContext } from '../context.js';
-import { feedNotice } from '../../messages/feed-health.js';
+import { feedNotice, outageNotice } from '../../messages/feed-health.js';
 import { createDeliveries } from './new-items.js';
 import { saveSeenItems } from './seen-items.js';
 import { applyUpdates } from './updates.js';
@@ -43,6 +43,23 @@ function notices(notice: PollPlan['notice'], feed: Feed, followers: Follower[]):
     }));
 }
 
+/** A channel hears of an outage with the first of its feeds to join it, and of its end with the last to leave. */
+async function outageNotices(
+  queries: Queries,
+  kind: PollPlan['outageNotice'],
+  feed: Feed,
+  followers: Follower[],
+): Promise<Outgoing[]> {
+  if (!kind) return [];
+  const outgoing = new Map<number, Outgoing>();
+  for (const { subscription, channel } of followers) {
+    if (subscription.paused || (await queries.feeds.isOtherInOutage(channel.id, feed.id))) continue;
+    const message = outageNotice(kind, { subscription, feed }, channel);
+    outgoing.set(channel.id, { channelId: channel.id, task: { kind: 'note', message } });
+  }
+  return [...outgoing.values()];
+}
+
 /**
  * Writes all that follows from one poll: validators, seen items, outbox rows and the next due time. They must
  * commit together, since an ETag saved alone would hide the items behind a 304. The caller has locked the feed.
@@ -50,21 +67,26 @@ function notices(notice: PollPlan['notice'], feed: Feed, followers: Follower[]):
 export async function commitPoll(
   queries: Queries,
   before: Feed,
-  reading: FetchResult,
+  reading: FetchResult | Waiting,
   context: RelayContext,
+  findings: Findings = {},
 ): Promise<{ feed: Feed; channels: Channel[] }> {
   const now = context.now();
-  const { notice, ...plan } = planPoll(before, reading, context.intervals, now, Math.random());
+  const poll = { ...findings, result: reading };
+  const { notice, outageNotice: outage, ...plan } = planPoll(before, poll, context.intervals, now, Math.random());
   const feed = { ...before, ...plan, info: reading.kind === 'document' ? feedInfo(reading.feed) : before.info };
   await queries.feeds.save(feed);
-  const hasMoved = reading.kind !== 'failed' && reading.movedTo !== undefined;
+  const hasMoved = 'movedTo' in reading && reading.movedTo !== undefined;
   const terms = pushTerms(feed);
   if (terms !== pushTerms(before) || (terms && hasMoved)) await queries.pushes.review(feed.id);
-  const news = reading.kind === 'document' ? await saveSeenItems(queries, feed.id, reading, now) : undefined;
-  if (!notice && !news) return { feed, channels: [] };
+  const seen = reading.kind === 'document' ? await saveSeenItems(queries, feed.id, reading, now) : undefined;
+  // What a feed lists at its first read was there before anyone subscribed.
+  const news = before.state.unread ? undefined : seen;
+  if (!notice && !outage && !news) return { feed, channels: [] };
 
   const followers = await lockFollowers(queries, feed.id);
   const outgoing = notices(notice, feed, followers).concat(
+    await outageNotices(queries, outage, feed, followers),
     news ? await createDeliveries(queries, feed, news.added, followers, now) : [],
     news ? await applyUpdates(queries, feed, news.updated, followers, now) : [],
   );

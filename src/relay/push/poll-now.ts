@@ -1,3 +1,4 @@
+import { blockedUntil } from '../../core/host-limits.js';
 import { SECOND_MS } from '../../core/time.js';
 import type { RegisteredPush } from '../../store/queries/pushes.js';
 import type { RelayContext } from '../context.js';
@@ -16,14 +17,14 @@ export async function pollPushed(id: number, context: RelayContext): Promise<voi
     const now = context.now();
     const [ready] = await pushes.readyToPoll(now, id);
     if (!ready) return [];
-    const restUntil = (await hosts.resting(now)).get(ready.host);
-    if (restUntil === undefined) await feeds.hasten(ready.feedId, now);
+    const waitUntil = blockedUntil((await hosts.resting(now)).get(ready.host), now);
+    if (waitUntil === undefined) await feeds.hasten(ready.feedId, now);
     const push = await pushes.lock(id);
     if (!push?.registration) return [];
     const costMs = Math.min(POLL_COST_MS, intervals.minPollIntervalMs);
     const spentUntil = Math.max(push.registration.spentUntil ?? 0, now - (BURST - 1) * costMs) + costMs;
-    await pushes.save({ ...push, pollAt: restUntil ?? null, registration: { ...push.registration, spentUntil } });
-    return restUntil === undefined ? [ready.host] : [];
+    await pushes.save({ ...push, pollAt: waitUntil ?? null, registration: { ...push.registration, spentUntil } });
+    return waitUntil === undefined ? [ready.host] : [];
   });
   engine.wake('poll', hosts);
 }

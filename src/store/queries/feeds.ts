@@ -1,6 +1,9 @@
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
-import type { Feed, FeedInfo, PollState } from '../../core/source.js';
+import type { Fingerprint } from '../../core/identity/fingerprint.js';
+import { hostsInOutage, type HostReading, type Unreachable } from '../../core/outage.js';
+import type { Demand, Feed, FeedInfo, PollState } from '../../core/source.js';
+import { MINUTE_MS } from '../../core/time.js';
 import type { Database, FeedsTable } from '../schema.js';
 import { direct, places } from './direct.js';
 
@@ -11,6 +14,10 @@ type FeedFields = Omit<Feed, 'id' | 'version'>;
 type Row = Selectable<FeedsTable>;
 
 const COLUMNS = 'url, host, info, state, every_ms, by_default, read_at, next_poll_at';
+
+// JSON escapes the quotes in a string, so nothing that a server sent can match these.
+const IS_UNREACHABLE = '%"unreachable":true%';
+const IS_IN_ANNOUNCED_OUTAGE = '%"outage":"announced"%';
 
 export function toFeed(row: Row): Feed {
   return {
@@ -32,6 +39,8 @@ function toValues({ url, info, state, demand, readAt, nextPollAt }: FeedFields):
 }
 
 export class FeedQueries {
+  #outage: { hosts: Promise<Set<string>>; at: number } | undefined;
+
   constructor(private readonly db: Database) {}
 
   async dueHosts(now: number): Promise<string[]> {
@@ -47,9 +56,65 @@ export class FeedQueries {
   }
 
   /** Those read longest ago come first, so that a host which allows few requests starves none of its feeds. */
-  async dueAt(host: string, now: number, limit: number): Promise<Feed[]> {
+  async dueAt(host: string, now: number, limit: number, except: ReadonlySet<number>): Promise<Feed[]> {
     const text = 'select * from feeds where host = ? and next_poll_at <= ? order by read_at limit ?';
-    return (await direct<Row>(this.db, text, [host, now, limit])).map(toFeed);
+    const rows = await direct<Row>(this.db, text, [host, now, limit + except.size]);
+    return rows.filter(({ id }) => !except.has(id)).map(toFeed);
+  }
+
+  async demandsAt(host: string): Promise<Demand[]> {
+    const query = this.db.selectFrom('feeds').select(['every_ms', 'by_default']).where('host', '=', host);
+    const rows = await query.where('next_poll_at', 'is not', null).execute();
+    return rows.map((row) => ({ everyMs: row.every_ms, byDefault: row.by_default === 1 }));
+  }
+
+  /** This reads every feed, and in an outage every poll asks, so an answer serves for a minute. */
+  hostsInOutage(now: number): Promise<Set<string>> {
+    if (!this.#outage || Math.abs(now - this.#outage.at) > MINUTE_MS) {
+      const hosts = Promise.all([this.#unreachable(), this.#lastReadings()]).then((found) => hostsInOutage(...found));
+      hosts.catch(() => (this.#outage = undefined));
+      this.#outage = { hosts, at: now };
+    }
+    return this.#outage.hosts;
+  }
+
+  async #unreachable(): Promise<Unreachable[]> {
+    const query = this.db.selectFrom('feeds').select(['host', 'state']).where('state', 'like', IS_UNREACHABLE);
+    const rows = await query.execute();
+    return rows.map(({ host, state }) => ({ host, since: (JSON.parse(state) as PollState).failure?.since ?? 0 }));
+  }
+
+  async #lastReadings(): Promise<HostReading[]> {
+    return this.db
+      .selectFrom('feeds')
+      .select(({ fn }) => ['host', fn.max('read_at').as('readAt')])
+      .where('next_poll_at', 'is not', null)
+      .groupBy('host')
+      .execute();
+  }
+
+  /** Whether the channel has been told of an outage that another of its feeds is still in. */
+  async isOtherInOutage(channelId: number, feedId: number): Promise<boolean> {
+    const row = await this.db
+      .selectFrom('subscriptions')
+      .innerJoin('feeds', 'feeds.id', 'subscriptions.feed_id')
+      .select('feeds.id')
+      .where('channel_id', '=', channelId)
+      .where('paused', '=', 0)
+      .where('feeds.id', '!=', feedId)
+      .where('state', 'like', IS_IN_ANNOUNCED_OUTAGE)
+      .limit(1)
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
+  /** The fingerprints of the items that the feed gained last. */
+  async latestPrints(id: number, limit: number): Promise<Fingerprint[]> {
+    const query = 'select prints from items where feed_id = ? order by number desc limit ?';
+    return (await direct<{ prints: string }>(this.db, query, [id, limit])).map(({ prints }) => {
+      const [id = '', link = '', title = '', text = '', date = '', details = ''] = prints.split(/[, ]/, 6);
+      return { id, link, title, text, date, details };
+    });
   }
 
   async byUrl(url: string): Promise<Feed | undefined> {

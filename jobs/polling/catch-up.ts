@@ -1,0 +1,114 @@
+import type { ParsedFeed } from '../../src/core/feed.js';
+import type { FeedDocument } from '../../src/core/fetch.js';
+import type { Fingerprint } from '../../src/core/identity/fingerprint.js';
+import { dateOf, findKnown, newestDate, newestFirst, versionOf, type ListedItem } from '../../src/core/overlap.js';
+import type { Poll } from '../../src/core/poll-plan.js';
+import type { Feed } from '../../src/core/source.js';
+import { resolveUrl } from '../../src/feeds/address.js';
+import type { FetchSession } from '../../src/feeds/fetcher.js';
+import { MAX_BODY_BYTES } from '../../src/feeds/limits.js';
+import { passCredentials } from '../../src/feeds/transport/credentials.js';
+import type { RelayContext } from '../../src/relay/context.js';
+
+const MAX_OLDER_PAGES = 10;
+/** Nearly every document has one of the feed's latest few items, which spares loading more. */
+const FEW_ITEMS = 3;
+const MANY_ITEMS = 2000;
+/** With this share of new items, twice the interval would come close to losing some. */
+const BRISK_SHARE = 0.4;
+
+interface History {
+  known: Fingerprint[];
+  /** An item dated before this is not news. */
+  newsFrom: number;
+}
+
+function olderAddress({ olderPage, generator = '' }: ParsedFeed, page: URL, feed: URL): URL | undefined {
+  if (olderPage !== undefined) {
+    const url = resolveUrl(olderPage, page.origin);
+    return url instanceof URL ? passCredentials(feed, url) : undefined;
+  }
+  if (!/wordpress/i.test(generator)) return undefined;
+  const url = new URL(page);
+  url.searchParams.set('paged', String((Number(page.searchParams.get('paged')) || 1) + 1));
+  return url;
+}
+
+function isPast({ item }: ListedItem, { newsFrom }: History): boolean {
+  return (dateOf(item) ?? Infinity) < newsFrom;
+}
+
+/** The items of the older pages, newest first, up to the first known item or else to the first date that is past. */
+async function readOlderPages(
+  feed: Feed,
+  document: FeedDocument,
+  history: History,
+  session: FetchSession,
+): Promise<{ missed: ListedItem[]; end: 'known' | 'past' | 'open' }> {
+  const home = new URL(document.movedTo ?? feed.url);
+  const met = new Set(document.prints.map(versionOf));
+  const missed: ListedItem[] = [];
+  let url = olderAddress(document.feed, home, home);
+  for (let count = 0; url && count < MAX_OLDER_PAGES && session.bytes() <= MAX_BODY_BYTES; count++) {
+    const page = await session.poll(url.href, {});
+    if (page.kind !== 'document') break;
+    const listed = newestFirst(page).filter(({ print }) => !met.has(versionOf(print)));
+    // A loop, or a server that ignores the page number.
+    if (listed.length === 0) break;
+    const firstKnown = findKnown(
+      listed.map(({ print }) => print),
+      history.known,
+    ).indexOf(true);
+    if (firstKnown >= 0) return { missed: missed.concat(listed.slice(0, firstKnown)), end: 'known' };
+    const news = listed.filter((one) => !isPast(one, history));
+    for (const one of news) {
+      missed.push(one);
+      met.add(versionOf(one.print));
+    }
+    if (news.length < listed.length) return { missed, end: 'past' };
+    url = olderAddress(page.feed, url, home);
+  }
+  return { missed, end: 'open' };
+}
+
+/** When a document shares no item with what is known, adds the items that slid out of it, and notes the pace. */
+export async function catchUp(
+  feed: Feed,
+  document: FeedDocument,
+  session: FetchSession,
+  context: RelayContext,
+): Promise<Poll> {
+  const { feeds } = context.store;
+  const { prints } = document;
+  const { turnover } = feed.state;
+  const asItIs = { result: document };
+  if (prints.length === 0) return asItIs;
+  if (!turnover) {
+    const latest = new Set((await feeds.latestPrints(feed.id, FEW_ITEMS)).map(versionOf));
+    if (prints.some((print) => latest.has(versionOf(print)))) return asItIs;
+  }
+  const known = await feeds.latestPrints(feed.id, MANY_ITEMS);
+  const newShare = findKnown(prints, known).filter((isKnown) => !isKnown).length / prints.length;
+  if (newShare < 1) return { ...asItIs, turnoverMs: newShare >= BRISK_SHARE ? turnover?.intervalMs : undefined };
+  const history = { known, newsFrom: newestDate(known, feed.readAt) };
+  const current = newestFirst(document);
+  if (current.some((one) => isPast(one, history))) return asItIs;
+
+  const older = await readOlderPages(feed, document, history, session);
+  // A feed of one item, or one that had none, shares nothing with its last document as a matter of course.
+  const isTelling = prints.length > 1 && known.length > 0;
+  const missed = older.end === 'known' || isTelling ? older.missed : older.missed.filter(({ item }) => dateOf(item));
+  if (!isTelling && missed.length === 0) return asItIs;
+  const all = current.concat(missed);
+  const whole = {
+    ...document,
+    feed: { ...document.feed, items: all.map(({ item }) => item) },
+    prints: all.map(({ print }) => print),
+  };
+  return {
+    result: missed.length > 0 ? whole : document,
+    latest: document,
+    hasGap: older.end === 'open',
+    turnoverMs: Math.round(((context.now() - feed.readAt) * prints.length) / all.length / 2),
+  };
+}

@@ -1,0 +1,43 @@
+import type { FeedDocument, FetchResult, Waiting } from '../../src/core/fetch.js';
+import { versionOf } from '../../src/core/overlap.js';
+import { validatorsToSend, type Poll } from '../../src/core/poll-plan.js';
+import type { Feed } from '../../src/core/source.js';
+import type { FetchSession } from '../../src/feeds/fetcher.js';
+import type { RelayContext } from '../../src/relay/context.js';
+import { catchUp } from './catch-up.js';
+
+const SPARE_ITEMS = 2000;
+
+/** The address may still be that of a page. */
+async function firstRead({ url }: Feed, session: FetchSession): Promise<FetchResult | Waiting> {
+  const found = await session.find(url);
+  if (found.kind !== 'found') return found;
+  return { ...found.document, movedTo: found.url === url ? undefined : found.url };
+}
+
+/** Whether the items have changed although the stored validators still get a 304. */
+async function validatorsLie(
+  feed: Feed,
+  document: FeedDocument,
+  session: FetchSession,
+  { store }: RelayContext,
+): Promise<boolean> {
+  const { validators, validatorsLied } = feed.state;
+  if (validatorsLied || !(validators.etag ?? validators.lastModified)) return false;
+  const known = new Set((await store.feeds.latestPrints(feed.id, document.prints.length + SPARE_ITEMS)).map(versionOf));
+  if (document.prints.every((print) => known.has(versionOf(print)))) return false;
+  // With the new digest, an honest answer is not parsed again.
+  const again = await session.poll(feed.url, { ...validators, bodyDigest: document.validators.bodyDigest });
+  return again.kind === 'unchanged' && again.isNotModified === true;
+}
+
+/** Makes all the requests of one poll. */
+export async function readFeed(feed: Feed, session: FetchSession, context: RelayContext): Promise<Poll> {
+  if (feed.state.unread) return { result: await firstRead(feed, session) };
+  const validators = validatorsToSend(feed, context.now());
+  const wasUnconditional = validators !== feed.state.validators;
+  const result = await session.poll(feed.url, validators);
+  if (result.kind !== 'document') return { result, wasUnconditional };
+  const poll = await catchUp(feed, result, session, context);
+  return wasUnconditional ? { ...poll, validatorsLied: await validatorsLie(feed, result, session, context) } : poll;
+}

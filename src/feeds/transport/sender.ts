@@ -1,0 +1,158 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Failure, FeedProblem, HostGate, Waiting } from '../../core/fetch.js';
+import { SECOND_MS } from '../../core/time.js';
+import { FETCH_TIMEOUT_MS, HANGING_AFTER_MS, TOO_LARGE } from '../limits.js';
+import type { MemoryLease } from '../memory.js';
+import { LARGE_BYTES } from '../threads.js';
+import { Connections, type ConnectionOptions } from './connections.js';
+import { decompress } from './decompress.js';
+import { failure } from './errors.js';
+import { Exchange, isSuccess, type NoRoom, type Question, type Reply } from './exchange.js';
+import { rateSignals } from './replies.js';
+
+const BUSY_FROM_REQUESTS = 32;
+const BUSY_FOR_MS = 2 * SECOND_MS;
+
+export interface SenderOptions extends ConnectionOptions {
+  gate: HostGate;
+  timeoutMs?: number;
+  hangingAfterMs?: number;
+}
+
+/** What the requests for one purpose share: a feed's redirects, its page, its older pages. */
+export interface Session {
+  memory: MemoryLease;
+  /** How much longer it may wait for an allowance. */
+  waitLeftMs: number;
+  /** Makes its first request report such a wait. Later ones wait, or the allowance would only ever buy the first. */
+  reportsWait: boolean;
+  /** How long the last answer took, if that was long. */
+  slowMs?: number;
+  /** Called when it stops counting among its host's concurrent requests, because it hangs or waits. */
+  onStall?: () => void;
+}
+
+/** One chain of redirects. */
+export interface Chain {
+  session: Session;
+  /** The time that is left. It runs only while a request is out. */
+  remainingMs: number;
+  makeRoom: (bytes: number) => boolean;
+  slowMs?: number;
+  spacingMs?: number;
+}
+
+type Outcome = Reply | Failure | Waiting | NoRoom;
+
+function closedProblem({ hostname }: URL): FeedProblem {
+  return { code: 'connection', host: hostname, reason: 'ABORTED' };
+}
+
+async function decompressed(reply: Reply, { makeRoom }: Chain): Promise<Outcome> {
+  const encoding = reply.headers['content-encoding'];
+  if (encoding === undefined || reply.body.length === 0) return reply;
+  const body = await decompress(reply.body, encoding, makeRoom);
+  if (Buffer.isBuffer(body)) return { ...reply, body };
+  return isSuccess(reply.status) ? body : reply;
+}
+
+/** Sends single requests, within the limits and each host's manners. */
+export class Sender {
+  readonly #connections: Connections;
+  readonly #gate: HostGate;
+  readonly timeoutMs: number;
+  readonly #hangingAfterMs: number;
+  readonly #inFlight = new Set<Exchange>();
+  readonly #closing = new AbortController();
+  #busyUntil = 0;
+
+  constructor(options: SenderOptions) {
+    this.#connections = new Connections(options);
+    this.#gate = options.gate;
+    this.timeoutMs = options.timeoutMs ?? FETCH_TIMEOUT_MS;
+    this.#hangingAfterMs = options.hangingAfterMs ?? HANGING_AFTER_MS;
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** Whether many requests were under way at once just now. */
+  isBusy(): boolean {
+    return performance.now() < this.#busyUntil;
+  }
+
+  close(): void {
+    this.#closing.abort();
+    for (const exchange of this.#inFlight) exchange.abort(closedProblem(exchange.question.url));
+    this.#connections.close();
+  }
+
+  /** One request, made again after any wait for memory or for the host's allowance. No connection stays open meanwhile. */
+  async send(question: Question, chain: Chain): Promise<Reply | Failure | Waiting> {
+    const { session, remainingMs } = chain;
+    const { memory } = session;
+    const heldBytes = memory.bytes;
+    for (;;) {
+      if (this.#closing.signal.aborted) return failure(closedProblem(question.url));
+      chain.remainingMs = remainingMs;
+      let outcome = await this.#askInTurn(question, chain);
+      if (outcome.kind === 'reply') outcome = await decompressed(outcome, chain);
+      const bytes = outcome.kind === 'reply' ? outcome.body.length : 0;
+      memory.shrink(heldBytes + (bytes > LARGE_BYTES ? bytes : 0));
+      if (outcome.kind === 'no-room') {
+        if (question.body !== undefined) return failure(TOO_LARGE);
+        session.onStall?.();
+        await memory.grow(heldBytes + outcome.bytes);
+      } else if (outcome.kind === 'waiting' && !session.reportsWait && outcome.waitMs <= session.waitLeftMs) {
+        session.onStall?.();
+        session.waitLeftMs -= outcome.waitMs;
+        await sleep(outcome.waitMs, undefined, { signal: this.#closing.signal }).catch(() => undefined);
+      } else {
+        session.reportsWait = false;
+        return outcome;
+      }
+    }
+  }
+
+  #askInTurn(question: Question, chain: Chain): Promise<Outcome> {
+    return new Promise((resolve, reject) => {
+      const turn = (): Promise<void> =>
+        new Promise((endTurn) => void this.#ask(question, chain, endTurn).then(resolve, reject).then(endTurn));
+      this.#gate.run(question.url, turn).then((refusal) => refusal && resolve(refusal), reject);
+    });
+  }
+
+  async #ask(question: Question, chain: Chain, endTurn: () => void): Promise<Outcome> {
+    if (this.#closing.signal.aborted) return failure(closedProblem(question.url));
+    const { session } = chain;
+    const exchange = new Exchange(this.#connections, question, chain.makeRoom);
+    const startedAt = exchange.activeAt;
+    const deadline = startedAt + chain.remainingMs;
+    // A feed that is known to answer slowly keeps its turn, or a slow host would get ever more requests.
+    let silenceMs = Math.max(this.#hangingAfterMs, 2 * (session.slowMs ?? 0));
+    const watch = (): void => {
+      const now = performance.now();
+      if (now >= deadline) return exchange.abort({ code: 'timeout', seconds: this.timeoutMs / SECOND_MS });
+      if (now >= exchange.activeAt + silenceMs) {
+        silenceMs = Infinity;
+        endTurn();
+        session.onStall?.();
+      }
+      timer = setTimeout(watch, Math.ceil(Math.min(deadline, exchange.activeAt + silenceMs) - now));
+    };
+    let timer = setTimeout(watch, Math.max(1, Math.ceil(Math.min(chain.remainingMs, silenceMs))));
+    this.#inFlight.add(exchange);
+    if (this.#inFlight.size >= BUSY_FROM_REQUESTS) this.#busyUntil = startedAt + BUSY_FOR_MS;
+    const outcome = await exchange.outcome;
+    this.#inFlight.delete(exchange);
+    clearTimeout(timer);
+    const tookMs = performance.now() - startedAt;
+    chain.remainingMs -= tookMs;
+    if (tookMs > this.#hangingAfterMs / 2) chain.slowMs = Math.round(tookMs);
+
+    const signals = outcome.kind === 'reply' && rateSignals(outcome);
+    if (!signals) return outcome;
+    const { refusal, spacingMs } = await this.#gate.learn(question.url, signals);
+    chain.spacingMs = spacingMs;
+    return refusal ?? outcome;
+  }
+}
