@@ -40,6 +40,9 @@ function dialectOn(pool: PostgresPool): PostgresDialect {
 
 /** The driver gives this refusal no code. */
 const lacksTls = (error: unknown): boolean => reasonOf(error) === 'The server does not support SSL connections';
+/** As when the server knows only versions of TLS that Node has given up. */
+const failedHandshake = (error: unknown): boolean =>
+  /^(?:ERR_SSL_|EPROTO$)/.test((error as { code?: string }).code ?? '');
 /** pg_hba.conf, or PgBouncer, may refuse a connection for having TLS or for lacking it. */
 const isTurnedAway = (error: unknown): boolean =>
   error instanceof pg.DatabaseError && ['28000', '08P01'].includes(error.code ?? '');
@@ -69,7 +72,7 @@ export function connectPostgres(url: string, log: Log, place = 'the PostgreSQL d
         return client;
       } catch (error) {
         errors.push(error);
-        if (!lacksTls(error) && !isTurnedAway(error)) break;
+        if (!lacksTls(error) && !failedHandshake(error) && !isTurnedAway(error)) break;
       }
     }
     // The driver's own words, such as "connect ECONNREFUSED", could be about any server.

@@ -12,6 +12,8 @@ import { relaying, relaysWithoutError } from './main-job.js';
 const log = { debug() {}, info() {}, warn() {}, error() {} };
 const suite = services.hasServices('postgres', 'pgbouncer', 'redis') ? describe : describe.skip;
 
+const TLS = { ssl: 'on', ssl_cert_file: '../cert.pem', ssl_key_file: '../key.pem', fsync: 'off' };
+
 let postgres: services.SharedPostgres;
 
 function connect(url: string) {
@@ -98,8 +100,7 @@ suite('with a private CA', () => {
   let server: services.PostgresServer;
   const urlAt = (host: string, query: string) => `postgres://feedhorn@${host}:${server.port}/postgres?${query}`;
   beforeAll(async () => {
-    const settings = { ssl: 'on', ssl_cert_file: '../cert.pem', ssl_key_file: '../key.pem', fsync: 'off' };
-    server = await services.startPostgres(settings, serverFiles());
+    server = await services.startPostgres(TLS, serverFiles());
   });
   afterAll(() => server.stop());
 
@@ -129,6 +130,14 @@ suite('with a private CA', () => {
     const { db } = connect(urlAt('127.0.0.1', query.replace('CA', ROOT)));
     const asking = sql<{ ssl: boolean }>`select ssl from pg_stat_ssl where pid = pg_backend_pid()`.execute(db);
     expect(await asking.then(({ rows }) => (rows[0]!.ssl ? 'encrypted' : 'plain'), String)).toContain(outcome);
+  });
+
+  test('by default goes without TLS where the server has only an old version of it', async () => {
+    const versions = { ssl_min_protocol_version: 'TLSv1', ssl_max_protocol_version: 'TLSv1' };
+    const old = stoppedAfterTest(await services.startPostgres({ ...TLS, ...versions }, serverFiles()));
+    const url = await old.createDatabase();
+    expect((await sql`select 1`.execute(connect(url).db)).rows).toHaveLength(1);
+    await expect(sql`select 1`.execute(connect(`${url}?sslmode=require`).db)).rejects.toThrow(/SSL/);
   });
 
   test('names an sslmode or a CA file that is wrong', () => {
