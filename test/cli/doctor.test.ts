@@ -6,6 +6,15 @@ import { freePort, hasServices, startPostgres, startRedis } from '../support/ser
 import { startSlack } from '../support/slack/index.js';
 import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './operating.js';
 
+function followFirstFeed(database: string, platform: string, channels: string[]) {
+  withSqlite(database, (sqlite) => {
+    for (const id of channels) {
+      sqlite.exec(`insert into channels (platform, external_id) values ('${platform}', '${id}');
+        insert into subscriptions (channel_id, feed_id, typed_url, options) values (last_insert_rowid(), 1, '', '{}')`);
+    }
+  });
+}
+
 test("with no settings it finds no problem, creates nothing and links to Slack's manifest", async () => {
   const home = install({ DATA_DIR: 'new/data' });
   const { code, stdout } = await home.shell(['doctor']);
@@ -43,15 +52,9 @@ test('names each channel that needs mending, and changes neither the database no
   const [home, feed] = [install({ ...discord.env, ...slack.env }), await startFeed()];
   const [open, forbidden, blind] = [discord.addChannel(), discord.addChannel(), discord.addChannel()];
   const [member, outside] = [slack.addChannel(), slack.addChannel({ isMember: false })];
-  for (const channel of [
-    `discord:${open}`,
-    `discord:${forbidden}`,
-    `discord:${blind}`,
-    `slack:${member}`,
-    `slack:${outside}`,
-  ]) {
-    await home.shell(['import', '-', '--channel', channel], {}, feed.url);
-  }
+  await home.shell(['import', '-', '--channel', `discord:${open}`], {}, feed.url);
+  followFirstFeed(home.database, 'discord', [forbidden, blind]);
+  followFirstFeed(home.database, 'slack', [member, outside]);
   expect((await home.shell(['doctor'])).code).toBe(0);
 
   discord.close(forbidden, 'forbid');
@@ -78,13 +81,8 @@ test("keeps to Discord's rate over many channels", async () => {
   const discord = stoppedAfterTest(await startDiscord());
   const [home, feed] = [install(discord.env), await startFeed()];
   await home.shell(['import', '-'], {}, feed.url);
-  withSqlite(home.database, (sqlite) => {
-    for (let count = 0; count < 30; count++) {
-      const id = discord.addChannel('text', discord.addGuild());
-      sqlite.exec(`insert into channels (platform, external_id) values ('discord', '${id}');
-        insert into subscriptions (channel_id, feed_id, typed_url, options) values (last_insert_rowid(), 1, '', '{}')`);
-    }
-  });
+  const channels = Array.from({ length: 30 }, () => discord.addChannel('text', discord.addGuild()));
+  followFirstFeed(home.database, 'discord', channels);
   const { stdout } = await home.shell(['doctor']);
   expect(stdout.match(/^ok +discord:/gm)).toHaveLength(30);
   expect(discord.violations).toEqual([]);

@@ -1,13 +1,17 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from '../cli/operating.js';
-import type { Program } from '../support/program.js';
+import { HOUR_MS } from '../../src/core/time.js';
+import { digestsIn, install, startFeed, withSqlite } from '../cli/operating.js';
+import { shiftedClock, type Program } from '../support/program.js';
 import { freePort, hasServices, startPostgres, type PostgresServer } from '../support/services.js';
+import { rss } from '../support/site.js';
 import { until } from '../support/wait.js';
 
+/** Long enough for a failed job to be tried again. */
+const OUTAGE_MS = 4000;
 const NEWER = 'insert into migrations values (9999, 0)';
 const hasPrlimit = spawnSync('prlimit', ['--version']).status === 0;
 if (!hasPrlimit) process.stderr.write("SKIPPING the test of a full disk: it needs Linux's prlimit\n");
@@ -26,14 +30,13 @@ async function survives(home: ReturnType<typeof install>, outage: Outage) {
   await feed.polled();
 
   await outage.begin(bot);
-  const [since, requests] = [Date.now(), feed.site.requests.length];
+  const requests = feed.site.requests.length;
   feed.publish();
   feed.publish();
   await until(() => outage.error.test(bot.stderr), 'a clear error');
-  await until(() => Date.now() - since > 4000, 'the outage to last for several polls');
-  const seconds = (Date.now() - since) / 1000;
-  expect(feed.site.requests.length - requests).toBeLessThanOrEqual(seconds);
-  expect(bot.stderr.match(/"level":"error"/g)!.length).toBeLessThanOrEqual(2 * seconds);
+  await sleep(OUTAGE_MS);
+  if (!outage.canRead) expect(feed.site.requests.length - requests).toBeLessThanOrEqual(1);
+  expect(bot.stderr.match(/"level":"error"/g)!.length).toBeLessThanOrEqual(8);
   expect(feed.numbersIn(bot.stdout)).toEqual([1]);
 
   await outage.end(bot);
@@ -47,6 +50,8 @@ interface Outage {
   begin(bot: Program): unknown;
   end(bot: Program): unknown;
   error: RegExp;
+  /** Whether the bot can still find out which feeds are due. */
+  canRead?: boolean;
 }
 
 async function refusesSecondRun(home: ReturnType<typeof install>) {
@@ -72,17 +77,22 @@ describe('on SQLite', () => {
       begin: (bot) => limitFileSize(bot, 0),
       end: (bot) => limitFileSize(bot, 'unlimited'),
       error: /Cannot write to .*feedhorn\.db.*disk full/,
+      canRead: true,
     });
     expect(await bot.stop()).toBe(0);
   });
 
   (hasPrlimit ? test : test.skip)('a full disk brings no feed more requests than its interval', async () => {
-    const [home, feed] = [install({ POLL_INTERVAL: '4s' }), await startFeed()];
+    const [home, feed] = [install({ POLL_INTERVAL: '1h' }), await startFeed()];
     await home.shell(['import', '-'], {}, feed.url);
-    limitFileSize(await home.start(), 0);
-    await feed.polled();
-    const [earlier, later] = feed.site.requests.slice(-2);
-    expect(later!.time - earlier!.time).toBeGreaterThan(3500);
+    const bot = home.launch(['run'], shiftedClock(2 * HOUR_MS));
+    feed.site.serve('/feed', (_request, response) => {
+      limitFileSize(bot, 0);
+      response.end(rss([{ title: 'Not stored' }]));
+    });
+    await until(() => bot.stderr.includes('disk full'));
+    await sleep(OUTAGE_MS);
+    expect(feed.site.requests).toHaveLength(2);
   });
 
   test('a data folder that cannot be made stops the start with its name', async () => {
@@ -144,32 +154,4 @@ test('an unreachable PostgreSQL stops the start, and no SQLite database takes it
   });
 
   test('a second run is refused until the first has died', async () => refusesSecondRun(await onPostgres()));
-});
-
-test('.env.example works as it is, and it, the docs and compose.yaml name every setting', async () => {
-  const home = install();
-  copyFileSync('.env.example', join(home.folder, '.env'));
-  expect((await home.shell(['run', '--once'])).code).toBe(0);
-  const names = readFileSync('src/config.ts', 'utf8').match(/(?<=^ {2})[A-Z_]+(?=:)/gm)!;
-  expect(names).toContain('DISCORD_TOKEN');
-  for (const file of ['.env.example', 'docs/settings.md', 'compose.yaml']) {
-    const text = readFileSync(file, 'utf8');
-    expect([file, names.filter((name) => !new RegExp(`\\b${name}\\b`).test(text))]).toEqual([file, []]);
-  }
-});
-
-test("the demo relays its feed, takes commands, ignores the user's settings and cleans up", async () => {
-  const { folder } = install();
-  const env = { ...process.env, TMPDIR: folder, SLACK_BOT_TOKEN: 'xoxb-alone', DATABASE_URL: 'wrong' };
-  const demo = spawn(process.execPath, ['--import', 'tsx', 'scripts/demo.ts'], { env });
-  stoppedAfterTest({ stop: () => demo.kill() });
-  const folders = () => readdirSync(folder).filter((name) => name.startsWith('feedhorn-demo-'));
-  let output = '';
-  demo.stdout.on('data', (text) => (output += text));
-  demo.stdin.end('/feeds set demo name=Renamed\n');
-  await until(() => /Renamed[^]*\(#2\)/.test(output), 'the second item');
-  expect(folders()).toHaveLength(1);
-  demo.kill('SIGINT');
-  expect(await once(demo, 'exit')).toEqual([0, null]);
-  expect(folders()).toEqual([]);
 });

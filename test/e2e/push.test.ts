@@ -199,7 +199,7 @@ describe('WebSub', () => {
     await hub.push(form);
     await until(() => program.stdout.includes('After'));
     expect(new Set(statuses)).toEqual(new Set([200, 429]));
-    expect(site.requests.length).toBeLessThan(20);
+    expect(site.requests.length).toBeLessThan(statuses.length / 10);
   });
 
   test('keeps a push until its host has rested', async () => {
