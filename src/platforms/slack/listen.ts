@@ -22,7 +22,8 @@ function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void
 
   app.command(ANY, async ({ ack, command }) => {
     await ack();
-    const text = await restoreEmoji(command.text || '');
+    const typed = (command.text as string | undefined) ?? '';
+    const text = await restoreEmoji(typed);
     await converse({
       input: { kind: 'line', text: `${command.command} ${unescapeCommand(text)}`.trim() },
       channelId: command.channel_id,
