@@ -1,16 +1,21 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DiscordAPIError, RateLimitError, RequestMethod, REST, type RESTOptions } from '@discordjs/rest';
 import type { Retry } from '../../core/platform.js';
 import { oneLine } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
-import { Throttle } from './throttle.js';
-import { REQUEST_TIMEOUT_MS, Transport } from './transport.js';
+import { Transport, type TransportSettings } from '../transport.js';
 
-const RESET_AFTER = 'x-ratelimit-reset-after';
 const GLOBAL = 'global';
+/** Just within Discord's 50 a second, and no tighter than the rate that the workers share. */
+const MAX_REQUESTS = 49;
+const WINDOW_MS = 1025;
+/** Added to each wait that Discord names, so that the next request does not arrive just too early. */
+const MARGIN_MS = 50;
 
 type Method = keyof typeof RequestMethod;
+type SdkInit = Parameters<RESTOptions['makeRequest']>[1];
 
-export interface DiscordSettings {
+export interface DiscordSettings extends TransportSettings {
   token: string;
   apiUrl?: string;
 }
@@ -40,41 +45,27 @@ interface Call {
   isCurrent?: () => boolean;
 }
 
+class UnsentError extends Error {}
+
 /** Discord's REST API with every answer as a value. It never resends and never waits out a rate limit. */
 export class Api {
-  readonly transport = new Transport();
+  readonly transport: Transport;
   readonly token: string;
   /** What every REST client of the SDK needs to reach Discord. */
   readonly restOptions: Partial<RESTOptions>;
   /** How far Discord's clock is ahead of this machine's, to about a second. */
   clockOffsetMs = 0;
-  readonly #rest: REST;
-  readonly #throttle = new Throttle();
   readonly #spentUntil = new Map<string, number>();
+  readonly #leftAt: number[] = [];
 
-  constructor({ token, apiUrl }: DiscordSettings) {
-    this.token = token;
+  constructor(settings: DiscordSettings) {
+    this.token = settings.token;
+    this.transport = new Transport(settings);
     this.restOptions = {
-      ...(apiUrl && { api: apiUrl }),
-      makeRequest: this.transport.makeRequest,
-      timeout: REQUEST_TIMEOUT_MS,
+      ...(settings.apiUrl && { api: settings.apiUrl }),
+      makeRequest: (url, init) => this.#carry(url, init),
+      offset: MARGIN_MS,
     };
-    this.#rest = new REST({
-      ...this.restOptions,
-      retries: 0,
-      rejectOnRateLimit: () => true,
-      // Even when it rejects, the SDK starts a timer for a spent allowance, which could keep the process for an hour.
-      makeRequest: async (url, init) => {
-        const response = await this.transport.makeRequest(url, init);
-        if (response.headers.get('x-ratelimit-remaining') !== '0') response.headers.delete(RESET_AFTER);
-        response.headers.delete('x-ratelimit-remaining');
-        // A refused request spends the allowance too.
-        const waitMs = response.status === 429 ? 0 : this.#spentForMs(response.headers);
-        const route = new URL(url).pathname.replace(/^.*?\/v\d+/, '');
-        if (waitMs > 0) this.#spentUntil.set(bucketOf(init.method ?? '', route), Date.now() + waitMs);
-        return response;
-      },
-    });
   }
 
   get<Body>(route: `/${string}`, query?: Record<string, string>): Promise<Answer<Body>> {
@@ -82,54 +73,77 @@ export class Api {
   }
 
   async call<Body>(method: Method, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
-    await this.#throttle.pass();
-    for (const name of [GLOBAL, bucketOf(method, route)]) {
+    await this.#throttle();
+    // Only the first id of a route, the channel's or the server's, has an allowance of its own.
+    const bucket = `${method} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
+    for (const name of [GLOBAL, bucket]) {
       const afterMs = (this.#spentUntil.get(name) ?? 0) - Date.now();
       if (afterMs > 0) return rateLimited(afterMs, name === GLOBAL);
       this.#spentUntil.delete(name);
     }
-    const answer = await this.#request<Body>(method, route, call);
-    if (answer.kind === 'retry' && answer.global) this.#spentUntil.set(GLOBAL, Date.now() + (answer.afterMs ?? 0));
-    return answer;
-  }
-
-  async #request<Body>(method: Method, route: `/${string}`, call: Call): Promise<Answer<Body>> {
-    const attempt = { written: false };
+    // A client that lasts would queue one request behind another's rate limit, and forget its token after a 401.
+    const rest = new REST({
+      ...this.restOptions,
+      retries: 0,
+      rejectOnRateLimit: () => true,
+      hashSweepInterval: 0,
+      handlerSweepInterval: 0,
+      makeRequest: async (url, init) => {
+        const response = await this.#carry(url, init, call.isCurrent);
+        // A refused request spends the allowance too.
+        const waitMs = spentForMs(response.headers);
+        if (waitMs > 0) this.#spentUntil.set(bucket, Date.now() + waitMs);
+        return response;
+      },
+    }).setToken(this.token);
     try {
-      // The SDK forgets its token after a 401.
-      const response = await this.#rest.setToken(this.token).queueRequest({
-        method: RequestMethod[method],
-        fullRoute: route,
-        body: call.body,
-        query: new URLSearchParams(call.query),
-        dispatcher: this.transport.guarded(() => (attempt.written = call.isCurrent?.() ?? true)),
-      });
+      const request = { method: RequestMethod[method], body: call.body, query: new URLSearchParams(call.query) };
+      const response = await rest.queueRequest({ ...request, fullRoute: route });
       if (!response.ok) return { kind: 'retry', reason: `HTTP ${response.status}` };
-      const { headers } = response;
-      this.clockOffsetMs = Date.parse(headers.get('date') ?? '') - Date.now() || 0;
-      const body = JSON.parse((await response.text()) || '{}') as Body;
-      const waitMs = this.#spentForMs(headers);
-      return { kind: 'ok', body, ...(waitMs > 0 && { waitMs }) };
+      this.clockOffsetMs = Date.parse(response.headers.get('date') ?? '') - Date.now() || 0;
+      const waitMs = spentForMs(response.headers);
+      return { kind: 'ok', body: JSON.parse((await response.text()) || '{}') as Body, ...(waitMs > 0 && { waitMs }) };
     } catch (error) {
-      return failureOf(error, attempt.written);
+      if (error instanceof RateLimitError && error.global) this.#spentUntil.set(GLOBAL, Date.now() + error.retryAfter);
+      return failureOf(error);
     }
   }
 
-  #spentForMs(headers: Pick<Headers, 'get'>): number {
-    const resetMs = Math.ceil(Number(headers.get(RESET_AFTER)) * SECOND_MS);
-    return resetMs > 0 ? resetMs + Number(this.#rest.options.offset) : 0;
+  /** The rate that the workers share counts a job's steps, but a step can take several requests, as can a command. */
+  async #throttle(): Promise<void> {
+    for (;;) {
+      const waitMs = (this.#leftAt.at(-MAX_REQUESTS) ?? -Infinity) + WINDOW_MS - performance.now();
+      if (waitMs <= 0) break;
+      await sleep(waitMs);
+    }
+    if (this.#leftAt.push(performance.now()) > MAX_REQUESTS) this.#leftAt.shift();
   }
 
-  async close(): Promise<void> {
-    this.#rest.clearHashSweeper();
-    this.#rest.clearHandlerSweeper();
-    await this.transport.close();
+  async #carry(url: string, init: SdkInit, mayWrite?: () => boolean): Promise<Response> {
+    const result = await this.transport.exchange(url, { ...(await encode(init)), method: init.method, mayWrite });
+    if (result.kind !== 'answer') throw new (result.kind === 'unsent' ? UnsentError : Error)(result.reason);
+    const { status, headers } = result;
+    const text = result.body.toString();
+    // The SDK reads only the header, which is rounded up to whole seconds.
+    const exactWait = status === 429 && /"retry_after":\s*([\d.]+)/.exec(text)?.[1];
+    if (exactWait) headers.set('retry-after', exactWait);
+    return new Response(text || null, { status, headers: [...headers] });
   }
 }
 
-/** Only the first id of a route, the channel's or the server's, has an allowance of its own. */
-function bucketOf(method: string, route: string): string {
-  return `${method.toUpperCase()} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
+async function encode(init: SdkInit): Promise<{ headers: Record<string, string>; body?: string | Buffer }> {
+  const headers = init.headers as Record<string, string>;
+  if (!(init.body instanceof FormData)) return { headers, body: init.body as string | undefined };
+  const form = new Response(init.body);
+  return {
+    headers: { ...headers, 'Content-Type': form.headers.get('content-type') ?? '' },
+    body: Buffer.from(await form.arrayBuffer()),
+  };
+}
+
+function spentForMs(headers: Pick<Headers, 'get'>): number {
+  const resetMs = Math.ceil(Number(headers.get('x-ratelimit-reset-after')) * SECOND_MS);
+  return headers.get('x-ratelimit-remaining') === '0' && resetMs > 0 ? resetMs + MARGIN_MS : 0;
 }
 
 function rateLimited(waitMs: number, global: boolean): Retry {
@@ -141,16 +155,17 @@ function rateLimited(waitMs: number, global: boolean): Retry {
   };
 }
 
-function failureOf(error: unknown, written: boolean): Failure {
+function failureOf(error: unknown): Failure {
   if (error instanceof RateLimitError) return rateLimited(error.retryAfter || error.timeToReset, error.global);
   const reason = reasonOf(error);
-  if (!(error instanceof DiscordAPIError)) return { kind: written ? 'unknown' : 'retry', reason };
+  if (error instanceof UnsentError) return { kind: 'retry', reason };
+  // A server in front of Discord can answer 408 to a request that it has passed on.
+  if (!(error instanceof DiscordAPIError) || error.status === 408) return { kind: 'unknown', reason };
   return { kind: 'refused', status: error.status, code: Number(error.code) || undefined, reason };
 }
 
 /** All that may be logged of an error: the SDK's errors also hold the address, and with it an interaction's token. */
 export function reasonOf(error: unknown): string {
-  const { name, status, code, message } = Object(error) as Partial<Error> & { status?: number; code?: string | number };
-  if (name === 'AbortError') return `No answer within ${REQUEST_TIMEOUT_MS / SECOND_MS} s`;
+  const { status, code, message } = Object(error) as Partial<Error> & { status?: number; code?: string | number };
   return oneLine([status && `HTTP ${status}`, code, message].filter(Boolean).join(' ')) || 'Unknown error';
 }

@@ -1,9 +1,8 @@
 import type { APIEmbed } from 'discord-api-types/v10';
 import { paragraph, type Block, type Card, type Span } from '../../core/message.js';
 import { cut, cutBlocks, fitBlocks, oneLine, printable } from '../../core/text.js';
-import { escapeTitle } from './escape.js';
+import { escapeTitle, fieldUrl, webUrl } from './escape.js';
 import { writeBlocks } from './markdown.js';
-import { fieldUrl, webUrl } from './urls.js';
 
 export const MAX_DESCRIPTION_LENGTH = 4096;
 export const ACCENT_COLOR = 0xf26522;

@@ -1,10 +1,20 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, Events, GatewayIntentBits, Options, SimpleShardingStrategy } from 'discord.js';
+import {
+  Client,
+  Events,
+  GatewayDispatchEvents as Dispatch,
+  GatewayIntentBits,
+  Options,
+  Partials,
+  Status,
+} from 'discord.js';
+import type { GatewayThreadCreateDispatchData as ThreadData, Guild } from 'discord.js';
+import type { PlatformEvent } from '../../core/chat.js';
+import type { Log } from '../../core/log.js';
 import { SECOND_MS } from '../../core/time.js';
 import type { Api } from './api.js';
+import { Shards } from './shards.js';
+import type { Tunnel } from './tunnel.js';
 
-/** Stays under the 1000 logins in a day at which Discord resets a bot's token. */
-export const MAX_BACK_OFF_MS = 90 * SECOND_MS;
 const UNUSED_CACHES = [
   'ApplicationCommandManager',
   'EntitlementManager',
@@ -19,21 +29,16 @@ const UNUSED_CACHES = [
   'VoiceStateManager',
 ];
 
-/** Waits longer the more failures there have been, and no longer once `signal` is aborted. */
-export async function backOff(failures: number, signal: AbortSignal): Promise<void> {
-  const waitMs = Math.min((SECOND_MS / 2) * (2 ** failures - 1), MAX_BACK_OFF_MS);
-  await sleep(waitMs, undefined, { signal }).catch(() => undefined);
-}
-
-/** A client that caches little beyond channels and roles, and makes no connection once `signal` is aborted. */
-export function createClient(api: Api, signal: AbortSignal): Client {
+/** A client that caches little beyond channels and roles. */
+export function createClient(api: Api, tunnel: Tunnel, log: Log): Client {
   const onlyBot = { maxSize: 0, keepOverLimit: ({ id }: { id: string }): boolean => id === client.user?.id };
-  const failures = new Map<number, number>();
-  const reconnecting = new Set<number>();
-
   const client: Client = new Client({
     intents: [GatewayIntentBits.Guilds],
+    // Takes an archived thread from the interaction that is made in it.
+    partials: [Partials.Channel],
+    allowedMentions: { parse: [] },
     shards: 'auto',
+    // Interactions are held back while servers load, and must be answered within 3 s.
     waitGuildTimeout: SECOND_MS,
     // This REST client answers interactions, which the global rate limit exempts.
     rest: { ...api.restOptions, retries: 1, globalRequestsPerSecond: Infinity },
@@ -42,33 +47,42 @@ export function createClient(api: Api, signal: AbortSignal): Client {
       GuildMemberManager: onlyBot,
       UserManager: onlyBot,
     }),
-    ws: {
-      buildStrategy(manager) {
-        // A listener that throws on an unexpected packet would otherwise end the process.
-        const emit = manager.emit.bind(manager) as (...parts: unknown[]) => boolean;
-        manager.emit = (...parts: unknown[]) => {
-          try {
-            return emit(...parts);
-          } catch (error) {
-            return client.emit(Events.Error, error as Error);
-          }
-        };
-        // The SDK reconnects twice a second for ever, even after `destroy`. It awaits this hook before each attempt.
-
-        const retrieve = manager.options.retrieveSessionInfo.bind(manager.options);
-        manager.options.retrieveSessionInfo = async (shardId) => {
-          if (reconnecting.delete(shardId)) await backOff((failures.get(shardId) ?? 1) - 1, signal);
-          return signal.aborted ? new Promise<never>(() => undefined) : retrieve(shardId);
-        };
-        return new SimpleShardingStrategy(manager);
-      },
-    },
+    ws: { buildStrategy: (manager) => new Shards(manager, tunnel, log) },
   });
-  return client
-    .on(Events.ShardReconnecting, (shardId) => {
-      reconnecting.add(shardId);
-      failures.set(shardId, (failures.get(shardId) ?? 0) + 1);
+  return client;
+}
+
+/** Passes on what the gateway's events mean for delivery. */
+export function watchEvents(client: Client, notify: (event: PlatformEvent) => void): void {
+  const gone = (place: { channelId: string } | { spaceId: string }): void =>
+    notify({ kind: 'closed', ...place, suspension: { code: 'gone' } });
+  const channelChanged = ({ id }: { id: string }): void => notify({ kind: 'reopened', channelId: id });
+  const guildChanged = ({ id, shard }: Guild): void => {
+    if (shard.status === Status.Ready) notify({ kind: 'reopened', spaceId: id });
+  };
+  client
+    // Whatever changed while there was no session came with no event.
+    .on(Events.ShardReady, () => notify({ kind: 'reopened' }))
+    .on(Events.ChannelDelete, ({ id }) => gone({ channelId: id }))
+    .on(Events.GuildDelete, ({ id }) => gone({ spaceId: id }))
+    .on(Events.ChannelUpdate, (_, channel) => {
+      channelChanged(channel);
+      // A channel's permissions are also those of its threads, and only the server's id reaches all of those.
+      if (!channel.isDMBased()) guildChanged(channel.guild);
     })
-    .on(Events.ShardReady, (shardId) => failures.delete(shardId))
-    .on(Events.ShardResume, (shardId) => failures.delete(shardId));
+    .on(Events.GuildCreate, guildChanged)
+    .on(Events.GuildAvailable, guildChanged)
+    .on(Events.GuildUpdate, (_, guild) => guildChanged(guild))
+    .on(Events.GuildRoleUpdate, (_, role) => guildChanged(role.guild))
+    .on(Events.GuildRoleDelete, (role) => guildChanged(role.guild))
+    // With the Guilds intent alone, this member is the bot.
+    .on(Events.GuildMemberUpdate, (_, member) => guildChanged(member.guild));
+  // The client's own thread events depend on its cache, which lacks the archived threads that deliveries wait for.
+  client.ws
+    .on(Dispatch.ThreadDelete, ({ id }: Pick<ThreadData, 'id'>) => gone({ channelId: id }))
+    .on(Dispatch.ThreadUpdate, channelChanged)
+    .on(Dispatch.ThreadCreate, (thread: ThreadData) => {
+      // A thread that is not new is a private one that the bot was added to.
+      if (!thread.newly_created) channelChanged(thread);
+    });
 }

@@ -1,7 +1,7 @@
 import {
   ApplicationCommandOptionType as OptionType,
   ApplicationCommandType,
-  ChannelType,
+  ApplicationIntegrationType,
   InteractionContextType,
 } from 'discord-api-types/v10';
 import type { CommandSet, CommandSpec, OptionSpec } from '../../core/chat.js';
@@ -11,8 +11,6 @@ import { bitsOf, DESTINATIONS } from './permissions.js';
 
 const MAX_DESCRIPTION_LENGTH = 100;
 const MAX_COMMAND_LENGTH = 8000;
-/** Discord's API description has no media channels among an option's types. */
-const CHOOSABLE_CHANNELS = DESTINATIONS.filter((type) => type !== ChannelType.GuildMedia);
 const OPTION_TYPES = {
   text: OptionType.String,
   feed: OptionType.String,
@@ -41,7 +39,7 @@ function optionEntry({ name, description, type, required, choices }: OptionSpec,
     ...describe(name, description, maxLength),
     ...(required && { required }),
     ...(type === 'feed' && { autocomplete: true }),
-    ...(type === 'channel' && { channel_types: CHOOSABLE_CHANNELS }),
+    ...(type === 'channel' && { channel_types: DESTINATIONS }),
     ...(type === 'text' && choices && { choices: choices.map((value) => ({ name: value, value })) }),
   };
 }
@@ -87,6 +85,8 @@ export function registration(set: CommandSet): object[] {
       ...commandEntry(name, set, maxLength),
       default_member_permissions: String(bitsOf(['Manage Channels'])),
       contexts: [InteractionContextType.Guild],
+      // By default, a user could install the commands and take them to servers that the bot is not in.
+      integration_types: [ApplicationIntegrationType.GuildInstall],
     };
   });
 }

@@ -1,83 +1,82 @@
-import {
-  ApplicationCommandOptionType as OptionType,
-  ChannelType,
-  InteractionResponseType as ResponseType,
-  InteractionType,
-  MessageFlags,
-} from 'discord-api-types/v10';
-import type { ChannelTraits, CommandInput } from '../../core/chat.js';
+import { ApplicationCommandOptionType as OptionType, ChannelType } from 'discord.js';
+import type { Attachment, AutocompleteInteraction, ChatInputCommandInteraction } from 'discord.js';
+import type { CommandInteractionOption, Interaction } from 'discord.js';
+import { MAX_UPLOAD_BYTES, type ChannelTraits, type CommandInput } from '../../core/chat.js';
 import type { Access } from '../../core/platform.js';
-import { accessWith, probe } from './access.js';
+import { SECOND_MS } from '../../core/time.js';
+import { describeExchange, succeeded } from '../transport.js';
 import { visibleLine } from './card.js';
-import { requiresTag } from './directory.js';
-import { isInGuild, type GivenOption, type GuildInteraction, type Interaction, type Session } from './interaction.js';
 import { resolveMentions } from './mentions.js';
-import { allows, isForum } from './permissions.js';
+import { accessWith, allows, isForum, requiresTag } from './permissions.js';
 import { readButtonId, type ButtonOwner } from './reply.js';
-import { Responder } from './responder.js';
-import { targetOf, userLacks, type Target } from './target.js';
+import { Responder, type Answerable } from './responder.js';
+import { targetOf, userLacks, type InGuild, type Services, type Target } from './target.js';
 
-export async function handleInteraction(session: Session, interaction: Interaction): Promise<void> {
-  if (!isInGuild(interaction)) return;
-  const responder = new Responder(session, interaction);
-  if (interaction.type === InteractionType.ApplicationCommandAutocomplete) {
-    const choices = await suggest(session, interaction);
-    await responder.acknowledge(ResponseType.ApplicationCommandAutocompleteResult, { choices });
-  } else if (interaction.type === InteractionType.ApplicationCommand) {
-    await responder.acknowledge(ResponseType.DeferredChannelMessageWithSource, { flags: MessageFlags.Ephemeral });
-    await converse(session, interaction, responder, commandInput(session, interaction), {
-      channelId: chosenChannel(interaction),
-    });
-  } else if (interaction.type === InteractionType.MessageComponent) {
-    await responder.acknowledge(ResponseType.DeferredMessageUpdate);
-    const { action, ...owner } = readButtonId(interaction.data.custom_id ?? '');
-    await converse(session, interaction, responder, { kind: 'button', action }, owner);
+const DOWNLOAD_TIMEOUT_MS = 30 * SECOND_MS;
+
+type Command = ChatInputCommandInteraction<InGuild> | AutocompleteInteraction<InGuild>;
+
+export async function handleInteraction(services: Services, interaction: Interaction): Promise<void> {
+  if (!interaction.inGuild()) return;
+  if (interaction.isAutocomplete()) {
+    await interaction.respond(await suggest(services, interaction));
+  } else if (interaction.isChatInputCommand()) {
+    const input = commandInput(services, interaction);
+    await converse(services, interaction, input, { channelId: chosenChannel(interaction) });
+  } else if (interaction.isButton()) {
+    const { action, ...owner } = readButtonId(interaction.customId);
+    await converse(services, interaction, { kind: 'button', action }, owner);
   }
 }
 
-function readCommand({ data }: GuildInteraction): { name: string; options: GivenOption[] } {
-  const { name = '', options = [] } = data;
-  const subcommand = options.find(({ type }) => type === OptionType.Subcommand);
-  return subcommand ? { name: `${name} ${subcommand.name}`, options: subcommand.options ?? [] } : { name, options };
+function givenOptions({ options }: Command): readonly CommandInteractionOption[] {
+  return options.getSubcommand(false) ? (options.data[0]?.options ?? []) : options.data;
 }
 
-function optionOf(interaction: GuildInteraction, matches: (option: GivenOption) => unknown): string | undefined {
-  return readCommand(interaction).options.find(matches)?.value?.toString();
+function chosenChannel(interaction: Command): string | undefined {
+  return givenOptions(interaction)
+    .find(({ type, value }) => type === OptionType.Channel && value)
+    ?.value?.toString();
 }
 
-function chosenChannel(interaction: GuildInteraction): string | undefined {
-  return optionOf(interaction, ({ type, value }) => type === OptionType.Channel && value);
-}
-
-function commandInput({ api }: Session, interaction: GuildInteraction): CommandInput {
-  const { name, options } = readCommand(interaction);
+function commandInput(services: Services, interaction: ChatInputCommandInteraction<InGuild>): CommandInput {
+  const options = givenOptions(interaction);
   const texts = options.filter(({ type }) => type !== OptionType.Channel && type !== OptionType.Attachment);
-  const attachmentId = optionOf(interaction, ({ type }) => type === OptionType.Attachment);
-  const attachment = interaction.data.resolved?.attachments?.[attachmentId ?? ''];
+  const attachment = options.find(({ type }) => type === OptionType.Attachment)?.attachment;
   return {
     kind: 'options',
-    name,
-    options: Object.fromEntries(texts.map((option) => [option.name, String(option.value)])),
-    ...(attachment && { file: () => api.transport.download(attachment) }),
+    name: [interaction.commandName, interaction.options.getSubcommand(false)].filter(Boolean).join(' '),
+    options: Object.fromEntries(texts.map(({ name, value }) => [name, String(value)])),
+    ...(attachment && { file: () => download(services, attachment) }),
   };
 }
 
-async function suggest(session: Session, interaction: GuildInteraction): Promise<{ name: string; value: string }[]> {
-  const target = await targetOf(session, interaction, chosenChannel(interaction));
-  const { manage } = await userLacks(session, target, interaction.member.user.id);
+async function download({ api }: Services, { url }: Attachment): Promise<Uint8Array> {
+  const result = await api.transport.exchange(url, { maxBytes: MAX_UPLOAD_BYTES, timeoutMs: DOWNLOAD_TIMEOUT_MS });
+  if (succeeded(result)) return result.body;
+  const message = `Could not download the attachment: ${describeExchange(result)}`;
+  throw result.kind === 'too-large' ? new RangeError(message) : new Error(message);
+}
+
+async function suggest(
+  services: Services,
+  interaction: AutocompleteInteraction<InGuild>,
+): Promise<{ name: string; value: string }[]> {
+  const target = await targetOf(services, interaction, chosenChannel(interaction));
+  const { manage } = await userLacks(services, target, interaction.user.id);
   if (manage.length > 0) return [];
-  const typed = optionOf(interaction, ({ focused }) => focused) ?? '';
-  const feeds = await session.host.suggestFeeds({ platform: 'discord', id: target.channel.id }, typed);
+  const channel = { platform: 'discord', id: target.channel.id } as const;
+  const feeds = await services.host.suggestFeeds(channel, interaction.options.getFocused());
   return feeds.map(({ label, value }) => ({ name: visibleLine(label) || value, value }));
 }
 
-async function accessTo({ directory }: Session, { channel, bot, isForeign }: Target): Promise<Access> {
+async function accessTo({ directory }: Services, { channel, bot, isForeign }: Target): Promise<Access> {
   if (isForeign) return accessWith(channel, 0n);
   const told = accessWith(channel, bot);
   const isPrivate = channel.type === ChannelType.PrivateThread;
   // Permissions do not show whether the bot is in a private thread.
   if (bot !== undefined && (told.kind !== 'open' || !isPrivate)) return told;
-  const access = await probe(directory, channel.id);
+  const access = await directory.probe(channel.id);
   const isOutside = isPrivate && access.kind === 'unreachable' && access.suspension.code === 'permission';
   return isOutside ? { kind: 'unreachable', suspension: { code: 'not-invited' } } : access;
 }
@@ -91,23 +90,24 @@ function traitsOf({ channel, user, bot = 0n }: Target): ChannelTraits {
 }
 
 async function converse(
-  session: Session,
-  interaction: GuildInteraction,
-  responder: Responder,
+  services: Services,
+  interaction: Answerable,
   input: CommandInput,
   { channelId, wasManager }: Partial<ButtonOwner>,
 ): Promise<void> {
-  const target = await targetOf(session, interaction, channelId);
-  const userId = interaction.member.user.id;
-  await session.host.converse({
+  const responder = new Responder(services, interaction);
+  await responder.acknowledge();
+  const target = await targetOf(services, interaction, channelId);
+  const userId = interaction.user.id;
+  await services.host.converse({
     input,
     channel: { platform: 'discord', id: target.channel.id },
-    spaceId: interaction.guild_id,
+    spaceId: interaction.guildId,
     userId,
-    userLacks: await userLacks(session, target, userId, wasManager),
-    access: () => accessTo(session, target),
+    userLacks: await userLacks(services, target, userId, wasManager),
+    access: () => accessTo(services, target),
     traits: () => Promise.resolve(target.isForeign ? {} : traitsOf(target)),
-    resolveMentions: (text) => resolveMentions(session, interaction.guild_id, target, text),
+    resolveMentions: (text) => resolveMentions(services.api, interaction, target, text),
     progress: (text) => responder.progress(text),
     reply: (reply) =>
       responder.reply(reply, {

@@ -1,54 +1,20 @@
-import { ChannelFlags, Routes, type ChannelType } from 'discord-api-types/v10';
+import { Routes, type APIRole } from 'discord-api-types/v10';
+import type { Access } from '../../core/platform.js';
+import { fold } from '../../core/text.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Answer, Api } from './api.js';
-import { isForum, isThread, permissionsOf } from './permissions.js';
+import { isUnsupported, readFailure } from './outcome.js';
+import { accessWith, allows, isForum, isThread, permissionsOf, requiresTag, type ChannelFacts } from './permissions.js';
 
 const FORUM_FRESH_MS = 5 * MINUTE_MS;
-
-export interface Overwrite {
-  id: string;
-  allow: string | bigint;
-  deny: string | bigint;
-}
-
-/** The fields of Discord's channel object that the bot reads. */
-export interface ChannelFacts {
-  id: string;
-  type: ChannelType;
-  guild_id?: string;
-  parent_id?: string | null;
-  flags?: number;
-  permission_overwrites?: Overwrite[];
-  thread_metadata?: { locked?: boolean };
-  available_tags?: { id: string; name: string; moderated?: boolean }[];
-}
-
-export interface Role {
-  id: string;
-  name: string;
-  permissions: string | bigint;
-  mentionable: boolean;
-}
-
-export interface GuildFacts {
-  id: string;
-  ownerId?: string;
-  roles: Role[];
-}
-
-export interface Member {
-  id: string;
-  roles: string[];
-}
-
-export function requiresTag(channel: ChannelFacts): boolean {
-  return Boolean((channel.flags ?? 0) & ChannelFlags.RequireTag);
-}
+const MAX_TAGS = 5;
 
 /** Channels, roles and the bot itself, as Discord's REST API tells them. */
 export class Directory {
   /** Known from the first answer that names the bot. */
   botId?: string;
+  /** What the bot may do in a channel, as far as a gateway connection of this process knows it. */
+  cachedPermissions?: (channelId: string) => bigint | undefined;
   readonly #forums = new Map<string, { channel: ChannelFacts; readAt: number }>();
   readonly #api: Api;
 
@@ -84,9 +50,26 @@ export class Directory {
     return known && Date.now() - known.readAt < FORUM_FRESH_MS ? known.channel : undefined;
   }
 
-  async guild(id: string): Promise<Answer<GuildFacts>> {
-    const answer = await this.#api.get<Role[]>(Routes.guildRoles(id));
-    return answer.kind === 'ok' ? { kind: 'ok', body: { id, roles: answer.body } } : answer;
+  /** Those of `names` that the bot may apply. A forum that requires a tag gets its first free one when none is left. */
+  async tagIds(forum: ChannelFacts, names: string[] = []): Promise<string[]> {
+    const tags = forum.available_tags ?? [];
+    const named = names.flatMap((name) => tags.find((tag) => fold(tag.name) === fold(name)) ?? []);
+    const fresh = named.some(({ moderated }) => moderated) ? await this.channel(forum.id) : undefined;
+    const granted = fresh?.kind === 'ok' ? await this.botPermissions(fresh.body) : undefined;
+    const mayModerate = granted?.kind === 'ok' && allows(granted.body ?? 0n, 'Manage Threads');
+    const ids = named.filter(({ moderated }) => mayModerate || !moderated).map(({ id }) => id);
+    const fallback = ids.length === 0 && requiresTag(forum) && tags.find(({ moderated }) => !moderated);
+    return fallback ? [fallback.id] : [...new Set(ids)].slice(0, MAX_TAGS);
+  }
+
+  /** Whether the bot could post in the channel now. */
+  async probe(channelId: string): Promise<Access> {
+    const channel = await this.channel(channelId);
+    if (channel.kind !== 'ok') return isUnsupported(channel) ? { kind: 'open' } : readFailure(channel);
+    const granted = await this.botPermissions(channel.body);
+    if (granted.kind === 'ok') return accessWith(channel.body, granted.body);
+    const isUntold = granted.kind === 'refused' && granted.status !== 401;
+    return isUntold ? accessWith(channel.body, undefined) : readFailure(granted);
   }
 
   /** What the bot may do in the channel; undefined where the answers leave out too much to tell. */
@@ -95,16 +78,16 @@ export class Directory {
     if (!guildId) return { kind: 'ok', body: undefined };
     const bot = await this.bot();
     if (bot.kind !== 'ok') return bot;
-    const [guild, member, holder] = await Promise.all([
-      this.guild(guildId),
+    const [roles, member, holder] = await Promise.all([
+      this.#api.get<APIRole[]>(Routes.guildRoles(guildId)),
       this.#api.get<{ roles?: string[] }>(Routes.guildMember(guildId, bot.body)),
       isThread(channel) && parentId ? this.channel(parentId) : ({ kind: 'ok', body: channel } as const),
     ]);
-    if (guild.kind !== 'ok') return guild;
+    if (roles.kind !== 'ok') return roles;
     if (member.kind !== 'ok') return member;
     if (holder.kind !== 'ok') return holder;
     const overwrites = holder.body.permission_overwrites;
     const self = { id: bot.body, roles: member.body.roles ?? [] };
-    return { kind: 'ok', body: overwrites && permissionsOf(self, guild.body, overwrites) };
+    return { kind: 'ok', body: overwrites && permissionsOf(self, { id: guildId, roles: roles.body }, overwrites) };
   }
 }

@@ -1,29 +1,29 @@
 import { oneLine, printable } from '../../core/text.js';
 
 export const ZERO_WIDTH_SPACE = '\u200b';
-
+export const MAX_URL_LENGTH = 2048;
+/** What browsers let pass and RFC 3986 does not. */
+const NOT_IN_URI = /[[\]{}^]|%(?![\da-f]{2})|#(?<=#[^#]*#)/gi;
 const BARE_URL = /(https?:\/\/(?:[^\s<>[\]()"`\\*|\u3000-\u303f\uff00-\uffef]|\([\w%.,-]*\))+(?<![.,:;!?'…]))/;
-/** An underscore inside a word and a bar between spaces mean nothing, and are too common to clutter. */
-const INLINE_MARKS = /[\\*~`]|(?<![a-z\d])_|_(?![a-z\d])|(?<! )\||\|(?! )|<(?![ \d=])/gi;
+/** A bar between spaces means nothing, and is too common to clutter. */
+const INLINE_MARKS = /[\\*~`_]|(?<! )\||\|(?! )|<(?![ =]|\d+(?:\s|$))/g;
+/** The colon that opens an emoji's `:name:`. Only two names are numbers, so a time of day is left alone. */
+const SHORTCODE = /:(?=(?:100|1234|(?!\d+:)[\w+-]+):)/g;
 const LOOKALIKES: Record<string, string> = { '*': '∗', _: '＿', '`': 'ˋ', '\\': '⧵', '[': '［', ']': '］' };
 
-/** Discord finds whom to ping in the raw text, whatever backslashes or code marks stand around it. */
-export function defuse(text: string): string {
-  return printable(text).replace(/@(?=everyone|here|[!&]?\d{5})|(?<=<)@/g, `@${ZERO_WIDTH_SPACE}`);
+/**
+ * Parts what works whatever backslashes or code marks stand around it: a mention, and an unopened `](`, which an
+ * earlier link would take for the end of its label.
+ */
+function defuse(text: string): string {
+  return printable(text).replace(
+    /@(?=everyone|here|[!&]?\d{5})|(?<=<)@|\](?=\()(?<!\[[^[\]]*\])/g,
+    `$&${ZERO_WIDTH_SPACE}`,
+  );
 }
 
-/** A scheme with no address is parted, or Discord would take the escapes after it for one. */
 function escapeInline(text: string): string {
-  return defuse(text)
-    .replace(INLINE_MARKS, '\\$&')
-    .replace(/https?:(?=\/\/)/g, `$&${ZERO_WIDTH_SPACE}`);
-}
-
-function aroundUrls(text: string, writeText: (text: string) => string, writeUrl: (url: string) => string): string {
-  return printable(text)
-    .split(BARE_URL)
-    .map((part, index) => (index % 2 ? writeUrl(part) : writeText(part)))
-    .join('');
+  return defuse(text).replace(SHORTCODE, `:${ZERO_WIDTH_SPACE}`).replace(INLINE_MARKS, '\\$&');
 }
 
 /** Headings, subtext, quotes and lists. */
@@ -35,24 +35,29 @@ export function escapeLineStart(line: string): string {
 
 /** One line of text. An address in it goes in angle brackets, which end it exactly and need no escapes inside. */
 export function escapeText(line: string): string {
-  const writeText = (text: string): string => escapeInline(text).replace(/[[\]]/g, '\\$&');
-  return escapeLineStart(aroundUrls(line, writeText, (url) => `<${url}>`));
+  // A scheme with no address is parted, or Discord would take the escapes after it for one.
+  const writeText = (text: string): string =>
+    escapeInline(text)
+      .replace(/[[\]]/g, '\\$&')
+      .replace(/https?:(?=\/\/)/g, `$&${ZERO_WIDTH_SPACE}`);
+  const parts = printable(line).split(BARE_URL);
+  return escapeLineStart(parts.map((part, index) => (index % 2 ? `<${part}>` : writeText(part))).join(''));
 }
 
-/** An embed's title shows emphasis, but neither masked links nor blocks. */
+/** An embed's title shows emphasis, but neither masked links nor blocks. An address in it would show its escapes. */
 export function escapeTitle(title: string): string {
-  const writeText = (text: string): string => escapeInline(text).replaceAll('](', `]${ZERO_WIDTH_SPACE}(`);
-  return aroundUrls(title, writeText, (url) => url);
+  return escapeInline(title).replace(/\](?=\()|https?:(?=\/\/\S*\\)/g, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 /** A backslash stays visible in a link's label, so marks are parted or replaced by characters that look alike. */
 export function escapeLabel(label: string): string {
-  const text = defuse(oneLine(label));
+  const text = defuse(oneLine(label)).replace(/^(?=#+ |-# |>+ )/, ZERO_WIDTH_SPACE);
   const hasPairedBrackets = /^[^[\]]*(\[[^[\]]*\](?!\()[^[\]]*)*$/.test(text);
   return text
+    .replace(SHORTCODE, `:${ZERO_WIDTH_SPACE}`)
     .replace(/[*`\\]|(?<![a-z\d])_|_(?![a-z\d])/gi, lookalike)
     .replace(/[[\]]/g, (bracket) => (hasPairedBrackets ? bracket : lookalike(bracket)))
-    .replace(/([~|])(?=\1)|<(?! )/g, `$&${ZERO_WIDTH_SPACE}`);
+    .replace(/([~|])(?=\1)|<(?! )|:(?=\/)/g, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 export function escapeInlineCode(text: string): string {
@@ -69,4 +74,18 @@ export function restoreLookalikes(text: string): string {
 
 function lookalike(mark: string): string {
   return LOOKALIKES[mark] ?? mark;
+}
+
+/** An http(s) address with nothing in it that could end a link early. */
+export function webUrl(url: string | undefined): string | undefined {
+  if (!url || !/^\s*https?:\/\//i.test(url) || !URL.canParse(url)) return undefined;
+  const ascii = /^https?:\/\/[!-~]+$/.test(url) ? url : new URL(url).href;
+  return ascii.replace(/[<>"`\\| ]/g, encodeURIComponent);
+}
+
+/** An address that Discord takes in a field of an embed, where one that it dislikes fails the whole message. */
+export function fieldUrl(url: string | undefined): string | undefined {
+  const address = webUrl(url)?.replace(NOT_IN_URI, encodeURIComponent);
+  if (!address || address.length > MAX_URL_LENGTH || !URL.canParse(address)) return undefined;
+  return /^([a-z\d]([a-z\d-]*[a-z\d])?\.)+[a-z\d-]+$/.test(new URL(address).hostname) ? address : undefined;
 }

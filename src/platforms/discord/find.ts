@@ -2,14 +2,13 @@ import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
 import type { Message } from '../../core/message.js';
 import type { FindOutcome, Sending } from '../../core/platform.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
-import { probe } from './access.js';
 import type { Answer, Api } from './api.js';
-import type { ChannelFacts, Directory } from './directory.js';
+import type { Directory } from './directory.js';
 import { historyFailure, PAGE_SIZE, type Thread } from './history.js';
 import { compareIds, firstIdAt, readPlace, writePlace } from './ids.js';
 import { essence, shows, type Stored } from './stored.js';
 import { hasCode, isUnsupported, readFailure } from './outcome.js';
-import { isForum } from './permissions.js';
+import { isForum, type ChannelFacts } from './permissions.js';
 import { render, threadName, type Body } from './render.js';
 
 /** The attempt may have begun on another worker, whose clock this one cannot compare with Discord's. */
@@ -78,13 +77,15 @@ export class Finder {
       const answer = await this.#api.get<Stored[]>(Routes.channelMessages(holderId), query);
       if (answer.kind !== 'ok') {
         if (after) this.#readUpTo.set(holderId, { key: sending.key, id: after });
+        if (hasCode(answer, Code.MissingAccess)) return this.#explainUnread(sending.channelId, historyFailure(answer));
         return threadId && hasCode(answer, Code.UnknownChannel) ? { kind: 'absent' } : historyFailure(answer);
       }
       const page = newestFirst(answer.body);
       const found = page.find(isOurs);
       if (found) return { kind: 'found', messageId: writePlace({ threadId, messageId: found.id }) };
       const [newest, oldest] = [page[0], page.at(-1)];
-      if (!newest || !oldest) return after ? { kind: 'absent' } : this.#explainEmpty(sending.channelId);
+      if (!newest || !oldest)
+        return after ? { kind: 'absent' } : this.#explainUnread(sending.channelId, { kind: 'absent' });
       const isLast = after ? compareIds(newest.id, after) <= 0 : isTooOld(oldest);
       if (page.length < PAGE_SIZE || isLast) return { kind: 'absent' };
       after = after ? newest.id : this.#startOfSearch(sending, oldest.id);
@@ -96,11 +97,11 @@ export class Finder {
     return bounds.sort(compareIds).findLast((id) => compareIds(id, beforeId) < 0) ?? '0';
   }
 
-  /** Without Read Message History, Discord answers with an empty history and no error. */
-  async #explainEmpty(channelId: string): Promise<FindOutcome> {
-    const access = await probe(this.#directory, channelId);
+  /** Without Read Message History, Discord answers with an empty page, and without Connect as if the channel were hidden. */
+  async #explainUnread(channelId: string, otherwise: FindOutcome): Promise<FindOutcome> {
+    const access = await this.#directory.probe(channelId);
     if (access.kind !== 'open') return access;
-    return { kind: access.missingForHistory ? 'unreadable' : 'absent' };
+    return access.missingForHistory ? { kind: 'unreadable' } : otherwise;
   }
 
   async #inForum({ sending, sent, botId }: Search, forum: ChannelFacts, name: string): Promise<FindOutcome> {

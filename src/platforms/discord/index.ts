@@ -1,6 +1,5 @@
 import type { Log } from '../../core/log.js';
 import type { Pace, Platform, Rate } from '../../core/platform.js';
-import { probe } from './access.js';
 import { Api, type DiscordSettings } from './api.js';
 import { diagnose } from './diagnose.js';
 import { Directory } from './directory.js';
@@ -35,7 +34,7 @@ export function createDiscord(settings: DiscordSettings, log: Log): Platform {
     async stop() {
       stopping.abort();
       await listener?.ended;
-      await api.close();
+      await api.transport.close();
     },
     fits: (message) => render(message).isWhole,
     post: (sending, message) => sender.post(sending, message),
@@ -44,7 +43,7 @@ export function createDiscord(settings: DiscordSettings, log: Log): Platform {
     readHistory: (channelId, range) => readHistory(api, directory, channelId, range),
     remove: (channelId, messageId) => sender.remove(channelId, messageId),
     publish: (channelId, messageId) => sender.publish(channelId, messageId),
-    probe: (channelId) => probe(directory, channelId),
+    probe: (channelId) => directory.probe(channelId),
     diagnose: () => diagnose(api),
   };
 }

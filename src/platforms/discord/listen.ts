@@ -1,16 +1,17 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DiscordjsErrorCodes, Events, Status, type Client } from 'discord.js';
-import { GatewayCloseCodes, GatewayDispatchEvents, Routes, type GatewayDispatchPayload } from 'discord-api-types/v10';
+import { DiscordjsErrorCodes, Events, GatewayCloseCodes, Routes, Status, type Client } from 'discord.js';
 import type { PlatformEvent } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
+import { backOff } from '../transport.js';
 import { reasonOf } from './api.js';
-import { backOff, createClient, MAX_BACK_OFF_MS } from './client.js';
+import { createClient, watchEvents } from './client.js';
 import { registration } from './commands.js';
 import { handleInteraction } from './conversation.js';
 import { BAD_TOKEN } from './diagnose.js';
-import { eventsOf } from './events.js';
-import type { Interaction, Services } from './interaction.js';
+import { MAX_BACK_OFF_MS } from './shards.js';
+import { cachedBotPermissions, type Services } from './target.js';
+import { Tunnel } from './tunnel.js';
 
 /** A gateway that has stopped answering never confirms the close. */
 const CLOSE_TIMEOUT_MS = 2 * SECOND_MS;
@@ -53,22 +54,27 @@ export class Listener {
       if (ending.isBadToken) this.#notify({ kind: 'closed', suspension: { code: 'token' } });
       this.#services.log.warn({ reason: ending.reason }, 'Not connected to Discord; trying again');
       state.failures = Date.now() - startedAt > MAX_BACK_OFF_MS ? 1 : state.failures + 1;
-      await backOff(state.failures, this.#stopping);
+      await backOff(state.failures, this.#stopping, MAX_BACK_OFF_MS);
     }
   }
 
   /** Lasts until the SDK gives the connection up, or with no `Ending` until the bot stops. */
   async #connect(onReady: () => void): Promise<Ending | undefined> {
-    const { api, log } = this.#services;
+    const { api, directory, log } = this.#services;
     const over = new AbortController();
-    const client = (this.#client = createClient(api, over.signal));
+    const tunnel = new Tunnel(api.transport, log);
+    const client = (this.#client = createClient(api, tunnel, log));
     const warn = (error: unknown): void => log.warn({ reason: reasonOf(error) }, 'Discord gateway error');
     client.on(Events.Error, warn).on(Events.ShardError, warn);
-    client.on(Events.Raw, (packet: GatewayDispatchPayload) => this.#receive(client, packet));
-    // Whatever changed while there was no session came with no event.
-    client.on(Events.ShardReady, () => this.#notify({ kind: 'reopened' }));
+    client.on(Events.InteractionCreate, (interaction) => {
+      handleInteraction(this.#services, interaction).catch((error: unknown) => {
+        log.warn({ reason: reasonOf(error) }, 'Could not answer a Discord interaction');
+      });
+    });
+    watchEvents(client, (event) => this.#notify(event));
+    directory.cachedPermissions = (id) => (this.isConnected() ? cachedBotPermissions(client, id) : undefined);
     client.once(Events.ClientReady, ({ user, application }) => {
-      this.#services.directory.botId = user.id;
+      directory.botId = user.id;
       void (this.#registered ??= this.#register(application.id)).then(onReady);
     });
     try {
@@ -91,17 +97,7 @@ export class Listener {
     } finally {
       over.abort();
       await Promise.race([client.destroy().catch(warn), sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
-    }
-  }
-
-  /** Packets are taken raw: the SDK holds them back while servers load, and drops a resolved channel's permissions. */
-  #receive(client: Client, packet: GatewayDispatchPayload): void {
-    if (packet.t === GatewayDispatchEvents.InteractionCreate) {
-      handleInteraction({ ...this.#services, client }, packet.d as Interaction).catch((error: unknown) => {
-        this.#services.log.warn({ reason: reasonOf(error) }, 'Could not answer a Discord interaction');
-      });
-    } else if (client.isReady() || packet.t !== GatewayDispatchEvents.GuildCreate) {
-      for (const event of eventsOf(packet, client.user?.id)) this.#notify(event);
+      tunnel.close();
     }
   }
 
@@ -115,7 +111,7 @@ export class Listener {
     const answer = await api.call('Put', Routes.applicationCommands(applicationId), { body: registration(host) });
     if (answer.kind === 'ok' || this.#stopping.aborted) return;
     log.warn({ reason: answer.reason }, 'Could not register the Discord commands; trying again');
-    void backOff(failures + 1, this.#stopping).then(() =>
+    void backOff(failures + 1, this.#stopping, MAX_BACK_OFF_MS).then(() =>
       this.#stopping.aborted ? undefined : this.#register(applicationId, failures + 1),
     );
   }

@@ -1,14 +1,17 @@
 import type { Block, Span } from '../../core/message.js';
 import { printable, spansText } from '../../core/text.js';
+import { halveSpans } from '../halve.js';
 import {
   escapeCodeBlock,
   escapeInlineCode,
   escapeLabel,
   escapeLineStart,
   escapeText,
+  webUrl,
   ZERO_WIDTH_SPACE,
 } from './escape.js';
-import { webUrl } from './urls.js';
+
+const SEAM_LENGTH = 40;
 
 /** Markdown that stands on its own, and what parts it from the piece before. */
 export interface Piece {
@@ -28,17 +31,20 @@ function writeSpan(span: Span): string {
   const core = span.text.trim();
   if (!core) return span.text;
   const url = webUrl(span.url);
-  const marks = `${span.strike ? '~~' : ''}${span.bold ? '**' : ''}${span.italic ? '*' : ''}`;
   const unlinked = (): string => (span.code ? `\`${escapeInlineCode(core)}\`` : escapeText(core));
-  const written = marks + (url ? writeLink(core, url) : unlinked()) + Array.from(marks).reverse().join('');
+  const inner = url ? writeLink(core, url) : unlinked();
+  // A mark in code or in an address cannot be escaped, and would end the emphasis early.
+  const isPlain = /[*~]|\\`$/.test(span.code && !url ? inner : inner.replace(/\\./g, ''));
+  const marks = isPlain ? '' : `${span.strike ? '~~' : ''}${span.bold ? '**' : ''}${span.italic ? '*' : ''}`;
+  const written = joinSpans(marks + inner, Array.from(marks).reverse().join(''));
   const start = span.text.indexOf(core);
   return span.text.slice(0, start) + written + span.text.slice(start + core.length);
 }
 
-/** Parts what would mean something else if it touched: two marks, or two halves of a mention or an address. */
+/** Parts what would mean something else if it touched: two marks, or two halves of a mention, address or emoji. */
 function joinSpans(left: string, right: string): string {
-  const seam = `${left.slice(-10)}\n${right.slice(0, 10)}`;
-  const clashes = /([*~`])\n\1|@\w*\n[\w!&]|https?:?\/?\n[s:/]|https?:\/\/\n/.test(seam);
+  const seam = `${left.slice(-SEAM_LENGTH)}\n${right.slice(0, SEAM_LENGTH)}`;
+  const clashes = /([*~`])\n\1|@\w*\n[\w!&]|https?:?\/?\n[s:/]|https?:\/\/\n|:[\w+-]*\n[\w+-]*:|\]\n\(/.test(seam);
   return left + (clashes ? ZERO_WIDTH_SPACE : '') + right;
 }
 
@@ -55,16 +61,10 @@ function writeLines(spans: Span[]): string[] {
   return text.trim() ? text.trim().split('\n') : [];
 }
 
+/** A link whose address is its longer part becomes text, since each half would carry the whole address. */
 function halve(spans: Span[]): Span[][] {
-  const [span] = spans;
-  if (!span || spans.length > 1) return [spans.slice(0, spans.length >> 1), spans.slice(spans.length >> 1)];
-  const { text, url } = span;
-  if (url && url.length > text.length) return [[{ text: `${text} ${url}` }]];
-  const middle = text.length >> 1;
-  const breaks = ['\n', ' '].map((gap) => text.lastIndexOf(gap, middle)).filter((index) => index > middle / 2);
-  const end = breaks[0] ?? new Intl.Segmenter().segment(text.slice(0, middle + 2)).containing(middle)?.index;
-  const at = end && end > 0 ? end : middle;
-  return [[{ ...span, text: text.slice(0, at) }], [{ ...span, text: text.slice(at) }]];
+  const [{ text = '', url = '' } = {}] = spans;
+  return spans.length === 1 && url.length > text.length ? [[{ text: `${text} ${url}` }]] : halveSpans(spans);
 }
 
 function writeWithin(spans: Span[], write: (spans: Span[]) => string, maxLength: number): string[] {

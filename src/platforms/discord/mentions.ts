@@ -1,11 +1,10 @@
-import { Routes, type APIGuildMember } from 'discord-api-types/v10';
+import { Routes, type APIGuildMember, type Role } from 'discord.js';
 import type { MentionResult } from '../../core/chat.js';
 import type { Mention } from '../../core/message.js';
 import { fold, oneLine } from '../../core/text.js';
-import type { Role } from './directory.js';
-import type { Session } from './interaction.js';
+import type { Api } from './api.js';
 import { allows } from './permissions.js';
-import { guildOf, type Target } from './target.js';
+import type { GuildInteraction, Target } from './target.js';
 
 const SEPARATORS = /^[\s,;、]+/;
 const BOUNDARY = /[\s,;、]|(?=[<@])|$/g;
@@ -36,7 +35,7 @@ function possibleNames(text: string): string[] {
     .map((end) => text.slice(0, end));
 }
 
-async function readName({ api }: Session, guildId: string, roles: Role[], text: string): Promise<Reading | undefined> {
+async function readName(api: Api, guildId: string, roles: Role[], text: string): Promise<Reading | undefined> {
   const start = text.startsWith('@') ? 1 : 0;
   const names = possibleNames(text.slice(start));
   for (const name of names) {
@@ -71,17 +70,17 @@ function readId([whole, sigil, id = '']: RegExpExecArray, guildId: string, roles
 }
 
 export async function resolveMentions(
-  session: Session,
-  guildId: string,
+  api: Api,
+  { guildId, guild }: GuildInteraction,
   target: Target,
   text: string,
 ): Promise<MentionResult> {
-  const roles = (await guildOf(session, guildId))?.roles ?? [];
+  const roles = [...(guild?.roles.cache.values() ?? [])];
   const mentions = new Map<string, Mention>();
   let rest = oneLine(text).replaceAll('＠', '@').replace(SEPARATORS, '');
   while (rest) {
     const id = /^<@([!&]?)(\d{1,20})>/.exec(rest);
-    const reading = id ? readId(id, guildId, roles) : await readName(session, guildId, roles, rest);
+    const reading = id ? readId(id, guildId, roles) : await readName(api, guildId, roles, rest);
     if (!reading) return { kind: 'unknown', name: id?.[0] ?? rest.replace(/^@|\s*[,;、<@].*/g, '') };
     const { mention, isGuarded, length } = reading;
     const name = mention.label ?? mention.id;

@@ -3,7 +3,7 @@ import type { SuspensionReason, Retry, SendOutcome, Unreachable } from '../../co
 import type { Answer, Failure } from './api.js';
 
 const WRONG_TYPE: SuspensionReason = { code: 'wrong-type' };
-const OBSTACLES = new Map<number | undefined, SuspensionReason>([
+const SUSPENSIONS = new Map<number | undefined, SuspensionReason>([
   [Code.UnknownChannel, { code: 'gone' }],
   [Code.UnknownGuild, { code: 'gone' }],
   [Code.MissingAccess, { code: 'permission', missing: ['View Channel'], hidden: true }],
@@ -26,7 +26,14 @@ const PASSING = new Set<number | undefined>([
   Code.MaximumActiveAnnouncementThreads,
   Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached,
   Code.SendMessagesHasBeenTemporarilyDisabled,
+  Code.FeatureTemporarilyDisabledServerSide,
   Code.CloudflareIsBlockingYourRequest,
+]);
+
+const BLOCKED_CONTENT = new Set<number | undefined>([
+  Code.MessageWasBlockedByAutomaticModeration,
+  Code.TitleWasBlockedByAutomaticModeration,
+  Code.MessageBlockedByHarmfulLinksFilter,
 ]);
 
 export function hasCode(answer: Answer<unknown>, ...codes: number[]): boolean {
@@ -41,10 +48,11 @@ export function isUnsupported(answer: Answer<unknown>): boolean {
 export function writeFailure(failure: Failure): Exclude<SendOutcome, { kind: 'posted' }> {
   if (failure.kind !== 'refused') return failure;
   const { status, code, reason } = failure;
-  const suspension: SuspensionReason | undefined = status === 401 ? { code: 'token' } : OBSTACLES.get(code);
+  const suspension: SuspensionReason | undefined = status === 401 ? { code: 'token' } : SUSPENSIONS.get(code);
   if (suspension) return { kind: 'unreachable', suspension };
-  // Without one of Discord's codes, only these two statuses blame the message.
-  const blamesMessage = code === undefined ? [400, 413].includes(status) : !PASSING.has(code);
+  // A 403 is about the bot, unless it names the content. So is a 404, unless it names a tag.
+  const isBadRequest = [400, 413].includes(status) && !PASSING.has(code);
+  const blamesMessage = isBadRequest || BLOCKED_CONTENT.has(code) || code === Code.UnknownTag;
   return { kind: blamesMessage ? 'rejected' : 'retry', reason };
 }
 

@@ -1,5 +1,5 @@
-import { ChannelType, PermissionFlagsBits as Bit } from 'discord-api-types/v10';
-import type { ChannelFacts, GuildFacts, Member, Overwrite } from './directory.js';
+import { ChannelFlags, ChannelType, PermissionFlagsBits as Bit } from 'discord-api-types/v10';
+import type { Access, SuspensionReason } from '../../core/platform.js';
 
 const BITS = {
   'View Channel': Bit.ViewChannel,
@@ -18,6 +18,38 @@ const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelTyp
 const VOICES = [ChannelType.GuildVoice, ChannelType.GuildStageVoice];
 const FORUMS = [ChannelType.GuildForum, ChannelType.GuildMedia];
 export const DESTINATIONS = [ChannelType.GuildText, ChannelType.GuildAnnouncement, ...VOICES, ...THREADS, ...FORUMS];
+
+interface Overwrite {
+  id: string;
+  allow: string;
+  deny: string;
+}
+
+/** The fields of Discord's channel object that the bot reads. */
+export interface ChannelFacts {
+  id: string;
+  type: ChannelType;
+  guild_id?: string;
+  parent_id?: string | null;
+  flags?: number;
+  permission_overwrites?: Overwrite[];
+  thread_metadata?: { locked?: boolean };
+  available_tags?: { id: string; name: string; moderated?: boolean }[];
+}
+
+interface GuildFacts {
+  id: string;
+  roles: { id: string; permissions: string }[];
+}
+
+interface Member {
+  id: string;
+  roles: string[];
+}
+
+export function requiresTag(channel: ChannelFacts): boolean {
+  return Boolean((channel.flags ?? 0) & ChannelFlags.RequireTag);
+}
 
 export function isThread(channel: ChannelFacts): boolean {
   return THREADS.includes(channel.type);
@@ -52,10 +84,22 @@ export function permissionsOf(member: Member, guild: GuildFacts, overwrites: Ove
   const base = guild.roles
     .filter(({ id }) => id === guild.id || member.roles.includes(id))
     .reduce((bits, role) => bits | BigInt(role.permissions), 0n);
-  if (member.id === guild.ownerId || base & Bit.Administrator) return Bit.Administrator;
+  if (base & Bit.Administrator) return Bit.Administrator;
   return [[guild.id], member.roles.filter((id) => id !== guild.id), [member.id]].reduce((bits, ids) => {
     const layer = overwrites.filter(({ id }) => ids.includes(id));
     const all = (side: 'allow' | 'deny'): bigint => layer.reduce((sum, entry) => sum | BigInt(entry[side]), 0n);
     return (bits & ~all('deny')) | all('allow');
   }, base);
+}
+
+/** Whether the bot can post in a channel. Where its permissions are unknown, a post will tell. */
+export function accessWith(channel: ChannelFacts, granted: bigint | undefined): Access {
+  const blocked = (suspension: SuspensionReason): Access => ({ kind: 'unreachable', suspension });
+  if (!DESTINATIONS.includes(channel.type)) return blocked({ code: 'wrong-type' });
+  if (channel.thread_metadata?.locked && !allows(granted ?? 0n, 'Manage Threads')) return blocked({ code: 'locked' });
+  if (granted === undefined) return { kind: 'open' };
+  const missing = lacking(granted, [...neededToPost(channel), 'Embed Links']);
+  if (missing.length > 0) return blocked({ code: 'permission', missing });
+  const missingForHistory = lacking(granted, neededToRead(channel)).join(', ');
+  return { kind: 'open', ...(missingForHistory && { missingForHistory }) };
 }

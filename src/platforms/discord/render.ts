@@ -3,9 +3,8 @@ import { mentionText } from '../../core/chat.js';
 import { paragraph, type Block, type Mention, type Message, type Plain, type Span } from '../../core/message.js';
 import { blocksText, cut, fitBlocks, oneLine } from '../../core/text.js';
 import { ACCENT_COLOR, MAX_DESCRIPTION_LENGTH, renderCard, visibleLine } from './card.js';
-import { escapeText } from './escape.js';
+import { escapeText, MAX_URL_LENGTH, webUrl } from './escape.js';
 import { paginate, writeBlocks, writePieces } from './markdown.js';
-import { MAX_URL_LENGTH, webUrl } from './urls.js';
 
 export const MAX_CONTENT_LENGTH = 2000;
 const MAX_EMBEDS_LENGTH = 6000;

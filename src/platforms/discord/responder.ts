@@ -1,33 +1,32 @@
-import { DiscordAPIError, type RawFile } from 'discord.js';
-import { MessageFlags, RESTJSONErrorCodes as Code, Routes, type InteractionResponseType } from 'discord-api-types/v10';
+import { DiscordAPIError, MessageFlags, RESTJSONErrorCodes as Code } from 'discord.js';
+import type { AttachmentPayload, ButtonInteraction, ChatInputCommandInteraction } from 'discord.js';
 import type { Reply } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
 import { reasonOf } from './api.js';
-import type { GuildInteraction, Session } from './interaction.js';
-import { NO_PINGS } from './render.js';
 import { renderProgress, renderReply, type ButtonOwner, type Page } from './reply.js';
+import type { InGuild, Services } from './target.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
+
+export type Answerable = ChatInputCommandInteraction<InGuild> | ButtonInteraction<InGuild>;
 
 /** Answers one interaction, in private. */
 export class Responder {
   #progressAt = 0;
   #progressing: Promise<unknown> = Promise.resolve();
-  readonly #session: Session;
-  readonly #interaction: GuildInteraction;
+  #hasExpired = false;
+  readonly #services: Services;
+  readonly #interaction: Answerable;
 
-  constructor(session: Session, interaction: GuildInteraction) {
-    this.#session = session;
+  constructor(services: Services, interaction: Answerable) {
+    this.#services = services;
     this.#interaction = interaction;
   }
 
-  async acknowledge(type: InteractionResponseType, data?: object): Promise<void> {
-    const { id, token } = this.#interaction;
+  async acknowledge(): Promise<void> {
+    const interaction = this.#interaction;
     try {
-      await this.#session.client.rest.post(Routes.interactionCallback(id, token), {
-        body: { type, data },
-        auth: false,
-      });
+      await (interaction.isButton() ? interaction.deferUpdate() : interaction.deferReply({ flags: 'Ephemeral' }));
     } catch (error) {
       // The SDK sent it again, and the first one had arrived.
       if (!(error instanceof DiscordAPIError) || error.code !== Code.InteractionHasAlreadyBeenAcknowledged) throw error;
@@ -37,48 +36,40 @@ export class Responder {
   async progress(text: string): Promise<void> {
     if (Date.now() - this.#progressAt < PROGRESS_EVERY_MS) return;
     this.#progressAt = Date.now();
-    this.#progressing = this.#progressing.then(() => this.#show(renderProgress(text), true)).catch(() => undefined);
+    this.#progressing = this.#progressing
+      .then(() => this.#interaction.webhook.editMessage('@original', renderProgress(text)))
+      .catch(() => undefined);
     await this.#progressing;
   }
 
   async reply(reply: Reply, owner: ButtonOwner): Promise<void> {
     this.#progressAt = Infinity;
     await this.#progressing;
-    const files = reply.file && [{ name: reply.file.name, data: Buffer.from(reply.file.text) }];
-    let directChannelId: string | undefined;
+    const files = reply.file && [{ name: reply.file.name, attachment: Buffer.from(reply.file.text) }];
     try {
       for (const [index, page] of renderReply(reply, owner).entries()) {
-        const attached = index === 0 ? files : undefined;
-        directChannelId ??= await this.#showOrOpenDirect(page, index === 0, attached);
-        if (!directChannelId) continue;
-        const body = { ...page, components: [], allowed_mentions: NO_PINGS };
-        await this.#session.client.rest.post(Routes.channelMessages(directChannelId), { body, files: attached });
+        await this.#show(index === 0 ? { ...page, files } : page, index === 0);
       }
     } catch (error) {
-      this.#session.log.warn({ reason: reasonOf(error) }, 'Could not reply to a Discord command');
+      this.#services.log.warn({ reason: reasonOf(error) }, 'Could not reply to a Discord command');
     }
   }
 
-  /** An interaction's token lasts 15 minutes. After that, gives the channel for direct messages to the user. */
-  async #showOrOpenDirect(page: Page, isFirst: boolean, files?: RawFile[]): Promise<string | undefined> {
+  /** An interaction's token lasts 15 minutes. After that, the answer goes by direct message. */
+  async #show(page: Page & { files?: AttachmentPayload[] }, isFirst: boolean): Promise<unknown> {
+    const { webhook, client, user } = this.#interaction;
+    if (this.#hasExpired) {
+      // The client has forgotten its token if it was replaced meanwhile.
+      client.rest.setToken(this.#services.api.token);
+      return user.send({ ...page, components: [] });
+    }
     try {
-      await this.#show(page, isFirst, files);
-      return undefined;
+      if (isFirst) return await webhook.editMessage('@original', page);
+      return await webhook.send({ ...page, flags: page.flags | MessageFlags.Ephemeral });
     } catch (error) {
       if (!(error instanceof DiscordAPIError) || ![401, 404].includes(error.status)) throw error;
-      const { client, api } = this.#session;
-      const body = { recipient_id: this.#interaction.member.user.id };
-      const channel = await client.rest.setToken(api.token).post(Routes.userChannels(), { body });
-      return (channel as { id: string }).id;
+      this.#hasExpired = true;
+      return this.#show(page, isFirst);
     }
-  }
-
-  #show(page: Page, isFirst: boolean, files?: RawFile[]): Promise<unknown> {
-    const { rest } = this.#session.client;
-    const { application_id: applicationId, token } = this.#interaction;
-    const webhook = Routes.webhook(applicationId, token);
-    const body = { ...page, allowed_mentions: NO_PINGS };
-    if (isFirst) return rest.patch(`${webhook}/messages/@original`, { body, files, auth: false });
-    return rest.post(webhook, { body: { ...body, flags: page.flags | MessageFlags.Ephemeral }, auth: false });
   }
 }

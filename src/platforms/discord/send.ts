@@ -1,39 +1,27 @@
 import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
 import type { Message } from '../../core/message.js';
-import type { ChangeOutcome, Sending, SendOutcome } from '../../core/platform.js';
-import { fold } from '../../core/text.js';
-import { probe } from './access.js';
+import type { ChangeOutcome, Sending, SendOutcome, Unreachable } from '../../core/platform.js';
 import type { Answer, Api, Failure, Success } from './api.js';
-import { requiresTag, type ChannelFacts, type Directory } from './directory.js';
-import { readPlace, writePlace, type Place } from './ids.js';
+import type { Directory } from './directory.js';
+import { readPlace, writePlace } from './ids.js';
 import { hasCode, isUnsupported, readFailure, writeFailure } from './outcome.js';
-import { isForum } from './permissions.js';
-import { allowedMentions, NO_PINGS, render, threadName } from './render.js';
+import { allows, isForum } from './permissions.js';
+import { allowedMentions, NO_PINGS, render, threadName, type Body } from './render.js';
 
-const MAX_TAGS = 5;
 /** What Discord says of a forum post that is deleted or locked, while the forum itself is well. */
 const THREAD_ENDED = [Code.UnknownChannel, Code.ThreadLocked, Code.InvalidActionOnArchivedThread];
+const TAG_REFUSED = [Code.TagRequiredToCreateAForumPostInThisChannel, Code.UnknownTag, Code.MissingPermissions];
 
 interface Created {
   id: string;
   author?: { id: string };
-  message?: { id: string };
-}
-
-function posted({ waitMs }: Success<unknown>, place: Place): SendOutcome {
-  return { kind: 'posted', messageId: writePlace(place), ...(waitMs && { waitMs }) };
+  embeds?: unknown[];
+  /** A forum post's first message. */
+  message?: Created;
 }
 
 function isWrongType(outcome: SendOutcome): boolean {
   return outcome.kind === 'unreachable' && outcome.suspension.code === 'wrong-type';
-}
-
-/** A forum that requires a tag gets its first free one when none of `names` is left, so that its posts keep coming. */
-function tagIds(forum: ChannelFacts, names: string[] = []): string[] {
-  const tags = forum.available_tags ?? [];
-  const ids = names.flatMap((name) => tags.find((tag) => fold(tag.name) === fold(name))?.id ?? []);
-  const fallback = ids.length === 0 && requiresTag(forum) && tags.find(({ moderated }) => !moderated);
-  return fallback ? [fallback.id] : [...new Set(ids)].slice(0, MAX_TAGS);
 }
 
 /** Writes the bot's messages. */
@@ -48,30 +36,33 @@ export class Sender {
 
   async post(sending: Sending, message: Message): Promise<SendOutcome> {
     const { channelId, replyTo, afterMessageId = '' } = sending;
+    const { body } = render(message);
+    const suspended = await this.#checkEmbeds(channelId, body);
+    if (suspended) return suspended;
     const answered = replyTo === undefined ? undefined : readPlace(replyTo);
     const isKnownForum = this.#directory.isKnownForum(channelId) || readPlace(afterMessageId).threadId;
-    if (isKnownForum && !answered?.threadId) return this.#postInForum(sending, message);
+    if (isKnownForum && !answered?.threadId) return this.#postInForum(sending, message, body);
 
     const threadId = answered?.threadId;
-    let answer = await this.#create(threadId ?? channelId, sending, message, answered?.messageId);
+    let answer = await this.#create(threadId ?? channelId, sending, message, body, answered?.messageId);
     if (hasCode(answer, Code.CannotReplyWithoutPermissionToReadMessageHistory)) {
-      answer = await this.#create(threadId ?? channelId, sending, message);
+      answer = await this.#create(threadId ?? channelId, sending, message, body);
     }
     if (answer.kind === 'ok') {
       this.#directory.botId ??= answer.body.author?.id;
-      return posted(answer, { threadId, messageId: answer.body.id });
+      return this.#posted(channelId, body, answer, threadId);
     }
     // The nonce belongs to a message that was posted and has been deleted since.
     if (hasCode(answer, Code.UnknownMessage)) return { kind: 'posted' };
     if (threadId) return this.#replyFailure(channelId, answer);
     const outcome = await this.#explain(channelId, answer);
     // Only a forum refuses a plain message in this way, so other channels are never looked up.
-    return isWrongType(outcome) ? this.#postInForum(sending, message) : outcome;
+    return isWrongType(outcome) ? this.#postInForum(sending, message, body) : outcome;
   }
 
-  edit(channelId: string, id: string, message: Message): Promise<ChangeOutcome> {
-    const body = { ...render(message).body, allowed_mentions: NO_PINGS };
-    return this.#change(channelId, id, (route) => this.#api.call('Patch', route, { body }));
+  async edit(channelId: string, id: string, message: Message): Promise<ChangeOutcome> {
+    const { body } = render(message);
+    return (await this.#checkEmbeds(channelId, body)) ?? this.#replace(channelId, id, body);
   }
 
   remove(channelId: string, id: string): Promise<ChangeOutcome> {
@@ -89,9 +80,15 @@ export class Sender {
     return isWrongType(outcome) || isUnsupported(answer) ? { kind: 'rejected', reason: answer.reason } : outcome;
   }
 
-  #create(channelId: string, sending: Sending, message: Message, replyTo?: string): Promise<Answer<Created>> {
+  #create(
+    channelId: string,
+    sending: Sending,
+    message: Message,
+    rendered: Body,
+    replyTo?: string,
+  ): Promise<Answer<Created>> {
     const body = {
-      ...render(message).body,
+      ...rendered,
       allowed_mentions: allowedMentions(message),
       nonce: sending.key,
       enforce_nonce: true,
@@ -100,7 +97,7 @@ export class Sender {
     return this.#api.call('Post', Routes.channelMessages(channelId), { body, isCurrent: () => sending.isCurrent() });
   }
 
-  async #postInForum(sending: Sending, message: Message, mayUseRecent = true): Promise<SendOutcome> {
+  async #postInForum(sending: Sending, message: Message, rendered: Body, mayUseRecent = true): Promise<SendOutcome> {
     const { channelId } = sending;
     const recent = mayUseRecent ? this.#directory.recentForum(channelId) : undefined;
     const forum = recent ? ({ kind: 'ok', body: recent } as const) : await this.#directory.channel(channelId);
@@ -108,16 +105,40 @@ export class Sender {
     if (!isForum(forum.body)) return { kind: 'unreachable', suspension: { code: 'wrong-type' } };
     const body = {
       name: threadName(message),
-      applied_tags: tagIds(forum.body, message.tags),
-      message: { ...render(message).body, allowed_mentions: allowedMentions(message) },
+      applied_tags: await this.#directory.tagIds(forum.body, message.tags),
+      message: { ...rendered, allowed_mentions: allowedMentions(message) },
     };
     const isCurrent = (): boolean => sending.isCurrent();
     const answer = await this.#api.call<Created>('Post', Routes.threads(channelId), { body, isCurrent });
-    if (answer.kind === 'ok') {
-      return posted(answer, { threadId: answer.body.id, messageId: answer.body.message?.id ?? answer.body.id });
+    if (answer.kind === 'ok') return this.#posted(channelId, rendered, answer, answer.body.id);
+    const mayHaveNewTags = recent && hasCode(answer, ...TAG_REFUSED);
+    return mayHaveNewTags ? this.#postInForum(sending, message, rendered, false) : this.#explain(channelId, answer);
+  }
+
+  /** Without Embed Links, Discord refuses a message of embeds alone, but accepts one with content and drops them. */
+  async #checkEmbeds(channelId: string, { content, embeds }: Body): Promise<Unreachable | undefined> {
+    if (!content || embeds.length === 0) return undefined;
+    if (allows(this.#directory.cachedPermissions?.(channelId) ?? 0n, 'Embed Links')) return undefined;
+    const access = await this.#directory.probe(channelId);
+    return access.kind === 'unreachable' ? access : undefined;
+  }
+
+  async #posted(channelId: string, sent: Body, answer: Success<Created>, threadId?: string): Promise<SendOutcome> {
+    const { id, embeds } = answer.body.message ?? answer.body;
+    const messageId = writePlace({ threadId, messageId: id });
+    if (sent.embeds.length > 0 && embeds?.length === 0) {
+      // The permission went just after the check. What arrived stays: were it deleted, its nonce would swallow the
+      // next attempt. That attempt gets the same message back, and completes it.
+      const access = await this.#directory.probe(channelId);
+      const completed = access.kind === 'open' ? await this.#replace(channelId, messageId, sent) : access;
+      if (completed.kind !== 'posted' && completed.kind !== 'missing') return completed;
     }
-    const mayHaveNewTags = recent && hasCode(answer, Code.TagRequiredToCreateAForumPostInThisChannel, Code.UnknownTag);
-    return mayHaveNewTags ? this.#postInForum(sending, message, false) : this.#explain(channelId, answer);
+    return { kind: 'posted', messageId, ...(answer.waitMs && { waitMs: answer.waitMs }) };
+  }
+
+  #replace(channelId: string, id: string, rendered: Body): Promise<ChangeOutcome> {
+    const body = { ...rendered, allowed_mentions: NO_PINGS };
+    return this.#change(channelId, id, (route) => this.#api.call('Patch', route, { body }));
   }
 
   /** A reply that one forum post cannot take must not suspend the whole forum. */
@@ -150,7 +171,7 @@ export class Sender {
 
   /** Discord does not say which permission is missing, so that is looked up. */
   async #explain(channelId: string, failure: Failure): Promise<SendOutcome> {
-    const access = hasCode(failure, Code.MissingPermissions) ? await probe(this.#directory, channelId) : undefined;
+    const access = hasCode(failure, Code.MissingPermissions) ? await this.#directory.probe(channelId) : undefined;
     return access?.kind === 'unreachable' ? access : writeFailure(failure);
   }
 }

@@ -17,9 +17,9 @@ export interface Stored {
 
 const LEADING_MENTIONS = /^(?:\s*(?:<@[!&]?\d+>|@everyone|@here))+/;
 
-/** What is left of a text however Discord trims and normalises it. */
+/** What is left of a text however it was escaped, and however Discord trims and normalises it. */
 export function essence(text = ''): string {
-  return text.normalize('NFKC').replace(/[\s\p{Default_Ignorable_Code_Point}/]/gu, '');
+  return text.normalize('NFKC').replace(/[\s\p{Default_Ignorable_Code_Point}/\\]/gu, '');
 }
 
 function signature(content: string, embeds: APIEmbed[]): string {

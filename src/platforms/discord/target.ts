@@ -1,10 +1,23 @@
-import { ChannelType, PermissionFlagsBits, Routes } from 'discord-api-types/v10';
-import type { Conversation } from '../../core/chat.js';
-import { cachedBot, cachedChannel, cachedGuild } from './cache.js';
-import type { ChannelFacts, GuildFacts, Member } from './directory.js';
-import type { GuildInteraction, Session } from './interaction.js';
+import { ChannelType, Routes } from 'discord.js';
+import type { AutocompleteInteraction, ButtonInteraction, ChatInputCommandInteraction, Client } from 'discord.js';
+import type { GuildBasedChannel } from 'discord.js';
+import type { ChatHost, Conversation } from '../../core/chat.js';
+import type { Log } from '../../core/log.js';
+import type { Api } from './api.js';
+import type { Directory } from './directory.js';
 import { isUnsupported } from './outcome.js';
-import { allows, isForum, isThread, lacking, neededToPost, permissionsOf, type Permission } from './permissions.js';
+import { allows, isThread, lacking, neededToPost, type ChannelFacts, type Permission } from './permissions.js';
+
+export interface Services {
+  api: Api;
+  directory: Directory;
+  host: ChatHost;
+  log: Log;
+}
+
+export type InGuild = 'cached' | 'raw';
+export type GuildInteraction =
+  ChatInputCommandInteraction<InGuild> | ButtonInteraction<InGuild> | AutocompleteInteraction<InGuild>;
 
 /** The channel that a command acts on, and what the user and the bot may do there. */
 export interface Target {
@@ -17,55 +30,63 @@ export interface Target {
   bot: bigint | undefined;
 }
 
-export async function guildOf({ client, directory }: Session, id: string): Promise<GuildFacts | undefined> {
-  const cached = cachedGuild(client, id);
-  if (cached) return cached;
-  const answer = await directory.guild(id);
-  return answer.kind === 'ok' ? answer.body : undefined;
+function cachedChannel(client: Client, id: string): GuildBasedChannel | undefined {
+  const channel = client.channels.cache.get(id);
+  return channel && !channel.isDMBased() ? channel : undefined;
+}
+
+export function cachedBotPermissions(client: Client, channelId: string): bigint | undefined {
+  const channel = cachedChannel(client, channelId);
+  const bot = channel?.guild.members.me;
+  const granted = bot && channel.permissionsFor(bot);
+  return granted?.bitfield;
+}
+
+function factsOf(channel: GuildBasedChannel): ChannelFacts {
+  return {
+    id: channel.id,
+    type: channel.type,
+    guild_id: channel.guildId,
+    parent_id: channel.parentId,
+    flags: channel.flags.bitfield,
+    ...(channel.isThread() && { thread_metadata: { locked: channel.locked ?? false } }),
+    ...(channel.isThreadOnly() && { available_tags: channel.availableTags }),
+  };
 }
 
 /** Goes by the interaction, then by the gateway's cache, and asks Discord only for what both leave open. */
-export async function targetOf(session: Session, interaction: GuildInteraction, chosenId?: string): Promise<Target> {
-  const { client, directory } = session;
-  const { guild_id: guildId, member } = interaction;
-  const hereId = interaction.channel?.id ?? interaction.channel_id ?? '';
-  const id = chosenId ?? hereId;
-  const isHere = id === hereId;
-  const given = isHere
-    ? {
-        ...interaction.channel,
-        guild_id: guildId,
-        permissions: member.permissions,
-        app_permissions: interaction.app_permissions,
-      }
-    : interaction.data.resolved?.channels?.[id];
-
-  let channel: ChannelFacts = { id, type: ChannelType.GuildText, ...cachedChannel(client, id), ...given };
-  if (!channel.guild_id || (isForum(channel) && !channel.available_tags)) {
-    const answer = await directory.channel(id);
-    if (answer.kind === 'ok') channel = { ...channel, ...answer.body };
-  }
+export async function targetOf(
+  { directory }: Services,
+  interaction: GuildInteraction,
+  id = interaction.channelId,
+): Promise<Target> {
+  const { client, guildId } = interaction;
+  const isHere = id === interaction.channelId;
+  const cached = cachedChannel(client, id);
+  const answer = cached ? ({ kind: 'ok', body: factsOf(cached) } as const) : await directory.channel(id);
+  const unknown = { id, type: ChannelType.GuildText, ...(isHere && { guild_id: guildId }) };
+  const channel: ChannelFacts = { ...unknown, ...(answer.kind === 'ok' && answer.body) };
   if (channel.guild_id !== guildId) return { channel, isHere, isForeign: true, user: 0n, bot: 0n };
-  if (channel.available_tags) directory.remember(channel);
+  directory.remember(channel);
 
-  const holder = isThread(channel) && channel.parent_id ? cachedChannel(client, channel.parent_id) : channel;
-  const guild = cachedGuild(client, guildId);
-  const granted = (told: string | undefined, who: Member | undefined): bigint | undefined => {
-    if (told !== undefined) return BigInt(told);
-    return who && guild && holder?.permission_overwrites && permissionsOf(who, guild, holder.permission_overwrites);
-  };
-  const isAdministrator = BigInt(member.permissions ?? 0) & PermissionFlagsBits.Administrator;
+  const here = { channel, isHere, isForeign: false };
+  // A server can have the commands without the bot.
+  if (!interaction.inCachedGuild())
+    return { ...here, user: isHere ? interaction.memberPermissions.bitfield : 0n, bot: 0n };
+  if (isHere)
+    return { ...here, user: interaction.memberPermissions.bitfield, bot: interaction.appPermissions.bitfield };
+  const chosen = interaction.isChatInputCommand() ? interaction.options.resolved?.channels?.get(id) : undefined;
+  const holderId = (isThread(channel) && channel.parent_id) || id;
+  const user = chosen?.permissions ?? cachedChannel(client, holderId)?.permissionsFor(interaction.member);
   return {
-    channel,
-    isHere,
-    isForeign: false,
-    user: isAdministrator || (granted(given?.permissions, { id: member.user.id, roles: member.roles ?? [] }) ?? 0n),
-    bot: granted(given?.app_permissions, cachedBot(client, guildId)),
+    ...here,
+    user: user?.bitfield ?? 0n,
+    bot: chosen?.appPermissions?.bitfield ?? cachedBotPermissions(client, holderId),
   };
 }
 
 export async function userLacks(
-  { api }: Session,
+  { api }: Services,
   target: Target,
   userId: string,
   mustManage = false,

@@ -168,3 +168,19 @@ test('refuses a mention that the user, or the bot, could not make', async () => 
     expect((await allowed.resolveMentions(text)).kind).toBe('mentions');
   }
 });
+
+test('offers a media channel, and takes a command in a thread that it has not seen', async () => {
+  const { discord, channel, conversations, conversationFor } = await talking();
+  const media = discord.addForum({ tags: ['Art'], media: true });
+  expect(await (await conversationFor(media)).traits()).toEqual({ forum: { tags: ['Art'], tagRequired: false } });
+  const parent = discord.world.channel(channel);
+  const thread = discord.world.addChannel(parent.guild, 11, { parent, locked: true });
+  await discord.command(thread.id, 'feeds list');
+  expect(await conversations.at(-1)!.access()).toMatchObject({ suspension: { code: 'locked' } });
+});
+
+test('offers no command in a server that the bot is not in', async () => {
+  const { discord, channel } = await talking();
+  discord.setGuildState('removed');
+  await expect(discord.command(channel, 'feeds list')).rejects.toThrow('not offered');
+});

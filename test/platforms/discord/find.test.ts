@@ -93,3 +93,15 @@ test('finds a forum post, archived or without access to the history, and a reply
   discord.setHistoryReadable(forum, false);
   expect(await platform.find(attempt, card('One'))).toEqual(found);
 });
+
+test("takes a voice channel's history as unreadable without Connect, and still posts there", async () => {
+  const { discord, platform } = await setUp();
+  const voice = discord.addChannel('voice');
+  discord.permit(voice, discord.botId, ['Connect'], false);
+  expect(await platform.find(sending(voice), card('One'))).toEqual({ kind: 'unreadable' });
+  expect(await platform.readHistory!(voice, { sinceMs: 0 })).toEqual({ kind: 'unreadable' });
+  expect(await platform.probe(voice)).toEqual({ kind: 'open', missingForHistory: 'Connect' });
+  expect(await platform.post(sending(voice), card('One'))).toMatchObject({ kind: 'posted' });
+  discord.permit(voice, discord.botId, ['View Channel'], false);
+  expect(await platform.find(sending(voice), card('One'))).toMatchObject({ kind: 'unreachable' });
+});

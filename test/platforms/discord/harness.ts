@@ -61,7 +61,7 @@ export async function setUp(options: DiscordOptions = {}) {
   const discord = await startDiscord(options);
   const logged: unknown[] = [];
   const record = (...entry: unknown[]) => void logged.push(entry);
-  const log = { debug: record, info: record, warn: record, error: record };
+  const log = { debug: () => undefined, info: record, warn: record, error: record };
   const platform = createDiscord({ token: discord.token, apiUrl: discord.env.DISCORD_API_URL }, log);
   const requests: string[] = [];
   discord.onRequest = (line) => void requests.push(line);

@@ -1,4 +1,5 @@
-import { expect, jest, test } from '@jest/globals';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from '@jest/globals';
 import { until } from '../../support/wait.js';
 import { listening, localized, setUp } from './harness.js';
 
@@ -12,6 +13,7 @@ test('registers localised commands for channel managers, with the Guilds intent 
       name: 'subscribe',
       default_member_permissions: '16',
       contexts: [0],
+      integration_types: [0],
       description_localizations: { de: 'de subscribe', ja: 'ja subscribe', ko: 'ko subscribe' },
       options: [{ name: 'url', required: true }, { choices: [{ value: 'card' }, { value: 'link' }] }, { type: 7 }],
     },
@@ -116,19 +118,60 @@ test('opens as many shards as Discord asks for', async () => {
   for (const id of [channel, ...others]) expect((await discord.command(id, 'feeds list')).text).toBe('Done');
 });
 
-test('answers an interaction that lacks optional fields, and outlives a packet that it cannot read', async () => {
-  const { discord, channel, conversations } = await listening();
-  const dispatch = discord.gateway.dispatch.bind(discord.gateway);
-  dispatch(discord.world.channel(channel).guild, 'GUILD_MEMBER_UPDATE', { guild_id: discord.guildId });
-  const lacks = {
-    entitlements: undefined,
-    authorizing_integration_owners: undefined,
-    channel: undefined,
-    app_permissions: undefined,
-  };
-  jest
-    .spyOn(discord.gateway, 'dispatch')
-    .mockImplementation((guild, name, data) => dispatch(guild, name, { ...data, ...lacks }));
+test('outlives a packet that it cannot read', async () => {
+  const { discord, channel, logged } = await listening();
+  discord.gateway.dispatch(discord.world.channel(channel).guild, 'GUILD_MEMBER_UPDATE', { guild_id: discord.guildId });
   expect((await discord.command(channel, 'feeds list')).text).toBe('Done');
-  expect(await conversations[0]!.access()).toEqual({ kind: 'open' });
+  expect(JSON.stringify(logged)).toContain('Could not read a packet');
+});
+
+test('hears of a thread that was archived before it connected', async () => {
+  const { discord, platform, host, channel, events } = await setUp();
+  const [unlocked, deleted] = [discord.addThread(channel), discord.addThread(channel)];
+  for (const thread of [unlocked, deleted]) discord.setThread(thread, { archived: true, locked: true });
+  await platform.listen(host);
+  events.length = 0;
+  discord.setThread(unlocked, {});
+  discord.close(deleted, 'delete');
+  await until(() => events.length >= 2);
+  expect(events).toEqual([
+    { kind: 'reopened', channelId: unlocked },
+    { kind: 'closed', channelId: deleted, suspension: GONE },
+  ]);
+});
+
+test('resumes its session, and gets the command and the event that it missed', async () => {
+  const { discord, platform, channel, events } = await listening();
+  const other = discord.addChannel();
+  await discord.command(channel, 'feeds list');
+  events.length = 0;
+  discord.gateway.interrupt();
+  discord.close(other, 'delete');
+  expect((await discord.command(channel, 'feeds list')).text).toBe('Done');
+  expect(events).toEqual([{ kind: 'closed', channelId: other, suspension: GONE }]);
+  expect(discord.gateway).toMatchObject({ resumes: 1, identifies: [{}] });
+  expect(platform.isConnected()).toBe(true);
+});
+
+test('goes back to the first address when the resume address is dead', async () => {
+  const [{ discord, platform, host, channel }, { discord: dead }] = [await setUp(), await setUp()];
+  dead.outage = true;
+  discord.gateway.resumeUrl = dead.gateway.url;
+  await platform.listen(host);
+  discord.gateway.interrupt();
+  await until(() => discord.gateway.identifies.length === 2 && platform.isConnected());
+  expect((await discord.command(channel, 'feeds list')).text).toBe('Done');
+});
+
+test('logs a gateway that keeps closing, and stays away once stopped', async () => {
+  const { discord, platform, logged } = await listening();
+  discord.gateway.closesWith = 4002;
+  discord.gateway.interrupt(4002);
+  await until(() => logged.length > 0);
+  expect(logged[0]).toEqual([{ code: 4002, shardId: 0 }, expect.stringContaining('gateway closed')]);
+  await platform.stop();
+  const { resumes } = discord.gateway;
+  // Longer than the pause before the next attempt.
+  await sleep(1000);
+  expect(discord.gateway).toMatchObject({ resumes, identifies: [{}] });
 });

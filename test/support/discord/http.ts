@@ -39,12 +39,13 @@ export function refuseInvalid(world: World, faults: string[]) {
   if (faults.length > 0) throw new Refusal(400, 50035, `Invalid Form Body: ${faults.join('; ')}`);
 }
 
-export function tooFast(response: ServerResponse, waitMs: number, scope: 'user' | 'global' | 'shared') {
+export function tooFast(response: ServerResponse, waitMs: number, scope: 'user' | 'global' | 'shared', code?: number) {
   response.setHeader('retry-after', Math.ceil(waitMs / 1000));
   response.setHeader('x-ratelimit-scope', scope);
   if (scope === 'global') response.setHeader('x-ratelimit-global', 'true');
   send(response, 429, {
     message: 'You are being rate limited.',
+    code,
     retry_after: waitMs / 1000,
     global: scope === 'global',
   });

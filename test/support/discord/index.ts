@@ -8,12 +8,12 @@ import { Interactions } from './interactions.js';
 import { lookupRoutes } from './lookups.js';
 import { draft, messageRoutes } from './messages.js';
 import { requestHandler } from './server.js';
-import { bits, TYPES, World, type Channel, type DiscordMessage, type Permission } from './world.js';
+import { bits, isForum, TYPES, World, type Channel, type DiscordMessage, type Permission } from './world.js';
 
 export interface DiscordOptions {
   shards?: number;
   /** A `count` of Infinity lifts a limit. `channel` holds for posts and for edits. */
-  limits?: Partial<Record<'channel' | 'history' | 'global' | 'crosspost', Limit>>;
+  limits?: Partial<Record<'channel' | 'history' | 'global' | 'crosspost' | 'publishedEdit', Limit>>;
 }
 
 export async function startDiscord(options: DiscordOptions = {}) {
@@ -43,9 +43,13 @@ export class DiscordSimulator implements Simulator {
   outage = false;
   /** The wait that a `rate-limit` fault asks for. */
   faultRetryAfterMs = 1000;
+  /** The code of the 429 for one edit too many of a published message. */
+  publishedEditCode = 20028;
+  /** Answers a post that was stored with this status, as a server in front of Discord can. */
+  statusAfterStore?: number;
   fault?: Simulator['fault'];
   onStored?: Simulator['onStored'];
-  /** Sees every request as `POST /channels/1/messages`. A status that it returns is the answer. */
+  /** Sees every request as `POST /channels/1/messages`. A status that it returns, or a refusal that it throws, is the answer. */
   onRequest?: (line: string, body: any) => number | undefined;
   private isTokenValid = true;
 
@@ -60,6 +64,7 @@ export class DiscordSimulator implements Simulator {
       history: { count: 5, windowMs: 1000 },
       global: { count: 50, windowMs: 1000 },
       crosspost: { count: 10, windowMs: 3_600_000 },
+      publishedEdit: { count: 3, windowMs: 3_600_000 },
       ...limits,
     };
     const url = this.url.replace('http', 'ws');
@@ -98,14 +103,17 @@ export class DiscordSimulator implements Simulator {
       this.gateway.dispatch(guild, 'GUILD_DELETE', { id: guildId, ...(state === 'outage' && { unavailable: true }) });
   }
 
-  addChannel(kind: 'text' | 'announcement' | 'category' = 'text', guildId = this.guildId) {
+  addChannel(kind: 'text' | 'announcement' | 'voice' | 'category' = 'text', guildId = this.guildId) {
     return this.announce(this.world.addChannel(this.world.guilds.get(guildId)!, TYPES[kind]), 'CREATE');
   }
 
-  addForum({ tags = [] as string[], tagRequired = false } = {}) {
+  addForum({ tags = [] as string[], tagRequired = false, media = false } = {}) {
     const available = tags.map((name) => ({ id: this.world.nextId(), name }));
     const guild = this.world.guilds.get(this.guildId)!;
-    return this.announce(this.world.addChannel(guild, TYPES.forum, { tags: available, tagRequired }), 'CREATE');
+    return this.announce(
+      this.world.addChannel(guild, media ? TYPES.media : TYPES.forum, { tags: available, tagRequired }),
+      'CREATE',
+    );
   }
 
   /** With `members`, the thread is private to those users. The bot is `botId`. */
@@ -220,9 +228,9 @@ export class DiscordSimulator implements Simulator {
   }
 
   private everyMessage(channelId: string) {
-    const { type, messages, threads } = this.world.channel(channelId);
-    if (type !== TYPES.forum) return messages;
-    const all = threads.filter(({ deleted }) => !deleted).flatMap((thread) => thread.messages);
+    const channel = this.world.channel(channelId);
+    if (!isForum(channel)) return channel.messages;
+    const all = channel.threads.filter(({ deleted }) => !deleted).flatMap((thread) => thread.messages);
     return all.sort((left, right) => Number(BigInt(left.id) - BigInt(right.id)));
   }
 

@@ -50,10 +50,16 @@ export class Interactions {
     const declared = subcommandName ? command?.options.find((each: any) => each.name === subcommandName) : command;
     if (!declared || declared.options?.[0]?.type === 1) throw new Error(`/${name} is not registered`);
 
+    // Unless a command says otherwise, a user who installed the app can use it in any server.
+    if (channel.guild.removed && command.integration_types?.includes(1) === false) {
+      throw new Error(`/${name} is not offered in this server`);
+    }
+
     const resolved: any = {};
     const options = Object.entries(values).map(([key, value]) => {
       const option = declared.options.find((each: any) => each.name === key);
       if (!option) throw new Error(`/${name} has no option ${key}`);
+      if (option.channel_types?.includes(world.channel(value).type) === false) throw new Error(`${key} is not offered`);
       if (option.type === 7) resolved.channels = { [value]: this.resolve(world.channel(value), user) };
       return { name: key, type: option.type, value, ...(key === focused && { focused: true }) };
     });

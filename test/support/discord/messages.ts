@@ -2,13 +2,19 @@ import { refuseInvalid, tooFast, UNANSWERED, type Call, type Route } from './htt
 import type { DiscordSimulator } from './index.js';
 import { forumPostFaults, messageFaults } from './limits.js';
 import { pingsOf, read } from './reading.js';
-import { Refusal, TYPES, type Channel, type DiscordMessage, type World } from './world.js';
+import { isForum, Refusal, TYPES, type Channel, type DiscordMessage, type World } from './world.js';
 
 const NONCE_LIFETIME_MS = 180_000;
 
+/** Without Embed Links, a message that has content is accepted and loses its embeds. */
+function kept(world: World, channel: Channel, body: any) {
+  return world.botMay(channel, 'Embed Links') ? body : { ...body, embeds: [] };
+}
+
 export function draft(world: World, channel: Channel, body: any, authorId = world.bot.id): DiscordMessage {
+  const shown = authorId === world.bot.id ? kept(world, channel, body) : body;
   return {
-    ...{ id: world.nextId(), channelId: channel.id, authorId, raw: body, shown: body, ...read(body) },
+    ...{ id: world.nextId(), channelId: channel.id, authorId, raw: body, shown, ...read(shown) },
     ...{ edits: 0, deleted: false, crossposted: false, storedAt: Date.now() },
     pings: pingsIn(world, channel, body),
     replyTo: body.message_reference?.message_id,
@@ -44,10 +50,16 @@ function messageJson(world: World, message: DiscordMessage) {
 export function messageRoutes(discord: DiscordSimulator): Route[] {
   const { world, buckets, limits, nonces } = discord;
 
+  const publishedEdits = new Map<string, number[]>();
+
+  function isEmptied(channel: Channel, body: any) {
+    return body.embeds?.length > 0 && !body.content && !world.botMay(channel, 'Embed Links');
+  }
+
   function checkMayPost(channel: Channel, body: any) {
     if (channel.locked && !world.botMay(channel, 'Manage Threads')) throw new Refusal(403, 160005, 'Thread is locked');
     const maySend = world.botMay(channel, channel.parent ? 'Send Messages in Threads' : 'Send Messages');
-    if (!maySend || (body.embeds?.length && !world.botMay(channel, 'Embed Links'))) {
+    if (!maySend || isEmptied(channel, body)) {
       throw new Refusal(403, 50013, 'Missing Permissions');
     }
     if (body.message_reference && !world.botMay(channel, 'Read Message History')) {
@@ -62,6 +74,7 @@ export function messageRoutes(discord: DiscordSimulator): Route[] {
     if (fault === 'error-before-store') throw new Refusal(500, 0, 'Internal Server Error');
     const answer = store();
     discord.onStored?.(message);
+    if (discord.statusAfterStore) throw new Refusal(discord.statusAfterStore, 0, 'Request Timeout');
     if (fault === 'error-after-store') throw new Refusal(502, 0, 'Bad Gateway');
     if (fault === 'drop-reply') response.destroy();
     return fault ? UNANSWERED : answer;
@@ -71,7 +84,7 @@ export function messageRoutes(discord: DiscordSimulator): Route[] {
     const { body } = call;
     const channel = world.visible(call.ids[0]);
     if (!buckets.take(call.response, 'messages', channel.id, limits.channel)) return UNANSWERED;
-    if ([TYPES.forum, TYPES.category].includes(channel.type)) {
+    if (isForum(channel) || channel.type === TYPES.category) {
       throw new Refusal(400, 50008, 'Cannot send messages in a non-text channel');
     }
     checkMayPost(channel, body);
@@ -94,12 +107,14 @@ export function messageRoutes(discord: DiscordSimulator): Route[] {
     const { name, message: body, applied_tags: appliedTags = [] } = call.body;
     const forum = world.visible(call.ids[0]);
     if (!buckets.take(call.response, 'threads', forum.id, limits.channel)) return UNANSWERED;
-    if (forum.type !== TYPES.forum) throw new Refusal(400, 50024, 'Cannot execute action on this channel type');
+    if (!isForum(forum)) throw new Refusal(400, 50024, 'Cannot execute action on this channel type');
     checkMayPost(forum, body);
     refuseInvalid(world, forumPostFaults(call.body));
     if (appliedTags.some((id: string) => !forum.tags.some((tag) => tag.id === id))) {
       throw new Refusal(404, 10087, 'Unknown Tag');
     }
+    const isModerated = forum.tags.some(({ id, moderated }) => moderated && appliedTags.includes(id));
+    if (isModerated && !world.botMay(forum, 'Manage Threads')) throw new Refusal(403, 50013, 'Missing Permissions');
     if (forum.tagRequired && appliedTags.length === 0) throw new Refusal(400, 40067, 'A tag is required');
     const message = { ...draft(world, forum, body), raw: call.body };
     return storeWithFaults(call, message, () => {
@@ -127,7 +142,15 @@ export function messageRoutes(discord: DiscordSimulator): Route[] {
   function edit(call: Call) {
     const { channel, message } = changeable(call);
     if (!buckets.take(call.response, 'edits', channel.id, limits.channel)) return UNANSWERED;
-    const shown = { ...message.shown, allowed_mentions: undefined, ...call.body };
+    if (isEmptied(channel, call.body)) throw new Refusal(403, 50013, 'Missing Permissions');
+    if (message.crossposted) {
+      const { count, windowMs } = limits.publishedEdit;
+      const ends = (publishedEdits.get(channel.id) ?? []).filter((end) => end > Date.now());
+      if (ends.length >= count)
+        return tooFast(call.response, ends[0]! - Date.now(), 'shared', discord.publishedEditCode);
+      publishedEdits.set(channel.id, [...ends, Date.now() + windowMs]);
+    }
+    const shown = kept(world, channel, { ...message.shown, allowed_mentions: undefined, ...call.body });
     refuseInvalid(world, messageFaults(shown));
     message.pings.push(...pingsIn(world, channel, shown));
     Object.assign(message, read(shown), { shown, raw: call.body, edits: message.edits + 1 });
@@ -139,6 +162,8 @@ export function messageRoutes(discord: DiscordSimulator): Route[] {
     if (!buckets.take(response, 'history', channel.id, limits.history)) return UNANSWERED;
     const limit = Number(query.get('limit') ?? 50);
     refuseInvalid(world, limit > 100 ? ['more than 100 messages asked for'] : []);
+    if (channel.type === TYPES.voice && !world.botMay(channel, 'Connect'))
+      throw new Refusal(403, 50001, 'Missing Access');
     if (!world.botMay(channel, 'Read Message History')) return [];
     const [after, before] = [query.get('after'), query.get('before')];
     const within = channel.messages.filter(

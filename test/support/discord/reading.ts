@@ -1,5 +1,7 @@
 /** Reads a message body as a Discord client would show it. */
 
+import { nameToEmoji } from 'gemoji';
+
 const RULES: [RegExp, (match: RegExpExecArray, links: string[]) => string][] = [
   [/\\([^0-9A-Za-z\s])/y, (match) => match[1]!],
   [/```\n?([^]*?)\n?```/y, (match) => match[1]!],
@@ -16,8 +18,9 @@ const RULES: [RegExp, (match: RegExpExecArray, links: string[]) => string][] = [
     (match, links) => inline(match[2]!, links),
   ],
   [/_((?:\\[^]|[^\\_])+?)_\b/y, (match, links) => inline(match[1]!, links)],
+  [/:([\w+-]+):/y, (match) => nameToEmoji[match[1]!] ?? match[0]],
   [/(?<=^|\n)(?:#{1,3} |-# |>>> |> )/y, () => ''],
-  [/[^\\`<h[*_~|\n]+|[^]/y, (match) => match[0]],
+  [/[^\\`<h[*_~|:\n]+|[^]/y, (match) => match[0]],
 ];
 
 function inline(source: string, links: string[]) {

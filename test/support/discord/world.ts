@@ -8,12 +8,24 @@ export const PERMISSIONS = {
   'Embed Links': 1n << 14n,
   'Read Message History': 1n << 16n,
   'Mention Everyone': 1n << 17n,
+  Connect: 1n << 20n,
   'Manage Threads': 1n << 34n,
   'Send Messages in Threads': 1n << 38n,
 };
 export type Permission = keyof typeof PERMISSIONS;
 export const bits = (names: Permission[]) => names.reduce((sum, name) => sum | PERMISSIONS[name], 0n);
-export const TYPES = { text: 0, direct: 1, category: 4, announcement: 5, thread: 11, privateThread: 12, forum: 15 };
+export const TYPES = {
+  text: 0,
+  direct: 1,
+  voice: 2,
+  category: 4,
+  announcement: 5,
+  thread: 11,
+  privateThread: 12,
+  forum: 15,
+  media: 16,
+};
+export const isForum = ({ type }: Channel) => type === TYPES.forum || type === TYPES.media;
 const EPOCH_MS = 1_420_070_400_000;
 const EVERYONE = bits([
   'View Channel',
@@ -21,6 +33,7 @@ const EVERYONE = bits([
   'Send Messages in Threads',
   'Embed Links',
   'Read Message History',
+  'Connect',
 ]);
 
 export interface DiscordMessage extends StoredMessage {
@@ -46,7 +59,7 @@ export interface Channel {
   overwrites: Map<string, { allow: bigint; deny: bigint }>;
   messages: DiscordMessage[];
   threads: Channel[];
-  tags: { id: string; name: string }[];
+  tags: { id: string; name: string; moderated?: boolean }[];
   tagRequired: boolean;
   appliedTags: string[];
   members: Set<string>;
@@ -200,7 +213,7 @@ export class World {
       ...common,
       position: 0,
       permission_overwrites,
-      ...(type === TYPES.forum && { available_tags: channel.tags }),
+      ...(isForum(channel) && { available_tags: channel.tags }),
     };
   }
 
