@@ -63,7 +63,7 @@ function writeLines(spans: Span[]): string[] {
 
 /** A link whose address is its longer part becomes text, since each half would carry the whole address. */
 function halve(spans: Span[]): Span[][] {
-  const [{ text = '', url = '' } = {}] = spans;
+  const { text, url = '' } = spans[0] ?? { text: '' };
   return spans.length === 1 && url.length > text.length ? [[{ text: `${text} ${url}` }]] : halveSpans(spans);
 }
 

@@ -1,4 +1,4 @@
-import { DiscordAPIError, MessageFlags, RESTJSONErrorCodes as Code } from 'discord.js';
+import { DiscordAPIError, RESTJSONErrorCodes as Code } from 'discord.js';
 import type { AttachmentPayload, ButtonInteraction, ChatInputCommandInteraction } from 'discord.js';
 import type { Reply } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
@@ -65,7 +65,10 @@ export class Responder {
     }
     try {
       if (isFirst) return await webhook.editMessage('@original', page);
-      return await webhook.send({ ...page, flags: page.flags | MessageFlags.Ephemeral });
+      return await webhook.send({
+        ...page,
+        flags: page.embeds.length > 0 ? ['Ephemeral'] : ['Ephemeral', 'SuppressEmbeds'],
+      });
     } catch (error) {
       if (!(error instanceof DiscordAPIError) || ![401, 404].includes(error.status)) throw error;
       this.#hasExpired = true;

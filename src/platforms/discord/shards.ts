@@ -109,7 +109,7 @@ export class Shards implements IShardingStrategy {
     for (const event of Object.values(ShardEvents)) {
       shard.on(event, (payload?: object) => {
         try {
-          this.#manager.emit(event, { ...payload, shardId } as never);
+          this.#manager.emit(event, { ...payload, shardId });
         } catch (error) {
           this.#log.warn({ reason: reasonOf(error) }, 'Could not read a packet from Discord');
         }

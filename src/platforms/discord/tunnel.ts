@@ -1,12 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import { isIP, type AddressInfo } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { pipeline, type Duplex } from 'node:stream';
-import { connect } from 'node:tls';
 import type { Log } from '../../core/log.js';
-import { bareHost } from '../../feeds/guard.js';
-import { openTunnel, portOf } from '../../feeds/transport/proxy.js';
 import type { Transport } from '../transport.js';
 import { reasonOf } from './api.js';
 
@@ -15,7 +12,7 @@ import { reasonOf } from './api.js';
  * is given one on loopback. Each such address has a secret path, and leads to one of Discord's and nowhere else.
  */
 export class Tunnel {
-  readonly #routes = new Map<string, { target: URL; proxy: URL }>();
+  readonly #routes = new Map<string, URL>();
   readonly #secret = randomUUID();
   readonly #server = createServer((_, response) => response.writeHead(404).end());
   #listening?: Promise<unknown>;
@@ -30,11 +27,10 @@ export class Tunnel {
 
   /** Where a shard connects to reach `address`. Without a proxy, that is the address itself. */
   async addressFor(address: string): Promise<string> {
-    const proxy = this.#transport.proxyFor(address);
-    if (!proxy) return address;
+    if (!this.#transport.proxyFor(address)) return address;
     await (this.#listening ??= once(this.#server.listen(0, '127.0.0.1').unref(), 'listening'));
     const path = `/${this.#secret}/${encodeURIComponent(address)}`;
-    this.#routes.set(path, { target: new URL(address.replace(/^ws/, 'http')), proxy });
+    this.#routes.set(path, new URL(address.replace(/^ws/, 'http')));
     return `ws://127.0.0.1:${(this.#server.address() as AddressInfo).port}${path}`;
   }
 
@@ -44,25 +40,24 @@ export class Tunnel {
 
   async #forward({ url = '', headers }: IncomingMessage, local: Duplex): Promise<void> {
     const [path = '', query = ''] = url.split('?');
-    const route = this.#routes.get(path);
+    const target = this.#routes.get(path);
     local.on('error', () => local.destroy());
-    if (!route) return void local.destroy();
-    const { target, proxy } = route;
-    const host = bareHost(target.hostname);
     try {
-      let remote = await openTunnel(proxy, host, portOf(target), AbortSignal.timeout(this.#transport.timeoutMs));
-      if (target.protocol === 'https:') remote = connect({ socket: remote, host, servername: isIP(host) ? '' : host });
-      const lines = Object.entries({ ...headers, host: target.host }).map(([name, value]) => `${name}: ${value}`);
-      remote.write([`GET ${target.pathname}?${query} HTTP/1.1`, ...lines, '\r\n'].join('\r\n'));
-      remote.once('error', (error) => this.#warn(error));
-      pipeline(local, remote, local, () => undefined);
+      if (!target) throw new Error('Not an address of the gateway');
+      const request = {
+        origin: target.origin,
+        path: `${target.pathname}?${query}`,
+        protocol: 'websocket',
+        signal: AbortSignal.timeout(this.#transport.timeoutMs),
+        headers: Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith('sec-websocket-'))),
+      };
+      const remote = await this.#transport.dispatcher.upgrade(request);
+      const lines = Object.entries(remote.headers).map(([name, value]) => `${name}: ${String(value)}`);
+      local.write(['HTTP/1.1 101 Switching Protocols', ...lines, '\r\n'].join('\r\n'));
+      pipeline(local, remote.socket, local, () => undefined);
     } catch (error) {
-      this.#warn(error);
+      this.#log.warn({ reason: reasonOf(error) }, 'Could not reach the Discord gateway through the proxy');
       local.destroy();
     }
-  }
-
-  #warn(error: unknown): void {
-    this.#log.warn({ reason: reasonOf(error) }, 'Could not reach the Discord gateway through the proxy');
   }
 }

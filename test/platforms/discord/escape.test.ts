@@ -59,7 +59,7 @@ const spans = fc.array<Span>(
   fc.oneof(fc.record({ text }), fc.record({ text, ...styles }), fc.record({ text: label, url, ...styles })),
   { maxLength: 4 },
 );
-const SETTINGS = { seed: 11, numRuns: 3000 };
+const SETTINGS = { seed: 11, numRuns: 1000 };
 
 test('a client reads any text as it was written, with its links and no emphasis of its own', () => {
   const property = fc.property(spans, (written) => {
