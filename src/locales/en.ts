@@ -1,8 +1,9 @@
 import { commands } from './en/commands.js';
 import { feeds } from './en/feeds.js';
+import { identity } from './en/identity.js';
 import { posts } from './en/posts.js';
 
 /** The model for every language: the others must have this type, so a text that one lacks fails the build. */
-export const en = { ...commands, ...feeds, ...posts };
+export const en = { ...commands, ...feeds, ...posts, identity };
 
 export type Catalogue = typeof en;

@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from 'kysely';
+import type { RuleName } from '../core/identity/rules.js';
 import type { Language } from '../core/language.js';
 import type { Alert, DeliveryState, Task } from '../core/model.js';
 import type { PlatformName } from '../core/platform.js';
@@ -28,7 +29,11 @@ export interface ItemsTable {
   old: number;
   seen_at: number;
   absent_since: number | null;
-  rule: string | null;
+  /** Null for an item last seen under format 1. */
+  rule: RuleName | null;
+  /** The digests of id and link, and of title, text and date. Both are null while the item is in the document. */
+  address_key: string | null;
+  words_key: string | null;
 }
 
 export interface ChannelsTable {

@@ -145,7 +145,7 @@ export function wholeKey({ id, link, title, text, date }: Fingerprint): string {
   return [id, link, title, text, date].join();
 }
 
-function wordsOf(html = ''): string {
+export function wordsOf(html = ''): string {
   const text = html.includes('<') ? html.replace(MARKUP, '') : html;
   return text.includes('&') ? decodeHTML(text) : text;
 }
@@ -154,6 +154,16 @@ function wordsDigest(html: string | undefined): string {
   const words = wordsOf(html);
   const whole = digest(words);
   return whole && shorten(digest(words, 'opening')) + whole;
+}
+
+/** The item's text is the short one of `before` with more after it, which an opening is too long to show. */
+export function continuesText(item: FeedItem, before: Fingerprint): boolean {
+  const words = (wordsOf(item.summaryHtml) || wordsOf(item.contentHtml)).replace(/\s+/g, '');
+  const whole = before.text.slice(PART_LENGTH);
+  for (let length = Math.min(words.length, 2 * OPENING_LENGTH); length > 0; length--) {
+    if (digest(words.slice(0, length)) === whole) return true;
+  }
+  return whole === '';
 }
 
 function addressesDigest(html: string, attribute: RegExp): string {

@@ -1,11 +1,6 @@
-import { DAY_MS } from '../time.js';
+import { inBatches } from '../batches.js';
+import type { FeedItem } from '../feed.js';
 import type { Fingerprint } from './fingerprint.js';
-
-/** Other words under a known title and link are an edit if dated within this time, and else the next edition. */
-export const EDIT_WINDOW_MS = 3 * DAY_MS;
-
-/** A long calculation, which yields wherever its caller may pause it. */
-export type Steps<Result> = Generator<undefined, Result>;
 
 export interface KnownItem {
   number: number;
@@ -14,17 +9,23 @@ export interface KnownItem {
   earlier: Fingerprint[];
   /** When it left the document; absent while it is there. */
   absentSince?: number;
+  /** Only for an item that was last seen under format 1: its digests as today's parser would give them. */
+  mended?: Fingerprint;
 }
 
-export interface SeenItem {
+/** An item as the document lists it. */
+export interface Listing {
+  item: FeedItem;
   print: Fingerprint;
-  published?: number;
-}
-
-/** A distinct item of the document, and the known item that it turned out to be. */
-export interface Entry {
-  index: number;
-  print: Fingerprint;
-  published: number | undefined;
+  /** The known item that it turned out to be. */
   match: KnownItem | undefined;
+}
+
+export function isPresent(item: KnownItem): boolean {
+  return item.absentSince === undefined;
+}
+
+/** A loop that gives the event loop its turns, so that a huge feed does not hold up commands. */
+export function forEachInBatches<T>(values: T[], visit: (value: T) => void): Promise<unknown> {
+  return inBatches(values, (batch) => batch.forEach(visit));
 }

@@ -1,69 +1,79 @@
-import { findCandidates } from './candidates.js';
-import { samePrint, wholeKey, type Fingerprint } from './fingerprint.js';
-import { observeHabits } from './habits.js';
-import type { Entry, KnownItem, SeenItem, Steps } from './items.js';
-import { findSecondListings } from './listings.js';
-import { sureness } from './verdict.js';
+import { isHomePage, sameContent, wholeKey } from './fingerprint.js';
+import { forEachInBatches, type KnownItem, type Listing } from './items.js';
+import { findPairs, type Pair } from './pairs.js';
+import { ruleFor, RULES, type RuleName } from './rules.js';
+import { observeTrends } from './trends.js';
 
-function leadingKey({ id, link, title, text }: Fingerprint): string {
-  return id || link || title || text;
+export interface Matching {
+  /** One listing for each item of the document. */
+  listings: Listing[];
+  /** The rule that decided about a listing, where that is neither `unchanged` nor `unseen`. */
+  rules: Map<Listing, RuleName>;
+  /** The known items that the document does not list. */
+  missing: Set<KnownItem>;
 }
 
-/** Entries by their whole print. Joining the fields is slow, so it is kept for those that share their leading one. */
-class EntriesByPrint {
-  readonly #firsts = new Map<string, Entry>();
-  readonly #others = new Map<string, Entry>();
-
-  get(print: Fingerprint): Entry | undefined {
-    const first = this.#firsts.get(leadingKey(print));
-    return !first || samePrint(first.print, print) ? first : this.#others.get(wholeKey(print));
-  }
-
-  add(entry: Entry): void {
-    const key = leadingKey(entry.print);
-    if (this.#firsts.has(key)) this.#others.set(wholeKey(entry.print), entry);
-    else this.#firsts.set(key, entry);
-  }
-}
-
-/** Matches each distinct item of the document to at most one known item, surest first. `missing` is the other known. */
-export function* matchItems(
-  known: KnownItem[],
-  seen: SeenItem[],
-): Steps<{ entries: Entry[]; missing: Set<KnownItem> }> {
-  const byPrint = new EntriesByPrint();
-  const distinct: Entry[] = [];
-  for (const [index, { print, published }] of seen.entries()) {
-    if (byPrint.get(print)) continue;
-    const entry = { index, print, published, match: undefined };
-    byPrint.add(entry);
-    distinct.push(entry);
-  }
-  yield;
-
-  const missing = new Set<KnownItem>();
-  for (const item of known) {
-    const entry = byPrint.get(item.print);
-    if (entry && !entry.match) entry.match = item;
-    else missing.add(item);
-  }
-  yield;
-
-  const repeats = findSecondListings(distinct);
-  for (const { match } of repeats) if (match) missing.add(match);
-  const entries = repeats.size === 0 ? distinct : distinct.filter((entry) => !repeats.has(entry));
-  yield;
-  const candidates = yield* findCandidates(entries, known, missing);
-  if (candidates.length === 0) return { entries, missing };
-  const habits = observeHabits(entries, candidates);
-  yield;
-  const likely = candidates.flatMap((pair) => {
-    const rank = sureness(pair, habits);
-    return rank === undefined ? [] : [{ pair, rank }];
+/** The rule `unchanged`. Of listings that differ in nothing, only the first is kept. */
+async function matchUnchanged(all: Listing[], known: KnownItem[]): Promise<Matching> {
+  const byPrint = new Map<string, Listing>();
+  await forEachInBatches(all, (listing) => {
+    const key = wholeKey(listing.print);
+    if (!byPrint.has(key)) byPrint.set(key, listing);
   });
-  yield;
-  for (const { pair } of likely.sort((one, other) => other.rank - one.rank)) {
-    if (!pair.entry.match && missing.delete(pair.known)) pair.entry.match = pair.known;
+  const missing = new Set<KnownItem>();
+  await forEachInBatches(known, (item) => {
+    const listing = byPrint.get(wholeKey(item.print));
+    if (listing && !listing.match) listing.match = item;
+    else missing.add(item);
+  });
+  await forEachInBatches([...missing], (item) => {
+    for (const version of item.earlier) {
+      const listing = byPrint.get(wholeKey(version));
+      if (listing && !listing.match && missing.delete(item)) listing.match = item;
+    }
+  });
+  return { listings: [...byPrint.values()], rules: new Map(), missing };
+}
+
+/** The rule `listed-twice`: just two listings have the page, and they differ only in id or only in date. */
+async function dropSecondListings({ listings, rules }: Matching): Promise<Listing[]> {
+  const byLink = new Map<string, Listing[]>();
+  await forEachInBatches(listings, ({ print, match }) => {
+    if (!match && print.link !== '' && !isHomePage(print.link)) byLink.set(print.link, []);
+  });
+  await forEachInBatches(listings, (listing) => byLink.get(listing.print.link)?.push(listing));
+  const seconds = new Set<Listing>();
+  for (const [one, other, third] of byLink.values()) {
+    if (!one || !other || third || !sameContent(one.print, other.print)) continue;
+    const agrees = (field: 'id' | 'date'): boolean =>
+      one.print[field] !== '' && one.print[field] === other.print[field];
+    if (!agrees('id') && !agrees('date')) continue;
+    seconds.add(other.match ? one : other);
+    rules.set(other.match ? other : one, 'listed-twice');
   }
-  return { entries, missing };
+  return listings.filter((listing) => !seconds.has(listing));
+}
+
+/** Matches each item of the document to at most one known item, by the surest rule that applies. */
+export async function matchItems(all: Listing[], known: KnownItem[]): Promise<Matching> {
+  const matching = await matchUnchanged(all, known);
+  const { rules, missing } = matching;
+  const listings = await dropSecondListings(matching);
+  const pairs = await findPairs(listings, known, missing);
+  if (pairs.length === 0) return { listings, rules, missing };
+
+  const trends = await observeTrends(listings, pairs);
+  const pairsByRule = new Map(RULES.map((rule) => [rule, [] as Pair[]]));
+  await forEachInBatches(pairs, (pair) => {
+    const rule = ruleFor(pair, trends);
+    if (rule) pairsByRule.get(rule)?.push(pair);
+  });
+  for (const [{ name, verdict }, decided] of pairsByRule) {
+    await forEachInBatches(decided, ({ listing, known: item }) => {
+      if (listing.match || (verdict === 'same' && !missing.delete(item))) return;
+      if (verdict === 'same') listing.match = item;
+      rules.set(listing, name);
+    });
+  }
+  return { listings, rules, missing };
 }

@@ -1,92 +1,88 @@
+import type { FeedItem } from '../feed.js';
 import { DAY_MS } from '../time.js';
+import { findFeedWide } from './feed-wide.js';
 import { sameContent, samePrint, type Fingerprint } from './fingerprint.js';
-import type { Entry, KnownItem, SeenItem, Steps } from './items.js';
-import { matchItems } from './match.js';
+import { forEachInBatches, isPresent, type KnownItem, type Listing } from './items.js';
+import { matchItems, type Matching } from './match.js';
 import { byDate, findResurfaced, fromOldEnd } from './order.js';
+import type { RuleName } from './rules.js';
+import { isReparsed } from './upgrade.js';
 
-export type { KnownItem, SeenItem };
+export type { KnownItem };
 
-const FORGET_AFTER_MS = 90 * DAY_MS;
+export const FORGET_AFTER_MS = 90 * DAY_MS;
 const MAX_EARLIER_VERSIONS = 20;
 
+/** A known item's new state. One that left the document has no `rule`, and only one that changed has an `item`. */
+export type Revision = KnownItem & { rule?: RuleName; item?: FeedItem };
+
 export interface Reconciliation {
-  /** Unmatched items by index in the document, in posting order (oldest first). `old`: remember, but don't post. */
-  added: { index: number; old: boolean }[];
-  /** Matched items whose title, text, link or details changed to a version never seen before; oldest first. */
-  updated: { index: number; number: number }[];
-  /** New state of the known items whose print, earlier or absentSince changed, and only those. */
-  changed: KnownItem[];
+  /** Unmatched listings in posting order, oldest first. One that `resurfaced` is remembered but not posted. */
+  added: { listing: Listing; rule: RuleName }[];
+  /** Matched listings whose title, text, link or details changed to a version never seen before; oldest first. */
+  updated: { listing: Listing; number: number; isFeedWide: boolean }[];
+  /** The known items whose state changed, and only those. */
+  changed: Revision[];
   /** Numbers of known items to forget now. */
   forgotten: number[];
-  /** Indexes of items whose link other distinct items of this feed share, so that it names no story. */
-  sharedLinks: Set<number>;
+  /** Digests of the links that several items of this feed have, so that they name no story. */
+  sharedLinks: Set<string>;
 }
 
-function isNewVersion(item: KnownItem, print: Fingerprint): boolean {
+function isUpdate(listing: Listing, item: KnownItem): boolean {
   const readsAlike = (version: Fingerprint): boolean =>
-    sameContent(version, print) && version.details === print.details;
-  return !readsAlike(item.print) && !item.earlier.some(readsAlike);
+    sameContent(version, listing.print) && version.details === listing.print.details;
+  return !readsAlike(item.print) && !item.earlier.some(readsAlike) && !isReparsed(listing, item);
 }
 
-/** The item's state now that the document shows it as `print`, unless that is its state already. */
-function revise(item: KnownItem, print: Fingerprint): KnownItem | undefined {
+/** The item's state now that the document shows it as `listing`, unless that is its state already. */
+function revise(item: KnownItem, listing: Listing, rule: RuleName): Revision | undefined {
+  const [{ number }, { print }] = [item, listing];
   if (samePrint(item.print, print) && item.print.details === print.details) {
-    return item.absentSince === undefined ? undefined : { number: item.number, print, earlier: item.earlier };
+    return isPresent(item) && !item.mended ? undefined : { number, print, earlier: item.earlier, rule };
   }
   // One previous id, date and set of details are kept as well, since two back ends may each have their own.
   const earlier = [...item.earlier.filter((version) => !sameContent(version, print)), item.print];
-  return { number: item.number, print, earlier: earlier.slice(-MAX_EARLIER_VERSIONS) };
+  return { number, print, earlier: earlier.slice(-MAX_EARLIER_VERSIONS), rule, item: listing.item };
 }
 
-function findSharedLinks(entries: Entry[], missing: Set<KnownItem>): Set<number> {
-  const holders = new Map<string, number>();
-  const shared = new Set<number>();
-  for (const { index, print } of entries) {
-    if (print.link === '') continue;
-    const first = holders.get(print.link);
-    if (first === undefined) holders.set(print.link, index);
-    else shared.add(first).add(index);
-  }
-  for (const { print } of missing) {
-    const first = holders.get(print.link);
-    if (first !== undefined) shared.add(first);
-  }
+async function findSharedLinks(news: Listing[], { listings, missing }: Matching): Promise<Set<string>> {
+  const [wanted, met, shared] = [new Set(news.map(({ print }) => print.link)), new Set<string>(), new Set<string>()];
+  await forEachInBatches([...listings, ...missing], ({ print: { link } }) => {
+    if (wanted.has(link)) (met.has(link) ? shared : met).add(link);
+  });
   return shared;
 }
 
-/** Compares a feed's document with the items known from its earlier ones. docs/identity.md has the rules. */
-export function* reconciling(known: KnownItem[], seen: SeenItem[], now: number): Steps<Reconciliation> {
+/** Compares a feed's document with the items known from its earlier ones. rules.ts has the rules. */
+export async function reconcile(known: KnownItem[], document: Listing[], now: number): Promise<Reconciliation> {
   const result: Reconciliation = { added: [], updated: [], changed: [], forgotten: [], sharedLinks: new Set() };
-  if (seen.length === 0) return result;
+  if (document.length === 0) return result;
 
-  const { entries, missing } = yield* matchItems(known, seen);
-  yield;
-  const ordered = fromOldEnd(entries, now);
+  const matching = await matchItems(document, known);
+  const { listings, rules, missing } = matching;
+  const ordered = fromOldEnd(listings, now);
   const resurfaced = findResurfaced(ordered, known, now);
-  yield;
-  const news = ordered.filter(({ match, print }) => !match || isNewVersion(match, print));
-  for (const entry of byDate(news, now)) {
-    if (entry.match) result.updated.push({ index: entry.index, number: entry.match.number });
-    else result.added.push({ index: entry.index, old: resurfaced.has(entry) });
-  }
-  yield;
-  for (const { match, print } of entries) {
-    const revised = match && revise(match, print);
+  const news: Listing[] = [];
+  await forEachInBatches(ordered, (listing) => {
+    const { match } = listing;
+    if (!match || isUpdate(listing, match)) news.push(listing);
+    const revised = match && revise(match, listing, rules.get(listing) ?? 'unchanged');
     if (revised) result.changed.push(revised);
-  }
-  for (const item of missing) {
+  });
+  const feedWide = await findFeedWide(
+    listings,
+    news.filter(({ match }) => match),
+  );
+  await forEachInBatches(byDate(news, now), (listing) => {
+    if (listing.match)
+      result.updated.push({ listing, number: listing.match.number, isFeedWide: feedWide.has(listing) });
+    else
+      result.added.push({ listing, rule: resurfaced.has(listing) ? 'resurfaced' : (rules.get(listing) ?? 'unseen') });
+  });
+  await forEachInBatches([...missing], (item) => {
     if (item.absentSince === undefined) result.changed.push({ ...item, absentSince: now });
     else if (now - item.absentSince >= FORGET_AFTER_MS) result.forgotten.push(item.number);
-  }
-  yield;
-  return { ...result, sharedLinks: findSharedLinks(entries, missing) };
-}
-
-/** All steps of `reconciling` at once. */
-export function reconcile(known: KnownItem[], seen: SeenItem[], now: number): Reconciliation {
-  const steps = reconciling(known, seen, now);
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
+  });
+  return { ...result, sharedLinks: await findSharedLinks(news, matching) };
 }

@@ -1,14 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inBatches } from '../../core/batches.js';
 import type { FeedItem } from '../../core/feed.js';
 import type { FeedDocument } from '../../core/fetch.js';
-import {
-  reconcile,
-  reconciling,
-  type KnownItem,
-  type Reconciliation,
-  type SeenItem,
-} from '../../core/identity/reconcile.js';
+import type { Listing } from '../../core/identity/items.js';
+import { FORGET_AFTER_MS, reconcile } from '../../core/identity/reconcile.js';
 import { cut, oneLine, printable } from '../../core/text.js';
 import { htmlToText } from '../../feeds/html/index.js';
 import type { Queries } from '../../store/index.js';
@@ -17,8 +11,6 @@ import type { ItemLabel } from '../../store/queries/items.js';
 const MAX_LABEL_LENGTH = 200;
 /** Enough HTML to give an item without a title its label. */
 const LABEL_SOURCE_LENGTH = 2000;
-const MAX_ITEMS_IN_ONE_TURN = 2000;
-const TURN_MS = 10;
 
 /** An item of the document, under the number by which it is remembered. */
 export interface Arrival {
@@ -26,6 +18,8 @@ export interface Arrival {
   number: number;
   /** Null when the item has no link, or one that other items of its feed share. */
   linkDigest: string | null;
+  /** It is updated only by a change that the whole feed went through, such as a new footer. */
+  isFeedWide: boolean;
 }
 
 export interface News {
@@ -43,57 +37,47 @@ export function labelOf(item: FeedItem): Pick<ItemLabel, 'title' | 'link'> {
   return { title: printable(cut(title, MAX_LABEL_LENGTH)), link: item.link ?? item.enclosure?.url ?? null };
 }
 
-/** Gives the event loop its turns, so that a huge feed does not hold up commands. */
-async function reconcileInTurns(known: KnownItem[], seen: SeenItem[], now: number): Promise<Reconciliation> {
-  if (known.length + seen.length <= MAX_ITEMS_IN_ONE_TURN) return reconcile(known, seen, now);
-  const steps = reconciling(known, seen, now);
-  for (let pauseAt = 0; ;) {
-    if (performance.now() > pauseAt) {
-      await nextTurn();
-      pauseAt = performance.now() + TURN_MS;
-    }
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
+function listingsOf({ feed, prints }: FeedDocument): Listing[] {
+  return prints.map((print, index) => {
+    const item = feed.items[index];
+    if (!item) throw new RangeError(`The document has no item ${index}`);
+    return { item, print, match: undefined };
+  });
 }
 
 /** Brings the feed's memory of its items up to date. Undefined when nothing of it concerns the channels. */
 export async function saveSeenItems(
   queries: Queries,
   feedId: number,
-  { feed, prints }: FeedDocument,
+  document: FeedDocument,
   now: number,
   isFirstRead = false,
 ): Promise<News | undefined> {
-  const known = isFirstRead ? [] : await queries.items.known(feedId);
-  const seen = prints.map((print, index) => ({ print, published: feed.items[index]?.published }));
-  const { added, updated, changed, forgotten, sharedLinks } = await reconcileInTurns(known, seen, now);
-  const arrival = (index: number, number: number): Arrival & SeenItem => {
-    const [item, sighting] = [feed.items[index], seen[index]];
-    if (!item || !sighting) throw new RangeError(`The document has no item ${index}`);
-    const linkDigest = item.link === undefined || sharedLinks.has(index) ? null : sighting.print.link;
-    return { item, number, linkDigest, print: sighting.print };
+  const known = isFirstRead ? [] : await queries.items.relevantTo(feedId, document.prints, now - FORGET_AFTER_MS);
+  const { added, updated, changed, forgotten, sharedLinks } = await reconcile(known, listingsOf(document), now);
+  const arrival = ({ item, print }: Listing, number: number, isFeedWide: boolean): Arrival => {
+    const linkDigest = item.link === undefined || sharedLinks.has(print.link) ? null : print.link;
+    return { item, number, linkDigest, isFeedWide };
   };
 
-  let lastNumber = known.at(-1)?.number ?? 0;
+  let lastNumber = known[0]?.number ?? 0;
   const fresh: Arrival[] = [];
   await inBatches(added, (batch) => {
-    const rows = batch.map(({ index, old }) => {
-      const one = arrival(index, ++lastNumber);
-      if (!old && hasContent(one.item)) fresh.push(one);
-      const { title, link } = labelOf(one.item);
-      return { number: one.number, print: one.print, earlier: [], title, link, old, seenAt: now };
+    const rows = batch.map(({ listing, rule }) => {
+      const [number, old] = [++lastNumber, rule === 'resurfaced'];
+      if (!old && hasContent(listing.item)) fresh.push(arrival(listing, number, false));
+      const { title, link } = labelOf(listing.item);
+      return { number, print: listing.print, earlier: [], title, link, old, seenAt: now, rule };
     });
     return queries.items.add(feedId, rows);
   });
 
-  const revised = updated.map(({ index, number }) => arrival(index, number));
-  const labels = new Map(revised.map(({ number, item }) => [number, labelOf(item)]));
-  await queries.items.change(
-    feedId,
-    changed.map((item) => ({ ...item, ...labels.get(item.number) })),
-  );
+  await inBatches(changed, (batch) => {
+    const rows = batch.map(({ item, ...revision }) => ({ ...revision, ...(item && labelOf(item)) }));
+    return queries.items.change(feedId, rows);
+  });
   await queries.items.forget(feedId, forgotten);
+  const revised = updated.map(({ listing, number, isFeedWide }) => arrival(listing, number, isFeedWide));
   return fresh.length + revised.length + forgotten.length > 0
     ? { added: fresh, updated: revised, forgotten }
     : undefined;

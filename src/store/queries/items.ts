@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inBatches } from '../../core/batches.js';
 import type { Fingerprint } from '../../core/identity/fingerprint.js';
-import type { KnownItem } from '../../core/identity/reconcile.js';
+import type { KnownItem, Revision } from '../../core/identity/reconcile.js';
+import type { RuleName } from '../../core/identity/rules.js';
+import { mendedPrint } from '../../core/identity/upgrade.js';
 import type { Database, ItemsTable } from '../schema.js';
 import { direct, places } from './direct.js';
 
@@ -13,82 +15,150 @@ export interface ItemLabel {
   /** It turned up too old to be news. */
   old: boolean;
   seenAt: number;
+  /** The rule that last decided about it. Null for an item last seen under format 1. */
+  rule: RuleName | null;
 }
 
-const PAGE_SIZE = 2000;
+type Row = Pick<ItemsTable, 'number' | 'prints' | 'absent_since' | 'link'> & { title: string | null };
+
+const PAGE_SIZE = 1000;
+/** Only an item without a rule needs its label to be recognised. */
+const SELECT = `select number, prints, absent_since,
+  case when rule is null then title end as title, case when rule is null then link end as link from items`;
+
+/** The keys by which an item that left the document is found again. Migration 002 builds them too. */
+const KEYS = {
+  address_key: ({ id, link }: Fingerprint): string => id + link,
+  words_key: ({ title, text, date }: Fingerprint): string => title + text + date,
+};
 
 function writePrint({ id, link, title, text, date, details }: Fingerprint): string {
   return `${id},${link},${title},${text},${date},${details}`;
 }
 
-function writePrints({ print, earlier }: KnownItem): string {
-  return earlier.reduce((written, version) => `${written} ${writePrint(version)}`, writePrint(print));
+/** The values of `prints`, `absent_since`, `address_key` and `words_key`. */
+function writeState({ print, earlier, absentSince }: KnownItem): unknown[] {
+  const prints = earlier.reduce((written, version) => `${written} ${writePrint(version)}`, writePrint(print));
+  if (absentSince === undefined) return [prints, null, null, null];
+  return [prints, absentSince, KEYS.address_key(print), KEYS.words_key(print)];
 }
 
-function readPrint(stored: string): Fingerprint {
+function readPrint(stored = ''): Fingerprint {
   const [id = '', link = '', title = '', text = '', date = '', details = ''] = stored.split(',');
   return { id, link, title, text, date, details };
+}
+
+function readItem({ number, prints, absent_since, title, link }: Row): KnownItem {
+  const [current, ...earlier] = prints.split(' ');
+  const print = readPrint(current);
+  const mended = title === null ? undefined : mendedPrint(print, { title, link });
+  return { number, print, earlier: earlier.map(readPrint), absentSince: absent_since ?? undefined, mended };
 }
 
 export class ItemQueries {
   constructor(private readonly db: Database) {}
 
-  /** In order of number. */
-  async known(feedId: number): Promise<KnownItem[]> {
-    const known: KnownItem[] = [];
+  private async select(condition: string, values: unknown[]): Promise<KnownItem[]> {
+    return (await direct<Row>(this.db, `${SELECT} where feed_id = ? and ${condition}`, values)).map(readItem);
+  }
+
+  private async selectInPages(feedId: number, condition: string): Promise<KnownItem[]> {
+    const items: KnownItem[] = [];
     for (;;) {
-      const rows = await direct<Pick<ItemsTable, 'number' | 'prints' | 'absent_since'>>(
-        this.db,
-        `select number, prints, absent_since from items
-         where feed_id = ? and number > ? order by number limit ${PAGE_SIZE}`,
-        [feedId, known.at(-1)?.number ?? 0],
-      );
-      for (const { number, prints, absent_since } of rows) {
-        const [current = '', ...earlier] = prints.split(' ');
-        known.push({
-          number,
-          print: readPrint(current),
-          earlier: earlier.map(readPrint),
-          absentSince: absent_since ?? undefined,
-        });
-      }
-      if (rows.length < PAGE_SIZE) return known;
+      const after = items.at(-1)?.number ?? 0;
+      const page = await this.select(`${condition} number > ? order by number limit ${PAGE_SIZE}`, [feedId, after]);
+      items.push(...page);
+      if (page.length < PAGE_SIZE) return items;
       await nextTurn();
     }
   }
 
+  /** For each print, the latest item that left the document with the same key. */
+  private selectByKey(feedId: number, key: keyof typeof KEYS, prints: Fingerprint[]): Promise<KnownItem[]> {
+    const latest = `select max(number) from items where feed_id = ? and ${key} = wanted.column1`;
+    const wanted = `(values ${places(prints.length, 1)}) as wanted`;
+    return this.select(`number in (select (${latest}) from ${wanted})`, [feedId, feedId, ...prints.map(KEYS[key])]);
+  }
+
+  /** A feed's whole history, in order of number. A poll uses `relevantTo`. */
+  known(feedId: number): Promise<KnownItem[]> {
+    return this.selectInPages(feedId, '');
+  }
+
+  /**
+   * The part of a feed's history that a document with these prints needs: the latest items, highest number first, then
+   * those of the previous document, those that may have come back, and a page of those absent since `expiry` or before.
+   */
+  async relevantTo(feedId: number, prints: Fingerprint[], expiry: number): Promise<KnownItem[]> {
+    const latest = await this.select(`number > 0 order by number desc limit ${PAGE_SIZE}`, [feedId]);
+    if (latest.length < PAGE_SIZE) return latest;
+
+    const [items, loaded] = [new Map<number, KnownItem>(), new Set<string>()];
+    const include = (some: KnownItem[]): void => {
+      for (const item of some) {
+        items.set(item.number, item);
+        loaded.add(writePrint(item.print));
+      }
+    };
+    include(latest);
+    await inBatches(await this.selectInPages(feedId, 'absent_since is null and'), include);
+    await inBatches(prints, async (batch) => {
+      const unknown = batch.filter((print) => !loaded.has(writePrint(print)));
+      if (unknown.length === 0) return;
+      include(await this.selectByKey(feedId, 'address_key', unknown));
+      include(await this.selectByKey(feedId, 'words_key', unknown));
+    });
+    include(await this.select(`absent_since <= ? order by absent_since limit ${5 * PAGE_SIZE}`, [feedId, expiry]));
+    return [...items.values()];
+  }
+
+  /** Hands a feed's labels to `visit` a page at a time, in order of number, and keeps none. */
+  async eachLabel(feedId: number, visit: (label: ItemLabel) => void): Promise<void> {
+    for (let after = 0; ; await nextTurn()) {
+      const rows = await this.db
+        .selectFrom('items')
+        .select(['number', 'title', 'link', 'old', 'seen_at', 'rule'])
+        .where('feed_id', '=', feedId)
+        .where('number', '>', after)
+        .orderBy('number')
+        .limit(PAGE_SIZE)
+        .execute();
+      for (const { number, title, link, old, seen_at, rule } of rows) {
+        visit({ number, title, link, old: old === 1, seenAt: seen_at, rule });
+        after = number;
+      }
+      if (rows.length < PAGE_SIZE) return;
+    }
+  }
+
   async labels(feedId: number): Promise<ItemLabel[]> {
-    const rows = await this.db
-      .selectFrom('items')
-      .select(['number', 'title', 'link', 'old', 'seen_at'])
-      .where('feed_id', '=', feedId)
-      .orderBy('number')
-      .execute();
-    return rows.map(({ old, seen_at, ...row }) => ({ ...row, old: old === 1, seenAt: seen_at }));
+    const labels: ItemLabel[] = [];
+    await this.eachLabel(feedId, (label) => labels.push(label));
+    return labels;
   }
 
   async add(feedId: number, items: (KnownItem & ItemLabel)[]): Promise<void> {
+    const columns = 'feed_id, number, title, link, old, seen_at, rule, prints, absent_since, address_key, words_key';
     await inBatches(items, (batch) => {
       const values: unknown[] = [];
       for (const item of batch) {
-        const { number, title, link, old, seenAt, absentSince = null } = item;
-        values.push(feedId, number, writePrints(item), title, link, Number(old), seenAt, absentSince);
+        const { number, title, link, old, seenAt, rule } = item;
+        values.push(feedId, number, title, link, Number(old), seenAt, rule, ...writeState(item));
       }
-      const columns = 'feed_id, number, prints, title, link, old, seen_at, absent_since';
-      return direct(this.db, `insert into items (${columns}) values ${places(batch.length, 8)}`, values);
+      return direct(this.db, `insert into items (${columns}) values ${places(batch.length, 11)}`, values);
     });
   }
 
-  /** An item that comes without a label keeps the one that it has. */
-  async change(feedId: number, items: (KnownItem & Partial<Pick<ItemLabel, 'title' | 'link'>>)[]): Promise<void> {
+  /** An item that comes without a label or a rule keeps the one that it has. */
+  async change(feedId: number, items: (Revision & Partial<Pick<ItemLabel, 'title' | 'link'>>)[]): Promise<void> {
     await inBatches(items, async (batch) => {
       for (const item of batch) {
         const label = item.title === undefined ? [] : [item.title, item.link ?? null];
         await direct(
           this.db,
-          `update items set prints = ?, absent_since = ? ${label.length > 0 ? ', title = ?, link = ?' : ''}
-           where feed_id = ? and number = ?`,
-          [writePrints(item), item.absentSince ?? null, ...label, feedId, item.number],
+          `update items set prints = ?, absent_since = ?, address_key = ?, words_key = ?, rule = coalesce(?, rule)
+           ${label.length > 0 ? ', title = ?, link = ?' : ''} where feed_id = ? and number = ?`,
+          [...writeState(item), item.rule ?? null, ...label, feedId, item.number],
         );
       }
     });

@@ -1,5 +1,6 @@
 import type { FeedItem } from '../../../src/core/feed.js';
 import { fingerprint } from '../../../src/core/identity/fingerprint.js';
+import type { Listing } from '../../../src/core/identity/items.js';
 import { reconcile, type KnownItem } from '../../../src/core/identity/reconcile.js';
 import { HOUR_MS } from '../../../src/core/time.js';
 
@@ -28,16 +29,20 @@ export class Follower {
   readonly known = new Map<number, KnownItem>();
   #count = 0;
 
-  poll(document: Story[], now = NOW) {
-    const seen = document.map((item) => ({ print: fingerprint(item), published: item.published }));
-    const result = reconcile([...this.known.values()], seen, now);
+  async poll(document: Story[], now = NOW) {
+    const seen = document.map((item) => ({ item, print: fingerprint(item), match: undefined }));
+    const result = await reconcile([...this.known.values()], seen, now);
     for (const item of result.changed) this.known.set(item.number, item);
     for (const number of result.forgotten) this.known.delete(number);
-    for (const { index } of result.added) {
-      this.known.set(++this.#count, { number: this.#count, print: seen[index]!.print, earlier: [] });
+    for (const { listing } of result.added) {
+      this.known.set(++this.#count, { number: this.#count, print: listing.print, earlier: [] });
     }
-    const name = ({ index }: { index: number }) => document[index]!.name;
-    return { ...result, posted: result.added.filter(({ old }) => !old).map(name), edited: result.updated.map(name) };
+    const name = ({ listing }: { listing: Listing }) => (listing.item as Story).name;
+    return {
+      ...result,
+      posted: result.added.filter(({ rule }) => rule !== 'resurfaced').map(name),
+      edited: result.updated.map(name),
+    };
   }
 }
 
@@ -48,3 +53,14 @@ export const countdown = (from: number, length: number) => Array.from({ length }
 
 export const HOME = { link: 'https://news.test/' };
 export const BOILERPLATE = { title: 'Status report', summaryHtml: 'See the site.' };
+export const NO_ID = { id: undefined };
+export const UNDATED = { published: undefined };
+
+/** What each document after the first posts, with `~` before an edit. */
+export async function outcome(...[first, ...later]: Story[][]) {
+  const follower = new Follower();
+  await follower.poll(first!);
+  const results = [];
+  for (const document of later) results.push(await follower.poll(document));
+  return results.map(({ posted, edited }) => [...posted, ...edited.map((name) => `~${name}`)].join(' ')).join('|');
+}

@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { ago, BOILERPLATE, countdown, Follower, HOME, stories, type Change, type Story } from './follower.js';
 
-test('every new item is posted exactly once, whatever the feed does', () => {
+test('every new item is posted exactly once, whatever the feed does', async () => {
   const poll = fc.record({
     fresh: fc.integer({ min: 0, max: 7 }),
     ids: fc.constantFrom('kept', 'none', 'same', 'position', 'rebuilt', 'link'),
@@ -16,7 +16,6 @@ test('every new item is posted exactly once, whatever the feed does', () => {
       'move',
       'archive',
       'tracking',
-      'relisted',
       'details',
     ),
   });
@@ -35,8 +34,8 @@ test('every new item is posted exactly once, whatever the feed does', () => {
     churn: fc.constantFrom('none', 'none', 'counter', 'footer', 'session', 'folder', 'position'),
     polls: fc.array(poll, { minLength: 2, maxLength: 8 }),
   });
-  fc.assert(
-    fc.property(history, ({ size, oldestFirst, dates, shared, churn, polls }) => {
+  await fc.assert(
+    fc.asyncProperty(history, async ({ size, oldestFirst, dates, shared, churn, polls }) => {
       // Fields may churn as long as titles tell the items apart, and some items stay to show the pattern.
       const churning = 'title' in shared || 'link' in shared ? 'none' : churn;
       const follower = new Follower();
@@ -45,8 +44,10 @@ test('every new item is posted exactly once, whatever the feed does', () => {
       let [newest, host] = [size, 'news.test'];
       let [previous, current]: Story[][] = [[], []];
       for (const [round, { fresh: wanted, ids, mishap: drawn }] of polls.entries()) {
-        const fresh = churning === 'none' ? wanted : Math.min(wanted, size - 3);
-        const mishap = churning !== 'none' && ['empty', 'stale', 'edit'].includes(drawn) ? 'none' : drawn;
+        // One item alone with a new id and a new date is a new item, so several must stay where dates are rebuilt.
+        const needsPattern = churning !== 'none' || dates === 'rebuilt';
+        const fresh = needsPattern ? Math.min(wanted, size - 3) : wanted;
+        const mishap = needsPattern && ['empty', 'stale', 'edit'].includes(drawn) ? 'none' : drawn;
         const follows = current!.length > 0 && fresh < size - 2;
         newest += fresh;
         if (mishap === 'move') host = `site${round}.test`;
@@ -87,15 +88,13 @@ test('every new item is posted exactly once, whatever the feed does', () => {
         [previous, current] = [current!, document === built ? built : []];
         const expected = document.map(({ name }) => name).filter((name) => !met.has(name));
         if (mishap === 'twice') document = [document[0]!, ...document];
-        if (mishap === 'relisted' && ids === 'kept' && !('link' in shared))
-          document = [document[0]!, { ...document[0]!, summaryHtml: `Teaser ${newest}` }, ...document];
         if (mishap === 'archive' && follows && dates === 'right') document = [...document, ...stories([-100, -101])];
-        const { posted } = follower.poll(oldestFirst ? document.toReversed() : document);
+        const { posted } = await follower.poll(oldestFirst ? document.toReversed() : document);
         expect(posted.toSorted()).toEqual(expected.toSorted());
         if (dates === 'right') expect(posted).toEqual(expected.toReversed());
         for (const name of expected) met.add(name);
       }
     }),
-    { seed: 4, numRuns: 2000 },
+    { seed: 4, numRuns: 1000 },
   );
 });

@@ -1,0 +1,67 @@
+import { HOUR_MS } from '../time.js';
+import { dateGapMs, sameHost, sameOpening, sameSlug } from './fingerprint.js';
+import { forEachInBatches, isPresent, type Listing } from './items.js';
+import type { Pair } from './pairs.js';
+
+/** A date that moves by less than this suggests a correction; by more, the next edition. */
+export const CORRECTION_MS = 12 * HOUR_MS;
+/** So many items make a pattern. Two do where no item is unchanged. */
+const SEVERAL = 3;
+
+export const CHANGEABLE = ['id', 'link', 'text', 'date'] as const;
+type Changeable = (typeof CHANGEABLE)[number];
+
+/** What the document as a whole went through since the previous one. */
+export interface Trends {
+  /** The number of the oldest unchanged item; Infinity where there is none. */
+  oldestUnchanged: number;
+  /** Ids or links passed from one item to another, as those do that count positions. */
+  shifted: Record<'id' | 'link', boolean>;
+  /** Every id or link that stayed has wholly other words now. */
+  isRewritten: boolean;
+  /** The fields that shifted, or that several items of the previous document changed together. */
+  changed: Set<Changeable>;
+}
+
+export function hasOwnWords({ title, text }: Pair): boolean {
+  return title === 'unique' || (text === 'unique' && title !== 'differs');
+}
+
+export function hasChanged({ listing, known }: Pair, field: Changeable): boolean {
+  const [now, before] = [listing.print[field], known.print[field]];
+  return now !== before && now !== '' && before !== '';
+}
+
+/** The listing could be the known item after a rebuild of the site, and does not look like its next edition. */
+export function resembles(pair: Pair, linksShifted: boolean): boolean {
+  const { link, title, text, date, content } = pair;
+  const [now, before] = [pair.listing.print, pair.known.print];
+  if (title === 'differs' || ![title, text, link, date, content].includes('unique')) return false;
+  if (date === 'unique' || (hasChanged(pair, 'link') && !sameHost(now, before))) return true;
+  if (link === 'differs' && !sameSlug(now, before) && !linksShifted) return text === 'unique' && date !== 'differs';
+  return sameOpening(now, before) || !(dateGapMs(now, before) >= CORRECTION_MS);
+}
+
+function isRewrite({ title, text, date, listing, known }: Pair): boolean {
+  if (title !== 'differs' || date === 'unique') return false;
+  return text === 'missing' ? date === 'differs' : !sameOpening(listing.print, known.print);
+}
+
+export async function observeTrends(listings: Listing[], pairs: Pair[]): Promise<Trends> {
+  const oldestUnchanged = listings.reduce((oldest, { match }) => Math.min(oldest, match?.number ?? oldest), Infinity);
+  const isAnyUnchanged = oldestUnchanged < Infinity;
+  const recent = pairs.filter(({ known }) => isPresent(known));
+  const shifted = {
+    id: recent.some((pair) => pair.takes.id && hasOwnWords(pair)),
+    link: recent.some((pair) => pair.takes.link && hasOwnWords(pair)),
+  };
+  const counts = { id: 0, link: 0, text: 0, date: 0 };
+  await forEachInBatches(recent, (pair) => {
+    if (resembles(pair, shifted.link)) for (const field of CHANGEABLE) counts[field] += Number(hasChanged(pair, field));
+  });
+  const changed = new Set(CHANGEABLE.filter((field) => counts[field] >= (isAnyUnchanged ? SEVERAL : SEVERAL - 1)));
+  if (shifted.id) changed.add('id');
+  if (shifted.link) changed.add('link');
+  const isRewritten = !isAnyUnchanged && recent.length >= SEVERAL && recent.every(isRewrite);
+  return { oldestUnchanged, shifted, isRewritten, changed };
+}

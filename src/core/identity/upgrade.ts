@@ -1,0 +1,60 @@
+import { decodeHTML, escapeText } from 'entities';
+import type { FeedItem } from '../feed.js';
+import { HOUR_MS, MINUTE_MS } from '../time.js';
+import { dateGapMs, fingerprint, wordsOf, type Fingerprint } from './fingerprint.js';
+import type { KnownItem, Listing } from './items.js';
+
+// The parser that wrote format 1 left in text what was escaped twice and stray CDATA markers, read a link without a
+// scheme as a path, and knew no IANA zone names. This file tells those differences from a publisher's edits.
+
+const CDATA_MARKER = /<!\[CDATA\[|\]\]>/g;
+const HOST_IN_PATH = /^https?:\/\/[^/]+\/(?:[^?#]*?\/)??((?:[\w-]+\.)+[a-z]{2,}(?:[/?#].*)?)$/i;
+/** What an entity may have stood for. */
+const ESCAPABLE = /[^\t-~]|[&<>"']/;
+const ZONE_STEP_MS = 15 * MINUTE_MS;
+const MAX_ZONE_OFFSET_MS = 14 * HOUR_MS;
+
+const MISREADINGS: ((html: string) => string)[] = [
+  escapeText,
+  (html) => `<![CDATA[${html}]]>`,
+  (html) => `${escapeText('<![CDATA[')}${html}]]>`,
+  (html) => `${html}]]>`,
+];
+
+/** The digests that today's parser would give an item, as far as its stored title and link tell. */
+export function mendedPrint(print: Fingerprint, label: { title: string; link: string | null }): Fingerprint {
+  const words = decodeHTML(decodeHTML(label.title)).replace(CDATA_MARKER, '');
+  const address = HOST_IN_PATH.exec(label.link ?? '')?.[1];
+  const mended = fingerprint({ title: words, summaryHtml: words, link: address, categories: [] });
+  const link = mended.link || print.link;
+  // An item without a title is labelled with its text.
+  const named = print.title === '' ? { text: mended.text } : { title: mended.title };
+  return { ...print, ...named, link, id: print.id === print.link ? link : print.id };
+}
+
+/** Only digests of the text are stored, so where it could have held an entity, it gets the benefit of the doubt. */
+function mayBeMisread(item: FeedItem, field: 'text' | 'details', stored: string): boolean {
+  const { summaryHtml = '', contentHtml = '' } = item;
+  const html = summaryHtml + contentHtml;
+  if (ESCAPABLE.test(wordsOf(html)) || html.includes('CDATA')) return true;
+  return MISREADINGS.some((misread) => {
+    const [summary, content] = [summaryHtml && misread(summaryHtml), contentHtml && misread(contentHtml)];
+    return fingerprint({ ...item, summaryHtml: summary, contentHtml: content })[field] === stored;
+  });
+}
+
+function mayBeZoneError(now: Fingerprint, before: Fingerprint): boolean {
+  const gapMs = dateGapMs(now, before);
+  return before.date === '' || (gapMs <= MAX_ZONE_OFFSET_MS && gapMs % ZONE_STEP_MS === 0);
+}
+
+/** The item was last seen under format 1, and the better parser explains all that differs now. */
+export function isReparsed({ item, print }: Listing, { print: stored, mended }: KnownItem): boolean {
+  if (!mended) return false;
+  const agrees = (field: keyof Fingerprint): boolean => [stored[field], mended[field]].includes(print[field]);
+  return (
+    (['id', 'link', 'title'] as const).every(agrees) &&
+    mayBeZoneError(print, stored) &&
+    (['text', 'details'] as const).every((field) => agrees(field) || mayBeMisread(item, field, stored[field]))
+  );
+}
