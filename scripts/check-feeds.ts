@@ -8,6 +8,7 @@ import type { AddressInfo } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { checkHistories, checkUpgrade } from './feeds-over-time.js';
 
 interface Expectation {
   contentType?: string;
@@ -114,3 +115,6 @@ const folders = readdirSync(root, { recursive: true, encoding: 'utf8' })
   .map((path) => join(root, dirname(path)));
 if (folders.length === 0) stop(`There is no expected.json in ${root} or its subfolders.`);
 for (const folder of folders.sort()) if (!(await checkFolder(folder))) process.exitCode = 1;
+const [histories, database] = [join(root, 'histories.json'), join(root, 'format-1.db')];
+if (existsSync(histories) && !(await checkHistories(histories))) process.exitCode = 1;
+if (existsSync(database) && !(await checkUpgrade(database, join(root, 'real')))) process.exitCode = 1;

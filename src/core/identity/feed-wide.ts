@@ -1,5 +1,5 @@
 import { continuesText, sameOpening, type Fingerprint } from './fingerprint.js';
-import { forEachInBatches, isPresent, type Listing } from './items.js';
+import { forEachInBatches, type Listing } from './items.js';
 
 const FIELDS = ['link', 'title', 'text', 'details', 'date'] as const;
 type Field = (typeof FIELDS)[number];
@@ -30,7 +30,7 @@ export async function findFeedWide(listings: Listing[], updated: Listing[]): Pro
   await forEachInBatches(updated, (listing) => {
     if (listing.match) changes.push(changeOf(listing, listing.match.print));
   });
-  const stayed = listings.filter(({ match }) => match && isPresent(match));
+  const stayed = listings.filter(({ match }) => match);
   const isWide = (field: Field): boolean => {
     const having = stayed.filter(({ print, match }) => print[field] !== '' || match?.print[field] !== '');
     const changed = having.filter(({ print, match }) => print[field] !== match?.print[field]).length;

@@ -57,8 +57,6 @@ async function findSharedLinks(news: Listing[], { listings, missing }: Matching)
 /** Compares a feed's document with the items known from its earlier ones. rules.ts has the rules. */
 export async function reconcile(known: KnownItem[], document: Listing[], now: number): Promise<Reconciliation> {
   const result: Reconciliation = { added: [], updated: [], changed: [], forgotten: [], sharedLinks: new Set() };
-  if (document.length === 0) return result;
-
   const matching = await matchItems(document, known);
   const { listings, rules, missing } = matching;
   const ordered = fromOldEnd(listings, now);
@@ -82,7 +80,7 @@ export async function reconcile(known: KnownItem[], document: Listing[], now: nu
   });
   await forEachInBatches([...missing], (item) => {
     if (item.absentSince === undefined) result.changed.push({ ...item, absentSince: now });
-    else if (now - item.absentSince >= FORGET_AFTER_MS) result.forgotten.push(item.number);
+    else if (document.length > 0 && now - item.absentSince >= FORGET_AFTER_MS) result.forgotten.push(item.number);
   });
   return { ...result, sharedLinks: await findSharedLinks(news, matching) };
 }

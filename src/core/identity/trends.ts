@@ -19,7 +19,7 @@ export interface Trends {
   shifted: Record<'id' | 'link', boolean>;
   /** Every id or link that stayed has wholly other words now. */
   isRewritten: boolean;
-  /** The fields that shifted, or that several items of the previous document changed together. */
+  /** The fields that shifted, or that several items changed together. */
   changed: Set<Changeable>;
 }
 
@@ -50,18 +50,19 @@ function isRewrite({ title, text, date, listing, known }: Pair): boolean {
 export async function observeTrends(listings: Listing[], pairs: Pair[]): Promise<Trends> {
   const oldestUnchanged = listings.reduce((oldest, { match }) => Math.min(oldest, match?.number ?? oldest), Infinity);
   const isAnyUnchanged = oldestUnchanged < Infinity;
-  const recent = pairs.filter(({ known }) => isPresent(known));
   const shifted = {
-    id: recent.some((pair) => pair.takes.id && hasOwnWords(pair)),
-    link: recent.some((pair) => pair.takes.link && hasOwnWords(pair)),
+    id: pairs.some((pair) => pair.takes.id && hasOwnWords(pair)),
+    link: pairs.some((pair) => pair.takes.link && hasOwnWords(pair)),
   };
   const counts = { id: 0, link: 0, text: 0, date: 0 };
-  await forEachInBatches(recent, (pair) => {
+  await forEachInBatches(pairs, (pair) => {
+    // Alerts that had ended may come back together, each with a new date.
+    if (!isPresent(pair.known) && pair.date === 'differs') return;
     if (resembles(pair, shifted.link)) for (const field of CHANGEABLE) counts[field] += Number(hasChanged(pair, field));
   });
   const changed = new Set(CHANGEABLE.filter((field) => counts[field] >= (isAnyUnchanged ? SEVERAL : SEVERAL - 1)));
   if (shifted.id) changed.add('id');
   if (shifted.link) changed.add('link');
-  const isRewritten = !isAnyUnchanged && recent.length >= SEVERAL && recent.every(isRewrite);
+  const isRewritten = !isAnyUnchanged && pairs.length >= SEVERAL && pairs.every(isRewrite);
   return { oldestUnchanged, shifted, isRewritten, changed };
 }

@@ -38,16 +38,20 @@ test('every new item is posted exactly once, whatever the feed does', async () =
     fc.asyncProperty(history, async ({ size, oldestFirst, dates, shared, churn, polls }) => {
       // Fields may churn as long as titles tell the items apart, and some items stay to show the pattern.
       const churning = 'title' in shared || 'link' in shared ? 'none' : churn;
+      // An item that comes back alone with a new id, and has no date to show that it is the same, is a new item.
+      const mayReturnUndated =
+        (dates === 'none' || dates === 'equal') && polls.some(({ mishap }) => mishap === 'empty' || mishap === 'stale');
       const follower = new Follower();
       const met = new Set<string>();
       const edits = new Map<number, Change>();
       let [newest, host] = [size, 'news.test'];
       let [previous, current]: Story[][] = [[], []];
-      for (const [round, { fresh: wanted, ids, mishap: drawn }] of polls.entries()) {
+      for (const [round, { fresh: wanted, ids: scheme, mishap: drawn }] of polls.entries()) {
         // One item alone with a new id and a new date is a new item, so several must stay where dates are rebuilt.
         const needsPattern = churning !== 'none' || dates === 'rebuilt';
-        const fresh = needsPattern ? Math.min(wanted, size - 3) : wanted;
         const mishap = needsPattern && ['empty', 'stale', 'edit'].includes(drawn) ? 'none' : drawn;
+        const fresh = needsPattern ? Math.min(wanted, size - 3) : wanted;
+        const ids = mayReturnUndated ? 'kept' : scheme;
         const follows = current!.length > 0 && fresh < size - 2;
         newest += fresh;
         if (mishap === 'move') host = `site${round}.test`;

@@ -348,7 +348,7 @@ test('forgets an item 90 days after it left, and never for an empty document', a
   await follower.poll(stories([2, 1]));
   expect((await follower.poll([story(2)])).changed).toMatchObject([{ number: 1, absentSince: NOW }]);
   expect(await follower.poll([story(2)], NOW + 89 * DAY_MS)).toMatchObject({ changed: [], forgotten: [] });
-  expect(await follower.poll([], NOW + 90 * DAY_MS)).toMatchObject({ changed: [], forgotten: [] });
+  expect(await follower.poll([], NOW + 90 * DAY_MS)).toMatchObject({ forgotten: [] });
   expect((await follower.poll([story(2)], NOW + 90 * DAY_MS)).forgotten).toEqual([1]);
 });
 
