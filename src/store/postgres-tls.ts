@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { ConnectionOptions } from 'node:tls';
 import type { ClientConfig } from 'pg';
@@ -7,12 +8,15 @@ const OWN_PARAMETER = /^ssl(?:mode|rootcert|cert|key)?=/;
 
 function readPem(name: string, path: string | undefined): string | undefined {
   if (path === undefined) return undefined;
+  let text: string | undefined;
   try {
-    const text = readFileSync(path, 'utf8');
-    if (!text.includes('-----BEGIN ')) throw new Error(`${path} is not a PEM file, which has a "-----BEGIN" line`);
+    text = readFileSync(path, 'utf8');
+    // TLS skips a CA that it cannot read, and would then blame the server.
+    if (name === 'sslrootcert') new X509Certificate(text);
     return text;
   } catch (error) {
-    throw new Fault(`Cannot read the ${name} of the PostgreSQL URL: ${reasonOf(error)}`);
+    const reason = text === undefined ? reasonOf(error) : `${path} is not a PEM file with a whole certificate in it`;
+    throw new Fault(`Cannot read the ${name} of the PostgreSQL URL: ${reason}`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { sql } from 'kysely';
@@ -141,8 +141,8 @@ suite('with a private CA', () => {
   });
 
   test('names an sslmode or a CA file that is wrong', () => {
-    const notPem = join(install().folder, 'ca.der');
-    writeFileSync(notPem, Buffer.from([0x30, 0x82]));
+    const notPem = join(install().folder, 'ca.pem');
+    writeFileSync(notPem, readFileSync(ROOT, 'utf8').slice(0, 200));
     expect(() => connect(urlAt('localhost', 'sslmode=required'))).toThrow(/sslmode .* must be .*verify-full/);
     expect(() => connect(urlAt('localhost', `sslrootcert=${notPem}`))).toThrow(/sslrootcert.*not a PEM file/);
     expect(() => connect(urlAt('localhost', `sslrootcert=${notPem}.missing`))).toThrow(/sslrootcert.*no such file/);
