@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 import { until } from '../../support/wait.js';
@@ -174,4 +176,18 @@ test('logs a gateway that keeps closing, and stays away once stopped', async () 
   // Longer than the pause before the next attempt.
   await sleep(1000);
   expect(discord.gateway).toMatchObject({ resumes, identifies: [{}] });
+});
+
+test('stops during a handshake, and outlives its failure', async () => {
+  const { discord, platform, host } = await setUp();
+  const silent = createServer().listen(0, '127.0.0.1');
+  await once(silent, 'listening');
+  discord.gateway.resumeUrl = `ws://127.0.0.1:${(silent.address() as AddressInfo).port}`;
+  await platform.listen(host);
+  discord.gateway.interrupt();
+  const [socket] = await once(silent, 'connection');
+  await platform.stop();
+  await once(socket.resume().end('HTTP/1.1 503 Unavailable\r\n\r\n'), 'close');
+  await once(silent.close(), 'close');
+  expect(platform.isConnected()).toBe(false);
 });
