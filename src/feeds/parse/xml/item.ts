@@ -63,6 +63,7 @@ export function readItem(item: Element, surroundings: Surroundings): FeedItem {
   const [summary, content] = [first(item, SUMMARIES, body), first(item, CONTENTS, body)];
   const shown = summary ?? content ?? fromMedia(item, (holder) => first(holder, STAND_INS, body));
   const isBaseDeclared = surroundings.isBaseDeclared || attribute(item, 'xml:base') !== undefined;
+  const { enclosure, image, pictures, durationSeconds } = readMedia(item, base);
   const time = first(item, DATES, (element) => readTime(text(element)));
   const categories = readCategories(item);
   const warning = surroundings.isMastodon ? CONTENT_WARNING.exec(shown?.html ?? '')?.[1] : undefined;
@@ -79,7 +80,10 @@ export function readItem(item: Element, surroundings: Surroundings): FeedItem {
     published: time?.ms,
     isFloating: time?.isFloating,
     categories,
-    ...readMedia(item, base),
+    enclosure,
+    image,
+    pictures,
+    durationSeconds,
     isSensitive: isAdult || warning !== undefined || undefined,
     contentWarning: warning && line(htmlToText(warning)),
     comments: firstAddress(item, ['rss.comments'], base) ?? address(related(item, 'replies').find(isWebPage), base),

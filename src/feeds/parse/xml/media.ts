@@ -10,6 +10,7 @@ const SOURCES: FieldName[] = [
   ...(['rss.enclosure', 'atom.link', 'enc.enclosure', 'rss.image', 'itunes.image'] as const),
   ...(['media.group', 'media.content', 'media.thumbnail', 'itunes.duration'] as const),
 ];
+const RATED: FieldName[] = ['media.rating', 'media.adult', 'media.group', 'media.content'];
 const IMAGE_PATH = /\.(?:jpe?g|png|gif|webp|avif)(?:$|[?#])/i;
 const OTHER_FILE = /\.(?:mp[34]|m4[av]|m3u8|mov|webm|og[agv]|opus|wav|aac|flac|flv|swf|pdf|zip|html?)(?:$|[?#])/i;
 const ADULT = /^(?:adult|true|nc-17|x)$/i;
@@ -51,6 +52,7 @@ export function readMedia(item: Element, base: string | undefined): Media {
 
 /** Whether Media RSS rates a channel, an item or any of its media as adult. Undefined where it gives no rating. */
 export function isRatedAdult(parent: Element): boolean | undefined {
+  if (!RATED.some((name) => children(parent, name).length > 0)) return undefined;
   const ratings = mediaHolders(parent).flatMap((holder) =>
     children(holder, 'media.rating').concat(children(holder, 'media.adult')),
   );
