@@ -1,0 +1,80 @@
+import { Document } from 'domhandler';
+import { existsOne } from 'domutils';
+import type { FeedFormat } from '../../core/feed.js';
+import { decodeText } from '../parse/decode.js';
+import type { FeedSource } from '../parse/index.js';
+import { failure, present } from '../parse/result.js';
+import { measure, type Box } from './boxes.js';
+import { chooseList, describeList, type Choice } from './choose.js';
+import { parsePage } from './document.js';
+import { isFurniture } from './furniture.js';
+import { toItems } from './items.js';
+import type { Address } from './links.js';
+import { readHead } from './meta.js';
+import { refusal, type PageList, type PageRefusal, type PageResult } from './result.js';
+import { selectEntries } from './select.js';
+
+export interface PageSource extends FeedSource {
+  url: string;
+  /** A CSS selector for the items. With it, `remembered` has no say. */
+  select?: string;
+  /** The `list` of the last reading that gave one. */
+  remembered?: PageList;
+  /** For a reading that is compared with no other: links keep anchors such as `#id1`, which are right only today. */
+  keepsCountedAnchors?: boolean;
+}
+
+/** Pages put their `<meta charset>` later than the standard's 1,024 bytes, and browsers still obey it. */
+const CHARSET_BYTES = 16_384;
+const MAX_SHELL_TEXT = 200;
+
+function contentLength(box: Box, root: Box): number {
+  if (box.tag === '') return box.length;
+  if (box.tag === 'noscript' || isFurniture(box, root)) return 0;
+  return box.children.reduce((sum, child) => sum + contentLength(child, root), 0);
+}
+
+function asksToSignIn(document: Document): boolean {
+  return existsOne(
+    ({ name, attribs }) => name === 'input' && attribs.type?.toLowerCase() === 'password',
+    document.children,
+  );
+}
+
+function whyNoList(document: Document, root: Box, wasFollowed: boolean): PageRefusal {
+  if (asksToSignIn(document)) return refusal('sign-in-page');
+  if (wasFollowed) return refusal('list-gone');
+  const hasScripts = existsOne(({ name }) => name === 'script', document.children);
+  return refusal(hasScripts && contentLength(root, root) < MAX_SHELL_TEXT ? 'built-by-scripts' : 'no-list');
+}
+
+function addressOf(url: string): string {
+  return Object.assign(new URL(url), { username: '', password: '', hash: '' }).href;
+}
+
+/** Reads the list on a page as a feed. docs/pages.md has the rules. */
+export function readPage(source: PageSource): PageResult {
+  const { body, contentType, encoding, select, remembered, keepsCountedAnchors = false } = source;
+  const html = decodeText(body, contentType, CHARSET_BYTES, encoding);
+  if (typeof html !== 'string') return html;
+  if (html.trim() === '') return failure('empty');
+  const document = parsePage(html);
+  if (!(document instanceof Document)) return document;
+
+  const url = addressOf(source.url);
+  const { title, description, icon, language, base } = readHead(html, url);
+  const page: Address = { url, base: base ?? url };
+  const root = measure(document);
+  const selected = select?.trim() ? selectEntries(select, document, root, page) : undefined;
+  if (selected && !Array.isArray(selected)) return selected;
+  const chosen: Choice | undefined = selected
+    ? { entries: selected, list: describeList('selected', selected) }
+    : chooseList(root, page, remembered);
+  if (!chosen) return whyNoList(document, root, remembered !== undefined);
+  if (chosen.isBare && !remembered && asksToSignIn(document)) return refusal('sign-in-page');
+
+  const items = toItems(chosen.entries, page, keepsCountedAnchors);
+  const format = 'page' as FeedFormat;
+  const feed = present({ format, title, link: url, description, language, icon, categories: [], items });
+  return { kind: 'page', feed, list: chosen.list };
+}

@@ -1,0 +1,82 @@
+import type { FeedItem } from '../../core/feed.js';
+import { cut, oneLine, printable } from '../../core/text.js';
+import { readDate } from '../parse/dates.js';
+import { present } from '../parse/result.js';
+import { contains, findBox, MAX_TITLE_LENGTH, type Box } from './boxes.js';
+import { entryHtml, entryImage } from './content.js';
+import type { Entry } from './entries.js';
+import { resolve, type Address } from './links.js';
+import { dateIn, dateline, isOnlyDate, MAX_LABEL_LENGTH } from './words.js';
+
+/** Anchors that a generator numbers from the top, so that each new entry renames all others. */
+const COUNTED_ANCHOR = /^(?:id|section|toc|heading|header|anchor|h|s|_)?[-_]?\d{1,3}$|^section$/i;
+const DATE_IN_PATH = /\/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)/;
+const UPDATE = /updated|modified/;
+
+function statedDate({ attributes, tag }: Box): number | undefined {
+  const isPublication = attributes.itemprop === 'datePublished';
+  return readDate(attributes.datetime ?? (isPublication ? attributes.content : tag === 'abbr' ? attributes.title : ''));
+}
+
+/** A date for machines, then one that stands alone, then one in a byline or the title, then the link's or the day's, then a dateline. */
+function entryDate({ parts, title, titleBox, link, day }: Entry): number | undefined {
+  const written = (box: Box): number | undefined =>
+    box.dates > 0 && box.length <= MAX_LABEL_LENGTH && !contains(box, titleBox) ? dateIn(oneLine(box.text)) : undefined;
+  const first = (read: (box: Box) => number | undefined): number | undefined => {
+    const box = findBox(parts, (part) => read(part) !== undefined);
+    return box && read(box);
+  };
+  return (
+    (link ? undefined : dateIn(title)) ??
+    first((box) => (UPDATE.test(box.names) && !box.names.includes('published') ? undefined : statedDate(box))) ??
+    first((box) => (box.dates > 0 && box.length <= 40 && isOnlyDate(oneLine(box.text)) ? written(box) : undefined)) ??
+    first(written) ??
+    readDate(link && DATE_IN_PATH.exec(link.url)?.slice(1).join('-')) ??
+    dateIn(day?.text ?? title) ??
+    first(({ tag, text }) => (tag === '' ? dateline(text) : undefined))
+  );
+}
+
+/** The anchor that the heading links to, or else its own, or that of what it opens. */
+function anchorOf({ titleBox, box }: Entry): string | undefined {
+  const named = ({ tag, attributes }: Box): string | undefined =>
+    attributes.id ?? (tag === 'a' ? attributes.name : undefined);
+  const selfLink = findBox([titleBox], ({ attributes }) => /^#(?!toc|id\d+$)./.test(attributes.href ?? ''));
+  const wrappers: Box[] = [];
+  for (let outer = titleBox.parent; outer && contains(box, outer); outer = outer.parent) wrappers.push(outer);
+  const holder = findBox([titleBox], (inner) => !!named(inner)) ?? wrappers.find(named);
+  const sibling = titleBox.parent?.length === titleBox.length ? titleBox.parent.children.find(named) : undefined;
+  const own = holder ?? sibling;
+  return selfLink?.attributes.href?.slice(1) ?? (own && named(own));
+}
+
+/** A text fragment: browsers scroll to the words, wherever they have moved. */
+function linkToWords(title: string, page: Address): string {
+  return `${page.url}#:~:text=${encodeURIComponent(title.replace(/…$/, '')).replaceAll('-', '%2D')}`;
+}
+
+/** An item's id is its link. An entry on the page itself is known by its title, since anchors are renamed. */
+export function toItems(entries: Entry[], page: Address, keepsCountedAnchors: boolean): FeedItem[] {
+  const repeats = new Map<string, number>();
+  // Repeats are numbered from the old end, where nothing is added.
+  const items = entries.toReversed().map((entry): FeedItem => {
+    const title = cut(printable(entry.title), MAX_TITLE_LENGTH);
+    const key = entry.link?.url ?? linkToWords(title, page);
+    const repeat = (repeats.get(key) ?? 0) + 1;
+    repeats.set(key, repeat);
+    const anchor = entry.link ? undefined : anchorOf(entry);
+    // "210" is the anchor of version 2.1.0, and counts nothing.
+    const isCounted = anchor && COUNTED_ANCHOR.test(anchor) && !title.replace(/\W/g, '').startsWith(anchor);
+    const anchored = anchor && (keepsCountedAnchors || !isCounted) && resolve(`${page.url}#${anchor}`, page);
+    return present({
+      id: repeat > 1 ? `${key} (${repeat})` : key,
+      title,
+      link: anchored || key,
+      summaryHtml: entryHtml(entry, page),
+      published: entryDate(entry),
+      image: entryImage(entry, page),
+      categories: [],
+    });
+  });
+  return items.reverse();
+}

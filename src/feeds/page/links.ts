@@ -1,0 +1,127 @@
+import { oneLine } from '../../core/text.js';
+import { webUrl } from '../html/url.js';
+import { MAX_URL_LENGTH } from '../limits.js';
+import { headingRank, isInline, isNamedTitle, type Box } from './boxes.js';
+import { isOnlyDate, isPeriod, isReadMore, namesVersion, width } from './words.js';
+
+export interface Address {
+  /** The page's own address, without credentials or a fragment. */
+  url: string;
+  /** What its relative links are resolved against. */
+  base: string;
+}
+
+export interface Link {
+  box: Box;
+  url: string;
+  /** Empty for a picture or "read more". */
+  title: string;
+  role: keyof typeof ROLE_RANKS;
+  rank: number;
+}
+
+/** How surely a link is its item's own. A `mention` stands in a sentence. */
+const ROLE_RANKS = { heading: 400, named: 300, plain: 200, untitled: 100, mention: 0 };
+const INDEX_PATH =
+  /\/(?:tags?|categor(?:y|ies)|kategorien?|authors?|autor(?:en)?|labels?)(?:\.html|\/[^/]*\/?)?(?:#.*)?$|\/page\/?\d+\/?$|\?(?:paged?|tag|cat|author)=[^&]*$|#(?:comments?|respond|disqus_thread)$/i;
+const INDEX_RELATION = /\b(?:tag|category|author|next|prev)\b/;
+const PAGING =
+  /^[^\p{L}\d]*(?:\d{1,3}|(?:next|prev(?:ious)?|older|newer)(?: (?:page|posts?|entries))?|zurück|(?:ältere|neuere) beiträge|[次前]へ|[次前]のページ|다음|이전)[^\p{L}\d]*$/iu;
+const LONG_TITLE = 60;
+
+export function isTitle(link: Link | undefined): boolean {
+  return link?.role === 'heading' || link?.role === 'named';
+}
+
+export function resolve(reference: string | undefined, { base }: Address): string | undefined {
+  const url = reference !== undefined && reference.length <= MAX_URL_LENGTH ? webUrl(reference, base) : undefined;
+  return url !== undefined && url.length <= MAX_URL_LENGTH ? url : undefined;
+}
+
+export function hostOf(url: string): string {
+  return /^https?:\/\/(?:www\.)?([^/]*)/.exec(url)?.[1] ?? '';
+}
+
+/** What the links of one list tend to share: the host, the first folder and the number of folders. */
+export function linkShape(url: string): string {
+  const path = url.replace(/\/?(?:index\.html?)?(?:[?#].*)?$/, '');
+  const folders = path.split('/').slice(3, -1);
+  return `${hostOf(url)}/${(folders[0] ?? '').slice(0, 40).replace(/\d+/g, '0')}/${folders.length}`;
+}
+
+export function isOnPage(url: string, page: Address): boolean {
+  const bare = (address: string): string => address.replace(/#.*/, '').replace(/\/(?:index\.html?)?$/, '');
+  return bare(url) === bare(page.url);
+}
+
+/** The part of a box that holds its title: a heading, what is named one, or else the first long block or text. */
+export function titleOf(box: Box): string {
+  return (box.title ??= findTitle(box));
+}
+
+function findTitle(box: Box): string {
+  const part = box.heading ?? box.named;
+  if (part && part !== box) return titleOf(part);
+  const parts = box.children.filter((child) => child.length > 0);
+  const words = parts.filter((child) => child.tag === '' || child.dates === 0 || !isOnlyDate(oneLine(child.text)));
+  if (words.length === 1 && words[0]?.tag) return titleOf(words[0]);
+  if (headingRank(box) < 7 || words.length === 0) return oneLine(box.text);
+  // Spans with no text between them are laid out as blocks.
+  const areCells = words.length > 1 && words.every(({ tag }) => tag === 'span');
+  if (words.every(isInline) && !areCells) {
+    const kept = box.children.filter((child) => child.length === 0 || words.length > 20 || words.includes(child));
+    return oneLine(kept.map((child) => (child.tag === 'br' ? ' ' : child.text)).join(''));
+  }
+  const longest = words.reduce((one, other) => (other.length > one.length ? other : one));
+  const block = words.find((child) => width(child.text) >= 20) ?? longest;
+  return block.tag ? titleOf(block) : oneLine(block.text);
+}
+
+/** The heading or named title that a link fills, if any. */
+function enclosingTitle(box: Box): Box | undefined {
+  let named: Box | undefined;
+  for (let [outer, steps]: [Box | undefined, number] = [box, 0]; outer && steps < 4; outer = outer.parent, steps++) {
+    if (headingRank(outer) < 7) return outer.length <= 3 * box.length + 20 ? outer : undefined;
+    if (outer.length <= 2 * box.length && isNamedTitle(outer)) named ??= outer;
+  }
+  return named;
+}
+
+function imageIn(box: Box | undefined): Box | undefined {
+  return !box || box.tag === 'img' ? box : imageIn(box.children.find(({ hasImage }) => hasImage));
+}
+
+function isInSentence(box: Box): boolean {
+  let line = box;
+  while (line.parent && isInline(line) && line.length === box.length) line = line.parent;
+  const opens = oneLine(line.text).startsWith(oneLine(box.text).slice(0, 20));
+  const isLinePerLink = line.linkLength > line.length / 3;
+  return !isLinePerLink && !(opens && line.tag !== 'p') && line.length - box.length > 40 && line.heading === undefined;
+}
+
+/** A link that may lead to an item. Tags, authors, archives, pagination and places on the page itself do not. */
+export function readLink(box: Box, page: Address): Link | undefined {
+  const { href = '', rel = '', title: tooltip, 'aria-label': label } = box.attributes;
+  const url = href.startsWith('#') ? undefined : resolve(href, page)?.replace(/#more(?:-\d+)?$/, '');
+  if (url === undefined || isOnPage(url, page) || INDEX_RELATION.test(rel)) return undefined;
+  // A tag that names a version is a release.
+  if (INDEX_PATH.test(url) && !/\d\.\d[^/]*$/.test(url.slice(-40))) return undefined;
+  const text = titleOf(box);
+  const holder = box.heading ?? enclosingTitle(box);
+  const link = (role: Link['role'], title: string, bonus: number): Link => {
+    return { box, url, title, role, rank: ROLE_RANKS[role] + bonus };
+  };
+  if (headingRank(holder) < 7 && text !== '') return link('heading', text, -headingRank(holder));
+  if (PAGING.test(text) || isPeriod(text)) return undefined;
+  if (text === '' || isReadMore(text) || isOnlyDate(text)) {
+    const image = imageIn(box);
+    if (image?.names.includes('avatar')) return undefined;
+    const alt = image?.attributes.alt;
+    return link('untitled', text === '' ? oneLine((label ?? tooltip ?? alt ?? '').slice(0, 300)) : '', text ? 1 : 0);
+  }
+  if (holder) return link('named', text, 0);
+  if (isInSentence(box)) return link('mention', text, 0);
+  const length = Math.min(Math.max(width(text), namesVersion(text) ? LONG_TITLE / 3 : 0), LONG_TITLE);
+  const isBelowPage = url.startsWith(page.url.replace(/\/?(?:\?.*)?$/, '/'));
+  return link('plain', text, isBelowPage ? length + LONG_TITLE : length);
+}

@@ -1,0 +1,94 @@
+import { compile, selectAll, type Options } from 'css-select';
+import { isTag, type AnyNode, type Document, type Element } from 'domhandler';
+import * as domutils from 'domutils';
+import { findBox, type Box } from './boxes.js';
+import { better, runsOf, type Entry } from './entries.js';
+import { isTitle, readLink, titleOf, type Address, type Link } from './links.js';
+import { refusal, type PageRefusal } from './result.js';
+
+const MAX_SELECTOR_LENGTH = 500;
+const MAX_STEPS = 20_000_000;
+const LETTERS_PER_STEP = 16;
+
+class OutOfSteps extends Error {}
+
+/** Selectors such as `a ~ b` or `div div div p` can take any time, so every look at the page is counted. */
+function countingAdapter(): Options<AnyNode, Element>['adapter'] {
+  let steps = 0;
+  const spend = <T>(value: T, cost = 1): T => {
+    if ((steps += cost) > MAX_STEPS) throw new OutOfSteps();
+    return value;
+  };
+  const getChildren = (node: AnyNode): AnyNode[] =>
+    spend(domutils.getChildren(node), domutils.getChildren(node).length + 1);
+  const spendText = <T extends string | undefined>(text: T): T =>
+    spend(text, 1 + (text?.length ?? 0) / LETTERS_PER_STEP);
+  const getText = (node: AnyNode): string =>
+    spendText(isTag(node) ? getChildren(node).map(getText).join('') : domutils.textContent(node));
+  return {
+    ...domutils,
+    isTag: (node): node is Element => spend(isTag(node)),
+    getName: (element) => spend(element.name),
+    getParent: (node) => spend(node.parent),
+    getAttributeValue: (element, name) => spendText(domutils.getAttributeValue(element, name)),
+    hasAttrib: (element, name) => spend(domutils.hasAttrib(element, name)),
+    getSiblings: (node) => spend(domutils.getSiblings(node)),
+    prevElementSibling: (node) => spend(domutils.prevElementSibling(node)),
+    getChildren,
+    getText,
+  };
+}
+
+function match(selector: string, document: Document): Set<AnyNode> | PageRefusal {
+  if (selector.length > MAX_SELECTOR_LENGTH) return refusal('bad-selector');
+  const options = { adapter: countingAdapter() };
+  try {
+    return new Set(selectAll<AnyNode, Element>(compile(selector, options), document, options));
+  } catch (error) {
+    return refusal(error instanceof OutOfSteps ? 'slow-selector' : 'bad-selector');
+  }
+}
+
+function bestLink(box: Box, page: Address): Link | undefined {
+  if (box.tag === 'a') return readLink(box, page);
+  return box.children.reduce<Link | undefined>((best, child) => better(best, bestLink(child, page)), undefined);
+}
+
+function selectedEntry(box: Box, parts: readonly Box[], around: Link | undefined, page: Address): Entry {
+  const inner = bestLink(box, page);
+  const isOwn = inner && (!box.heading || isTitle(inner));
+  const isDated = parts.some((part) => part.dates > 0);
+  if (isOwn && inner.title && inner.role !== 'mention') {
+    return { box, parts, title: inner.title, titleBox: inner.box, link: inner, isDated };
+  }
+  const isSole =
+    inner && (inner.role === 'untitled' || (inner.role === 'plain' && box.linkLength === inner.box.length));
+  const link = around ?? (isOwn || isSole ? inner : undefined);
+  return { box, parts, title: titleOf(box), titleBox: box.heading ?? box, link, isDated };
+}
+
+/** An entry for each match. A match inside another is part of that one. */
+export function selectEntries(selector: string, document: Document, root: Box, page: Address): Entry[] | PageRefusal {
+  const matches = match(selector, document);
+  if (!(matches instanceof Set)) return matches;
+  const entries: Entry[] = [];
+  const isMatch = ({ element }: Box): boolean => matches.has(element);
+  const visit = (parent: Box, around: Link | undefined): void => {
+    const runAt = runsOf(parent.children);
+    for (const [index, box] of parent.children.entries()) {
+      if (!isMatch(box)) {
+        if (box.tag) visit(box, around ?? (box.tag === 'a' ? readLink(box, page) : undefined));
+        continue;
+      }
+      const run = runAt(index);
+      const next = run.findIndex((part) => part.start > box.start && findBox([part], isMatch));
+      entries.push(selectedEntry(box, next < 0 ? run : run.slice(0, next), around, page));
+    }
+  };
+  visit(root, undefined);
+  const titledLinks = new Set(entries.map(({ link }) => (link?.role === 'untitled' ? undefined : link?.url)));
+  const isButton = ({ box, link }: Entry): boolean =>
+    link?.box === box && link.role === 'untitled' && titledLinks.has(link.url);
+  const titled = entries.filter((entry) => entry.title !== '' && !isButton(entry));
+  return titled.length > 0 ? titled : refusal('selector-matches-nothing');
+}
