@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
+import type { PreviewOptions } from './cli/preview.js';
 import type { RunOptions } from './cli/run.js';
 import type { Config } from './config.js';
 import { Fault, reasonOf } from './core/fault.js';
@@ -55,10 +56,13 @@ program
 
 program
   .command('preview')
-  .description('show what a feed holds, and store nothing')
+  .description('show what a feed or a saved page holds, and store nothing')
   .argument('<source...>', 'a URL or a file')
   .option('--json', 'print one line of JSON for each source', false)
-  .action((sources: string[], options: { json: boolean }) =>
+  .option('--url <address>', 'read a saved page or feed as if it stood at this address, and fetch nothing')
+  .option('--select <selector>', "a CSS selector for a saved page's items")
+  .option('--encoding <label>', 'the encoding of a saved file that names the wrong one or none, such as cp949')
+  .action((sources: string[], options: PreviewOptions) =>
     perform(async (config) => {
       const [{ preview }, { loneFetcher }] = await Promise.all([
         import('./cli/preview.js'),

@@ -9,19 +9,32 @@ import { oneLine, printable } from '../core/text.js';
 import { readAddress } from '../feeds/address.js';
 import type { Fetcher } from '../feeds/fetcher.js';
 import { MAX_BODY_BYTES, TOO_LARGE } from '../feeds/limits.js';
+import { readPage } from '../feeds/page/index.js';
+import { PAGE_PROBLEMS } from '../feeds/page/result.js';
+import { isKnownEncoding } from '../feeds/parse/decode.js';
 import { parseFeed } from '../feeds/parse/index.js';
 import { en } from '../locales/en.js';
 import { jsonLine, readableText, viewFeed } from './preview-format.js';
 
+export interface PreviewOptions {
+  json: boolean;
+  /** The address at which a saved file stood. */
+  url?: string;
+  select?: string;
+  encoding?: string;
+}
+
 type Reading = { feed: ParsedFeed; found?: FoundFeed } | { error: string };
 
+const PAGE = /<(?:!doctype )?html[\s>]/i;
+const PAGE_START_BYTES = 256;
 const PATH = /^(?:\.{0,2}[/\\]|~|[a-z]:[/\\])|^[^:]*\.(?:xml|rss|atom|rdf|json|opml|html?|txt)$/i;
 
 /** Shows what each source holds, and returns the exit code: 1 if any could not be read. */
-export async function preview(sources: string[], options: { json: boolean }, fetcher: Fetcher): Promise<number> {
+export async function preview(sources: string[], options: PreviewOptions, fetcher: Fetcher): Promise<number> {
   let exitCode = 0;
   for (const source of sources) {
-    const reading = await readSource(source, fetcher);
+    const reading = await readSource(source, options, fetcher);
     if ('error' in reading) {
       exitCode = 1;
       if (options.json) await write(process.stdout, jsonLine({ source, error: reading.error }));
@@ -34,10 +47,13 @@ export async function preview(sources: string[], options: { json: boolean }, fet
   return exitCode;
 }
 
-async function readSource(source: string, fetcher: Fetcher): Promise<Reading> {
+async function readSource(source: string, options: PreviewOptions, fetcher: Fetcher): Promise<Reading> {
   const entry = await stat(source).catch(() => undefined);
   if (entry?.isDirectory()) return { error: 'That is a folder. Name the feed files inside it.' };
-  if (entry) return readFile(source);
+  if (entry) return readFile(source, options);
+  if ((options.url ?? options.select ?? options.encoding) !== undefined) {
+    return { error: 'There is no such file. With that option, give the path of a saved file.' };
+  }
   const address = readAddress(source);
   if (address.kind === 'failed' && PATH.test(source)) {
     return { error: 'There is no such file. Check the path, or give a URL.' };
@@ -47,7 +63,12 @@ async function readSource(source: string, fetcher: Fetcher): Promise<Reading> {
   return found.kind === 'failed' ? worded(found.problem) : { feed: found.document.feed, found };
 }
 
-async function readFile(path: string): Promise<Reading> {
+async function readFile(path: string, { url, select, encoding }: PreviewOptions): Promise<Reading> {
+  const address = url === undefined ? undefined : readAddress(url);
+  if (address?.kind === 'failed') return { error: `--url: ${en.problem(address.problem)}` };
+  if (encoding !== undefined && !isKnownEncoding(encoding)) {
+    return { error: '--encoding: I know no such encoding. Give a label such as utf-8, shift_jis or cp949.' };
+  }
   let body: Buffer;
   try {
     // A pipe has no size to check beforehand, so reading stops one byte past the limit.
@@ -56,8 +77,17 @@ async function readFile(path: string): Promise<Reading> {
     return { error: `The file can't be read: ${reasonOf(error)}` };
   }
   if (body.length > MAX_BODY_BYTES) return worded(TOO_LARGE);
-  const result = await parseFeed({ body });
-  return result.kind === 'failed' ? worded(result.problem) : { feed: result.feed };
+  const saved = { body, url: address?.url, encoding };
+  if (select === undefined) {
+    const result = await parseFeed(saved);
+    if (result.kind === 'feed') return result;
+    const isPage = PAGE.test(body.toString('latin1', 0, PAGE_START_BYTES));
+    if (!isPage && (result.problem.code !== 'not-a-feed' || !address)) return worded(result.problem);
+  }
+  if (!address) return { error: 'To read a saved page, give its address with --url.' };
+  const page = readPage({ ...saved, url: address.url, select, keepsCountedAnchors: true });
+  if (page.kind === 'refused') return { error: PAGE_PROBLEMS[page.problem.code] };
+  return page.kind === 'failed' ? worded(page.problem) : page;
 }
 
 function worded(problem: FeedProblem): Reading {

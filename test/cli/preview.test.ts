@@ -7,6 +7,7 @@ import { createFetcher } from '../../src/feeds/fetcher.js';
 import { parseAllowList } from '../../src/feeds/guard.js';
 import { MAX_BODY_BYTES } from '../../src/feeds/limits.js';
 import { parseFeed } from '../../src/feeds/parse/index.js';
+import { card, each, page, title, TREES } from '../feeds/page/pages.js';
 import { RSS, rss } from '../feeds/parse/samples.js';
 import { startSite } from '../support/site.js';
 
@@ -14,7 +15,7 @@ const folder = mkdtempSync(join(tmpdir(), 'feedhorn-preview-'));
 const site = await startSite();
 const fetcher = createFetcher({
   allowList: parseAllowList('127.0.0.1'),
-  gate: { run: (_host, request) => request(), restingUntil: async () => undefined, rest: async () => {} },
+  gate: { run: (_url, request) => request().then(() => undefined), learn: async () => ({}) },
   parse: parseFeed,
 });
 
@@ -29,7 +30,7 @@ function file(name: string, content: string | Uint8Array) {
   return join(folder, name);
 }
 
-async function run(sources: string[], json: boolean) {
+async function run(sources: string[], json: boolean, options = {}) {
   const written = { stdout: '', stderr: '' };
   const spies = (['stdout', 'stderr'] as const).map((name) =>
     jest.spyOn(process[name], 'write').mockImplementation((text: any, done: any) => {
@@ -38,7 +39,9 @@ async function run(sources: string[], json: boolean) {
       return true;
     }),
   );
-  const exitCode = await preview(sources, { json }, fetcher).finally(() => spies.forEach((spy) => spy.mockRestore()));
+  const exitCode = await preview(sources, { json, ...options }, fetcher).finally(() =>
+    spies.forEach((spy) => spy.mockRestore()),
+  );
   const lines = json ? written.stdout.trimEnd().split('\n') : [];
   return { ...written, exitCode, results: lines.map((line) => JSON.parse(line)) };
 }
@@ -98,4 +101,37 @@ test('reports a failure on standard error, without the address’s secrets', asy
   expect(stdout).toBe('');
   expect(stderr).toContain('/missing');
   expect(stderr).not.toContain('hunter2');
+});
+
+test('reads a saved page or feed as if it stood at an address', async () => {
+  const saved = [
+    file('news.html', page(each(TREES, (name) => card(name)))),
+    file('news.xml', rss('<item><link>/1</link></item>')),
+  ];
+  const { results } = await run(saved, true, { url: 'harbour.test/news/' });
+  expect(results[0].items[0]).toMatchObject({ title: title('Damson'), link: 'https://harbour.test/news/Damson' });
+  expect(results[1].items[0].link).toBe('https://harbour.test/1');
+  const selected = await run(saved.slice(0, 1), true, { url: 'harbour.test/news/', select: 'footer li' });
+  expect(selected.results[0].items).toHaveLength(3);
+});
+
+test.each([
+  [{}, /--url/],
+  [{ encoding: 'klingon' }, /^--encoding: /],
+  [{ url: 'ftp://harbour.test/' }, /^--url: /],
+  [{ url: 'harbour.test' }, /sign in/],
+  [{ url: 'harbour.test', select: 'p[' }, /not a CSS selector/],
+])('says why a saved page is not read with %j', async (options, reason) => {
+  const { results, exitCode } = await run([file('in.html', page('<input type="password">'))], true, options);
+  expect([exitCode, results[0].error]).toEqual([1, expect.stringMatching(reason)]);
+});
+
+test('reads a saved file in the given encoding', async () => {
+  const saved = file('latin.xml', Buffer.from(rss('<item><title>Fähre</title></item>'), 'latin1'));
+  expect((await run([saved], true, { encoding: 'latin1' })).results[0].items[0].title).toBe('Fähre');
+});
+
+test('fetches nothing when given an address to stand at', async () => {
+  const { results } = await run(['http://127.0.0.1:1/feed'], true, { url: 'harbour.test' });
+  expect(results[0].error).toMatch(/saved file/);
 });
