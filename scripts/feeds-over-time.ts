@@ -4,16 +4,18 @@ import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { RULES } from '../src/core/identity/rules.js';
+import { HOUR_MS } from '../src/core/time.js';
 import { sqlitePath } from '../src/store/sqlite.js';
 import { installation, shiftedClock, type Env } from '../test/support/program.js';
 import { startSite } from '../test/support/site.js';
-import { playBot, startBot, type BotCase } from './cases/bot.js';
-import { HOSTS } from './cases/site.js';
+import { HOSTS, startCaseSite, type Answer } from './cases/site.js';
 
-/** A user may subscribe this often in a minute. */
-const HISTORIES_PER_BOT = 20;
-
-type History = Pick<BotCase, 'steps'> & { name: string };
+interface History {
+  name: string;
+  /** The first is the feed at subscription. `new` has the titles to post, in order. */
+  steps: (Answer & { new: string[] })[];
+}
 
 /** Any address inside a feed is data, so a request for one ends at a proxy that leads nowhere. */
 async function confinedTo<T>(hosts: string[], work: (env: Env) => Promise<T>): Promise<T> {
@@ -27,20 +29,34 @@ async function confinedTo<T>(hosts: string[], work: (env: Env) => Promise<T>): P
   return work(env).finally(() => deadEnd.stop());
 }
 
+/** Polls once for each step, an hour apart, and returns the misses. */
+async function play({ steps }: History, env: Env): Promise<string[]> {
+  const [site, home, misses] = [await startCaseSite(), installation(env), [] as string[]];
+  for (const [index, step] of steps.entries()) {
+    site.routes = { '/feed.xml': [step] };
+    site.hits.clear();
+    const command = index === 0 ? ['import', '-'] : ['run', '--once'];
+    const { stdout } = await home.shell(command, shiftedClock(index * HOUR_MS), site.fill('{origin}/feed.xml'));
+    const titles = new Set(step.items?.map(({ title }) => title));
+    // An edit is printed with a pencil before its first line.
+    const lines = stdout.replace(/^✎.*\n.*/gm, '').split('\n');
+    const [posted, expected] = [JSON.stringify(lines.filter((line) => titles.has(line))), JSON.stringify(step.new)];
+    if (site.hits.size === 0) misses.push(`step ${index + 1}: the feed was not polled`);
+    if (posted !== expected) misses.push(`step ${index + 1}: posted ${posted}, not ${expected}`);
+  }
+  site.stop();
+  await home.remove();
+  return misses;
+}
+
 /** Plays each history against the built program. Prints each miss and the count, and returns whether all passed. */
 export async function checkHistories(file: string): Promise<boolean> {
   const histories = JSON.parse(readFileSync(file, 'utf8')) as History[];
   let passed = 0;
-  for (let start = 0; start < histories.length; start += HISTORIES_PER_BOT) {
-    await confinedTo(HOSTS, async (env) => {
-      const bot = await startBot(env);
-      const played = histories.slice(start, start + HISTORIES_PER_BOT).map(async ({ name, steps }) => {
-        const misses = await playBot({ type: 'bot', start: '/feed.xml', steps }, bot);
-        for (const miss of misses) console.log(`MISS ${name}: ${miss}`);
-        if (misses.length === 0) passed++;
-      });
-      await Promise.all(played).finally(bot.stop);
-    });
+  for (const history of histories) {
+    const misses = await confinedTo(HOSTS, (env) => play(history, env));
+    for (const miss of misses) console.log(`MISS ${history.name}: ${miss}`);
+    if (misses.length === 0) passed++;
   }
   console.log(`${file}: ${passed} of ${histories.length}`);
   return passed === histories.length;
@@ -85,7 +101,7 @@ export async function checkUpgrade(database: string, folder: string): Promise<bo
   const strangers = rowsOf<{ url: string; title: string; rule: string | null }>(
     copy,
     `select url, title, rule from items join feeds on feeds.id = feed_id
-     where coalesce(rule, '') not in ('unchanged', 'reparsed', 'listed-twice')`,
+     where rule is null or rule in (${RULES.flatMap(({ name, verdict }) => (verdict === 'new' ? `'${name}'` : [])).join()})`,
   );
   await home.remove();
   const misses = [

@@ -25,7 +25,7 @@ function changeOf(listing: Listing, before: Fingerprint): Change {
 
 /** The `updated` listings whose every change is one that the whole feed went through, such as a new footer. */
 export async function findFeedWide(listings: Listing[], updated: Listing[]): Promise<Set<Listing>> {
-  if (updated.length < 2) return new Set();
+  if (updated.length === 0) return new Set();
   const changes: Change[] = [];
   await forEachInBatches(updated, (listing) => {
     if (listing.match) changes.push(changeOf(listing, listing.match.print));
@@ -34,7 +34,7 @@ export async function findFeedWide(listings: Listing[], updated: Listing[]): Pro
   const isWide = (field: Field): boolean => {
     const having = stayed.filter(({ print, match }) => print[field] !== '' || match?.print[field] !== '');
     const changed = having.filter(({ print, match }) => print[field] !== match?.print[field]).length;
-    // Links that count positions change only below a new item, and no two links are corrected at once in a feed of two.
+    // Links that count positions change only below a new item, and are seldom corrected two at a time.
     if (field === 'link') return changed >= Math.min(MIN_ITEMS, Math.max(2, having.length));
     return changed >= MIN_ITEMS && changed >= MIN_SHARE * having.length;
   };

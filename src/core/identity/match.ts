@@ -62,7 +62,7 @@ export async function matchItems(all: Listing[], known: KnownItem[]): Promise<Ma
   const pairs = await findPairs(listings, known, missing);
   if (pairs.length === 0) return { listings, rules, missing };
 
-  const trends = await observeTrends(listings, pairs);
+  const trends = await observeTrends(pairs, listings, known);
   const pairsByRule = new Map(RULES.map((rule) => [rule, [] as Pair[]]));
   await forEachInBatches(pairs, (pair) => {
     const rule = ruleFor(pair, trends);

@@ -24,8 +24,6 @@ const FIELDS = Object.keys(VALUE_OF) as Field[];
 export interface Pair extends Record<Field, Agreement> {
   listing: Listing;
   known: KnownItem;
-  /** The listing has an id or a link that another known item has or had. */
-  takes: Record<'id' | 'link', boolean>;
 }
 
 /** Who has one value. */
@@ -80,10 +78,6 @@ function compare(listing: Listing, known: KnownItem, holdersOf: (field: Field) =
     if (value !== other) return 'differs';
     return soleHolder(holdersOf(field)) === known ? 'unique' : 'shared';
   };
-  const takes = (field: 'id' | 'link'): boolean => {
-    const holders = holdersOf(field);
-    return agreement(field) === 'differs' && holders?.known !== undefined && soleHolder(holders) !== known;
-  };
   const [id, path, title] = [agreement('id'), agreement('link'), agreement('title')];
   const namesPage = path === 'missing' || (path === 'unique' && !isHomePage(now.link));
   return {
@@ -95,7 +89,6 @@ function compare(listing: Listing, known: KnownItem, holdersOf: (field: Field) =
     text: agreement('text'),
     date: agreement('date'),
     content: agreement('content'),
-    takes: { id: takes('id'), link: takes('link') },
   };
 }
 

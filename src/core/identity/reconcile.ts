@@ -6,7 +6,7 @@ import { forEachInBatches, isPresent, type KnownItem, type Listing } from './ite
 import { matchItems, type Matching } from './match.js';
 import { byDate, findResurfaced, fromOldEnd } from './order.js';
 import type { RuleName } from './rules.js';
-import { isReparsed } from './upgrade.js';
+import { findUnstored, isReparsed } from './upgrade.js';
 
 export type { KnownItem };
 
@@ -17,8 +17,8 @@ const MAX_EARLIER_VERSIONS = 20;
 export type Revision = KnownItem & { rule?: RuleName; item?: FeedItem };
 
 export interface Reconciliation {
-  /** Unmatched listings in posting order, oldest first. One that `resurfaced` is remembered but not posted. */
-  added: { listing: Listing; rule: RuleName }[];
+  /** Unmatched listings in posting order, oldest first. One that is no news is remembered but not posted. */
+  added: { listing: Listing; rule: RuleName; isNews: boolean }[];
   /** Matched listings whose title, text, link or details changed to a version never seen before; oldest first. */
   updated: { listing: Listing; number: number; isFeedWide: boolean }[];
   /** The known items whose state changed, and only those. */
@@ -60,7 +60,8 @@ export async function reconcile(known: KnownItem[], document: Listing[], now: nu
   const matching = await matchItems(document, known);
   const { listings, rules, missing } = matching;
   const ordered = fromOldEnd(listings, now);
-  const resurfaced = findResurfaced(ordered, known, now);
+  for (const listing of findResurfaced(ordered, known, now)) rules.set(listing, 'resurfaced');
+  for (const listing of findUnstored(listings)) rules.set(listing, 'reparsed');
   const news: Listing[] = [];
   await forEachInBatches(ordered, (listing) => {
     const { match } = listing;
@@ -73,10 +74,9 @@ export async function reconcile(known: KnownItem[], document: Listing[], now: nu
     news.filter(({ match }) => match),
   );
   await forEachInBatches(byDate(news, now), (listing) => {
-    if (listing.match)
-      result.updated.push({ listing, number: listing.match.number, isFeedWide: feedWide.has(listing) });
-    else
-      result.added.push({ listing, rule: resurfaced.has(listing) ? 'resurfaced' : (rules.get(listing) ?? 'unseen') });
+    const [number, rule] = [listing.match?.number, rules.get(listing) ?? 'unseen'];
+    if (number !== undefined) result.updated.push({ listing, number, isFeedWide: feedWide.has(listing) });
+    else result.added.push({ listing, rule, isNews: rule !== 'resurfaced' && rule !== 'reparsed' });
   });
   await forEachInBatches([...missing], (item) => {
     if (item.absentSince === undefined) result.changed.push({ ...item, absentSince: now });

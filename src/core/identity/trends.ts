@@ -1,6 +1,6 @@
 import { HOUR_MS } from '../time.js';
 import { dateGapMs, sameHost, sameOpening, sameSlug } from './fingerprint.js';
-import { forEachInBatches, isPresent, type Listing } from './items.js';
+import { forEachInBatches, isPresent, type KnownItem, type Listing } from './items.js';
 import type { Pair } from './pairs.js';
 
 /** A date that moves by less than this suggests a correction; by more, the next edition. */
@@ -24,12 +24,11 @@ export interface Trends {
 }
 
 export function hasOwnWords({ title, text }: Pair): boolean {
-  return title === 'unique' || (text === 'unique' && title !== 'differs');
+  return title === 'unique' || text === 'unique';
 }
 
 export function hasChanged({ listing, known }: Pair, field: Changeable): boolean {
-  const [now, before] = [listing.print[field], known.print[field]];
-  return now !== before && now !== '' && before !== '';
+  return listing.print[field] !== known.print[field];
 }
 
 /** The listing could be the known item after a rebuild of the site, and does not look like its next edition. */
@@ -37,8 +36,8 @@ export function resembles(pair: Pair, linksShifted: boolean): boolean {
   const { link, title, text, date, content } = pair;
   const [now, before] = [pair.listing.print, pair.known.print];
   if (title === 'differs' || ![title, text, link, date, content].includes('unique')) return false;
-  if (date === 'unique' || (hasChanged(pair, 'link') && !sameHost(now, before))) return true;
-  if (link === 'differs' && !sameSlug(now, before) && !linksShifted) return text === 'unique' && date !== 'differs';
+  if (date === 'unique' || !sameHost(now, before)) return true;
+  if (!sameSlug(now, before) && !linksShifted) return text === 'unique' && date !== 'differs';
   return sameOpening(now, before) || !(dateGapMs(now, before) >= CORRECTION_MS);
 }
 
@@ -47,12 +46,28 @@ function isRewrite({ title, text, date, listing, known }: Pair): boolean {
   return text === 'missing' ? date === 'differs' : !sameOpening(listing.print, known.print);
 }
 
-export async function observeTrends(listings: Listing[], pairs: Pair[]): Promise<Trends> {
+/** An item that its words identify has taken another's id or link, or has left its own to another. */
+async function hasShifted(
+  field: 'id' | 'link',
+  pairs: Pair[],
+  listings: Listing[],
+  known: KnownItem[],
+): Promise<boolean> {
+  const moved = pairs.filter((pair) => pair[field] === 'differs' && hasOwnWords(pair));
+  const [taken, left] = [new Set<string>(), new Set<string>()];
+  await forEachInBatches(moved, (pair) => {
+    taken.add(pair.listing.print[field]);
+    left.add(pair.known.print[field]);
+  });
+  return known.some(({ print }) => taken.has(print[field])) || listings.some(({ print }) => left.has(print[field]));
+}
+
+export async function observeTrends(pairs: Pair[], listings: Listing[], known: KnownItem[]): Promise<Trends> {
   const oldestUnchanged = listings.reduce((oldest, { match }) => Math.min(oldest, match?.number ?? oldest), Infinity);
   const isAnyUnchanged = oldestUnchanged < Infinity;
   const shifted = {
-    id: pairs.some((pair) => pair.takes.id && hasOwnWords(pair)),
-    link: pairs.some((pair) => pair.takes.link && hasOwnWords(pair)),
+    id: await hasShifted('id', pairs, listings, known),
+    link: await hasShifted('link', pairs, listings, known),
   };
   const counts = { id: 0, link: 0, text: 0, date: 0 };
   await forEachInBatches(pairs, (pair) => {

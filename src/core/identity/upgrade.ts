@@ -1,7 +1,7 @@
 import { decodeHTML, escapeText } from 'entities';
 import type { FeedItem } from '../feed.js';
 import { HOUR_MS, MINUTE_MS } from '../time.js';
-import { dateGapMs, fingerprint, wordsOf, type Fingerprint } from './fingerprint.js';
+import { dateGapMs, fingerprint, printedDate, wordsOf, type Fingerprint } from './fingerprint.js';
 import type { KnownItem, Listing } from './items.js';
 
 // The parser that wrote format 1 left in text what was escaped twice and stray CDATA markers, read a link without a
@@ -29,7 +29,8 @@ export function mendedPrint(print: Fingerprint, label: { title: string; link: st
   const link = mended.link || print.link;
   // An item without a title is labelled with its text.
   const named = print.title === '' ? { text: mended.text } : { title: mended.title };
-  return { ...print, ...named, link, id: print.id === print.link ? link : print.id };
+  // The link may serve as the id too.
+  return { ...print, ...named, link, id: link };
 }
 
 /** Only digests of the text are stored, so where it could have held an entity, it gets the benefit of the doubt. */
@@ -38,7 +39,7 @@ function mayBeMisread(item: FeedItem, field: 'text' | 'details', stored: string)
   const html = summaryHtml + contentHtml;
   if (ESCAPABLE.test(wordsOf(html)) || html.includes('CDATA')) return true;
   return MISREADINGS.some((misread) => {
-    const [summary, content] = [summaryHtml && misread(summaryHtml), contentHtml && misread(contentHtml)];
+    const [summary, content] = [summaryHtml && misread(summaryHtml), misread(contentHtml)];
     return fingerprint({ ...item, summaryHtml: summary, contentHtml: content })[field] === stored;
   });
 }
@@ -57,4 +58,20 @@ export function isReparsed({ item, print }: Listing, { print: stored, mended }: 
     mayBeZoneError(print, stored) &&
     (['text', 'details'] as const).every((field) => agrees(field) || mayBeMisread(item, field, stored[field]))
   );
+}
+
+/**
+ * Format 1 kept only the latest of the listings that share id, link and title. These are the others, which have
+ * no known item although they were seen.
+ */
+export function findUnstored(listings: Listing[]): Set<Listing> {
+  const nameOf = ({ id, link, title }: Fingerprint): string => `${id},${link},${title}`;
+  const stored = new Map<string, Fingerprint>();
+  for (const { print, match } of listings) if (match?.mended && print.id !== '') stored.set(nameOf(print), print);
+  if (stored.size === 0) return new Set();
+  const wasSeen = ({ print, match }: Listing): boolean => {
+    const latest = stored.get(nameOf(print));
+    return !match && latest !== undefined && !(printedDate(print) > printedDate(latest));
+  };
+  return new Set(listings.filter(wasSeen));
 }

@@ -63,9 +63,9 @@ export async function saveSeenItems(
   let lastNumber = known[0]?.number ?? 0;
   const fresh: Arrival[] = [];
   await inBatches(added, (batch) => {
-    const rows = batch.map(({ listing, rule }) => {
+    const rows = batch.map(({ listing, rule, isNews }) => {
       const [number, old] = [++lastNumber, rule === 'resurfaced'];
-      if (!old && hasContent(listing.item)) fresh.push(arrival(listing, number, false));
+      if (isNews && hasContent(listing.item)) fresh.push(arrival(listing, number, false));
       const { title, link } = labelOf(listing.item);
       return { number, print: listing.print, earlier: [], title, link, old, seenAt: now, rule };
     });

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Database, DatabaseKind } from '../schema.js';
 
 /** Lets a poll find the items of the previous document, and those that come back, without reading all the others. */
-async function indexItems(db: Database, kind: DatabaseKind): Promise<void> {
+export async function indexItems(db: Database, kind: DatabaseKind): Promise<void> {
   for (const column of ['rule', 'address_key', 'words_key']) {
     await db.schema.alterTable('items').addColumn(column, 'text').execute();
   }

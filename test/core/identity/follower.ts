@@ -27,6 +27,7 @@ export function story(serial: number, changes: Partial<FeedItem> = {}): Story {
 /** Keeps a feed's known items from poll to poll, as the store does. */
 export class Follower {
   readonly known = new Map<number, KnownItem>();
+  readonly names = new Map<number, string>();
   #count = 0;
 
   async poll(document: Story[], now = NOW) {
@@ -36,11 +37,12 @@ export class Follower {
     for (const number of result.forgotten) this.known.delete(number);
     for (const { listing } of result.added) {
       this.known.set(++this.#count, { number: this.#count, print: listing.print, earlier: [] });
+      this.names.set(this.#count, (listing.item as Story).name);
     }
     const name = ({ listing }: { listing: Listing }) => (listing.item as Story).name;
     return {
       ...result,
-      posted: result.added.filter(({ rule }) => rule !== 'resurfaced').map(name),
+      posted: result.added.filter(({ isNews }) => isNews).map(name),
       edited: result.updated.map(name),
     };
   }
