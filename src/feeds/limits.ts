@@ -10,6 +10,6 @@ export const HANGING_AFTER_MS = 2 * SECOND_MS;
 /** How long one fetch may wait for its host's allowance. */
 export const MAX_ALLOWANCE_WAIT_MS = 180 * SECOND_MS;
 /** The large documents between socket and commit. Parsed, they take several times as much. */
-export const MAX_BYTES_IN_FLIGHT = 32 * 1024 * 1024;
+export const MAX_BYTES_IN_FLIGHT = 24 * 1024 * 1024;
 export const MAX_REDIRECTS = 5;
 export const MAX_URL_LENGTH = 2048;

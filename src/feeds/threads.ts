@@ -13,7 +13,11 @@ const LANES = {
     resourceLimits: { maxOldGenerationSizeMb: 128, maxYoungGenerationSizeMb: 12 },
   },
   // Ample for any real feed within the size limit, but not for one made of millions of empty elements.
-  large: { maxThreads: 2, concurrentTasksPerWorker: 1, resourceLimits: { maxOldGenerationSizeMb: 512 } },
+  large: {
+    maxThreads: 2,
+    concurrentTasksPerWorker: 1,
+    resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 12 },
+  },
 };
 type Lane = keyof typeof LANES;
 

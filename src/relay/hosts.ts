@@ -41,7 +41,7 @@ export function gateOver(records: HostRecords, limits: Limits, clock: () => numb
   return {
     run: (url, request) =>
       limits.atHost(url.host, async () => {
-        if (!(await records.all()).has(url.host)) return void (await request());
+        if (!(await records.all()).has(url.host)) return request().then(() => undefined);
         return oneAtATime(url.host, async () => {
           const refusal = refusalOf(await limitsOf(url), url.host, digestOf(url), clock());
           if (!refusal) await request();

@@ -131,7 +131,10 @@ export class Sender {
     let silenceMs = Math.max(this.#hangingAfterMs, 2 * (session.slowMs ?? 0));
     const watch = (): void => {
       const now = performance.now();
-      if (now >= deadline) return exchange.abort({ code: 'timeout', seconds: this.timeoutMs / SECOND_MS });
+      if (now >= deadline) {
+        exchange.abort({ code: 'timeout', seconds: this.timeoutMs / SECOND_MS });
+        return;
+      }
       if (now >= exchange.activeAt + silenceMs) {
         silenceMs = Infinity;
         endTurn();

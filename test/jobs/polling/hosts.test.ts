@@ -93,7 +93,7 @@ onBothDatabases((rig) => {
       await store.transaction(async ({ feeds, subscriptions }) => {
         const demand = { everyMs: null, byDefault: true };
         const { feed } = await feeds.addOrLock(unreadFeed(waiting.url, demand, rig.now(), waiting.until));
-        const { id: _id, ...first } = (await subscriptions.byId(1))!.subscription;
+        const first = { channelId: 1, options: {}, paused: false, skipped: 0, digestAt: null };
         await subscriptions.add({ ...first, feedId: feed.id, typedUrl: feed.url });
       });
     }
