@@ -7,7 +7,6 @@ import tseslint from 'typescript-eslint';
 const FOLDER = new URL('src/platforms/', import.meta.url);
 const PLATFORMS = readdirSync(FOLDER).filter((name) => existsSync(new URL(`${name}/entry.ts`, FOLDER)));
 const PLATFORM_NAME = `/^(${PLATFORMS.join('|')})$/`;
-const STILL_NAMING_PLATFORMS = ['jobs/round.ts', 'jobs/sweep.ts', 'src/core/chat.ts', 'src/messages/item.ts'];
 
 const START = ['main\\.js', 'app\\.js', 'cli/'];
 const WAYS_IN = [...START, 'commands/', 'jobs/', 'http/'];
@@ -60,7 +59,7 @@ export default defineConfig(
   layer(['src/core/**/*.ts', 'src/locales/**/*.ts'], [...RELAY_AND_UP, 'feeds/', 'store/', 'messages/', 'platforms/']),
   {
     files: ['src/**/*.ts', 'commands/**/*.ts', 'jobs/**/*.ts'],
-    ignores: ['src/platforms/**', ...STILL_NAMING_PLATFORMS],
+    ignores: ['src/platforms/**'],
     rules: {
       'no-restricted-syntax': [
         'error',

@@ -1,5 +1,6 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
+import { SECOND_MS } from '../src/core/time.js';
 import { checkLines } from '../src/messages/feed-health.js';
 import { addressOf, headline } from '../src/messages/item.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
@@ -12,11 +13,18 @@ import { findFeed } from './support/find-feed.js';
 const MAX_DETAILED = 5;
 const MAX_TROUBLED = 25;
 const MAX_FAILED_SHOWN = 5;
+const OVERDUE_AFTER_MS = 45 * SECOND_MS;
+
+function isOverdue({ feed }: Followed, now: number): boolean {
+  return now - (feed.nextPollAt ?? now) > OVERDUE_AFTER_MS;
+}
 
 async function details(followed: Followed, counts: DeliveryCounts, context: CommandContext): Promise<Block[]> {
   const { words, audience, relay } = context;
   const { feed, subscription } = followed;
   const lines = checkLines(feed, audience, relay.now());
+  if (isOverdue(followed, relay.now())) lines.push(words.status.overdue);
+  if (subscription.flood?.isHourly) lines.push(words.status.hourly);
   lines.push(words.status.posts(counts.waiting, counts.held, counts.failed));
   const failed = counts.failed > 0 ? await relay.store.deliveries.inState(subscription.id, 'failed') : [];
   for (const { story, detail } of failed.slice(-MAX_FAILED_SHOWN)) {
@@ -42,7 +50,10 @@ export const status = command('feeds status', 'status', {
     let [troubled, fine] = [0, 0];
     for (const followed of feeds) {
       const counts = await relay.store.deliveries.counts(followed.subscription.id);
-      const hasNews = followed.feed.state.failure !== undefined || counts.waiting + counts.failed > 0;
+      const hasNews =
+        followed.feed.state.failure !== undefined ||
+        counts.waiting + counts.failed > 0 ||
+        isOverdue(followed, relay.now());
       if (!hasNews && feeds.length > MAX_DETAILED) fine++;
       else if (++troubled <= MAX_TROUBLED) blocks.push(...(await details(followed, counts, context)));
       else blocks.push(paragraph(feedHeading(followed, counts, context)));

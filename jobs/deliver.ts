@@ -1,15 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Pace, Platform, Retry } from '../src/core/platform.js';
+import type { Platform } from '../src/core/platform.js';
 import { SECOND_MS } from '../src/core/time.js';
 import type { Queries } from '../src/store/index.js';
-import { wakeChannels, type RelayContext } from '../src/relay/context.js';
+import { deliveryQueue, type RelayContext } from '../src/relay/context.js';
 import { ChannelLease } from './delivery/lease.js';
+import { awaitSlot } from './delivery/pace.js';
 import { nextStep, type Step } from './delivery/prepare.js';
 import { record, type Result } from './delivery/record.js';
 import { retractRepeat } from './delivery/retract.js';
 
-/** A longer wait for the platform's rate is spent outside the job, where it holds up no other channel. */
-const MAX_RATE_WAIT_MS = 2 * SECOND_MS;
 /** Shorter pauses get a timer, which is more punctual than the sweep. */
 const MAX_TIMED_PAUSE_MS = 10 * SECOND_MS;
 
@@ -18,38 +16,18 @@ interface Begun {
   step: Step;
 }
 
-/**
- * Waits for a slot in the platform's rate, or says when to come back. A slot that a busy or frozen process has
- * overslept is given up, because all such slots would be used at once.
- */
-export async function awaitSlot(
-  platform: Platform,
-  use: keyof Pace['rates'],
-  { engine }: RelayContext,
-): Promise<Retry | undefined> {
-  const rate = platform.pace.rates[use];
-  if (!rate) return undefined;
-  for (;;) {
-    const { granted, waitMs } = await engine.limits.reserve(platform.name, rate, MAX_RATE_WAIT_MS);
-    if (!granted) return { kind: 'retry', reason: 'keeping to the rate limit', afterMs: waitMs };
-    if (waitMs <= 0) return undefined;
-    const slotAt = performance.now() + waitMs;
-    await sleep(waitMs);
-    if (performance.now() - slotAt < rate.windowMs / 2) return undefined;
-  }
-}
+/** A channel's next step, or else when it has one. */
+type Beginning = Begun | { dueAt?: number };
 
 async function perform(step: Step, lease: ChannelLease, platform: Platform, context: RelayContext): Promise<Result> {
   const channelId = lease.channel.ref.id;
-  const deferral = await awaitSlot(
-    platform,
-    step.kind === 'post' || step.kind === 'edit' ? step.kind : 'read',
-    context,
-  );
-  if (deferral) return deferral;
+  const use = step.kind === 'post' || step.kind === 'edit' ? step.kind : 'read';
+  const waitMs = await awaitSlot(platform, use, context, 'row' in step && step.row.lane === 'urgent');
+  if (waitMs !== undefined) return { kind: 'paced', afterMs: waitMs };
   // A sender that stalled must not put an old edit over its successor's newer one.
   if (!lease.isCurrent()) return { kind: 'retry', reason: 'the lease on the channel has lapsed', afterMs: 0 };
   if (step.kind === 'probe') return platform.probe(channelId);
+  if (step.kind === 'history') return platform.readHistory?.(channelId, step.range) ?? { kind: 'unreadable' };
   if (step.kind === 'edit') return platform.edit(channelId, step.messageId, step.message);
   const sending = { ...step.sending, isCurrent: () => lease.isCurrent() };
   const result = await (step.kind === 'post'
@@ -59,41 +37,40 @@ async function perform(step: Step, lease: ChannelLease, platform: Platform, cont
   return result;
 }
 
-/** Holds the channel and puts its next step on record, if one is due. */
+/** Leases the channel and puts its next step on record, if one is due. */
 async function begin(
   queries: Queries,
   channelId: number,
   platform: Platform,
   context: RelayContext,
-): Promise<Begun | undefined> {
+): Promise<Beginning> {
   const lease = context.stopping.aborted ? undefined : await ChannelLease.take(queries, channelId, context);
-  if (!lease) return undefined;
-  const step = await nextStep(queries, lease.channel, platform, context.now());
-  if (!step) await queries.channels.release(channelId);
-  return step && { lease, step };
+  if (!lease) return {};
+  const plan = await nextStep({ queries, channel: lease.channel, platform, now: context.now() });
+  return plan.kind === 'wait'
+    ? { dueAt: await queries.channels.release(channelId, plan.until) }
+    : { lease, step: plan };
 }
 
-/** Takes the step, and returns the one after it if that may follow at once. */
-async function takeStep({ lease, step }: Begun, platform: Platform, context: RelayContext): Promise<Begun | undefined> {
+async function takeStep({ lease, step }: Begun, platform: Platform, context: RelayContext): Promise<Beginning> {
   const sentRowId = step.kind === 'post' ? step.row.id : undefined;
   const result = await lease.during(() => perform(step, lease, platform, context), sentRowId);
-  if (result.kind === 'retry' && result.global && result.afterMs) {
+  if (result.kind === 'retry' && result.global && result.afterMs)
     await context.engine.limits.pause(platform.name, result.afterMs);
-  }
   const ending = await lease.end(
-    (queries, channel) => record({ queries, channel, platform, context }, step, result),
+    (queries, channel) => record({ queries, channel, platform, now: context.now(), log: context.log }, step, result),
     (queries) => begin(queries, lease.channel.id, platform, context),
   );
   if (!ending && step.kind === 'post') await retractRepeat(step, result, platform, context);
-  const pauseMs = (ending?.readyAt ?? Infinity) - context.now();
-  if (!ending?.next && pauseMs < MAX_TIMED_PAUSE_MS) {
-    setTimeout(() => wakeChannels(context, [lease.channel]), Math.max(0, pauseMs) + 1).unref();
-  }
-  return ending?.next;
+  return ending?.next ?? { dueAt: ending?.dueAt };
 }
 
 /** Drains a channel's outbox in order, until it is empty or must pause. */
 export async function deliver(channelId: number, platform: Platform, context: RelayContext): Promise<void> {
-  let begun = await context.store.transaction((queries) => begin(queries, channelId, platform, context));
-  while (begun) begun = await takeStep(begun, platform, context);
+  let next = await context.store.transaction((queries) => begin(queries, channelId, platform, context));
+  while ('step' in next) next = await takeStep(next, platform, context);
+  const pauseMs = (next.dueAt ?? Infinity) - context.now();
+  if (pauseMs >= MAX_TIMED_PAUSE_MS) return;
+  const wake = (): void => context.engine.wake(deliveryQueue(platform.name), [String(channelId)]);
+  setTimeout(wake, Math.max(0, pauseMs) + 1).unref();
 }

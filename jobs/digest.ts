@@ -1,17 +1,16 @@
-import type { Channel, Delivery, Followed, ListLine, Listing } from '../src/core/model.js';
+import { groupBy } from '../src/core/batches.js';
+import { digestTime } from '../src/core/digest-time.js';
+import { floodAfterDigest } from '../src/core/flood.js';
+import type { Channel, Delivery, Followed } from '../src/core/model.js';
 import { SECOND_MS } from '../src/core/time.js';
-import { formatTime } from '../src/locales/format.js';
-import { catalogue } from '../src/locales/index.js';
+import { digestListing } from '../src/messages/listing.js';
 import { wakeChannels, type RelayContext } from '../src/relay/context.js';
-import { claimNonDuplicates, enqueueListing } from './delivery/lists.js';
-import { feedName } from '../src/messages/item.js';
-import { lineOf } from '../src/messages/listing.js';
-import { digestTime } from '../src/relay/subscriptions.js';
+import type { Queries } from '../src/store/index.js';
+import { claimNonDuplicates } from './delivery/duplicates.js';
+import { enqueueListing, MAX_LISTED_AT_ONCE } from './delivery/lists.js';
 
 /** After downtime, a digest waits this long at most for its feeds to catch up. */
-const CATCH_UP_MS = 45 * SECOND_MS;
-
-type Section = Followed & { deliveries: Delivery[] };
+const CATCH_UP_MS = 30 * SECOND_MS;
 
 function isCatchingUp({ subscription, feed }: Followed, context: RelayContext): boolean {
   const { startedAt } = context;
@@ -19,55 +18,56 @@ function isCatchingUp({ subscription, feed }: Followed, context: RelayContext): 
   return wasMissed && context.now() - startedAt < CATCH_UP_MS;
 }
 
-function digestListing(sections: Section[], followed: Followed[], channel: Channel, now: number): Listing | undefined {
-  const words = catalogue(channel.language);
-  const filled = sections.filter(({ deliveries }) => deliveries.length > 0);
-  const names = filled.map(feedName);
-  const items = filled.flatMap((section) => {
-    const name = feedName(section);
-    const group = names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${section.subscription.id})`;
-    return section.deliveries.map((delivery) => ({ ...lineOf(delivery), group }));
-  });
-  if (items.length === 0) return undefined;
-  const failing = followed.flatMap((section): ListLine[] => {
-    const problem = section.feed.state.failure?.problem;
-    if (!problem || section.subscription.paused) return [];
-    return [{ group: words.post.failingFeeds, text: `${feedName(section)}: ${words.problem(problem)}` }];
-  });
-  const options = filled.map(({ subscription }) => subscription.options);
-  // With `urgent`, a mention is for its matches alone, and those never wait for a digest.
-  const mentions = options.flatMap(({ urgent, mention = [] }) => (urgent === undefined ? mention : []));
-  const distinct = new Map(mentions.map((mention) => [`${mention.kind}:${mention.id}`, mention]));
-  return {
-    heading: words.post.digest(items.length, formatTime(now, channel)),
-    lines: [...items, ...failing],
-    mentions: distinct.size > 0 ? [...distinct.values()] : undefined,
-    tags: [...new Set(options.flatMap(({ tags = [] }) => tags))],
-    publish: options.every(({ publish }) => publish),
-  };
+async function firstHeld({ deliveries }: Queries, due: Followed[]): Promise<Delivery[]> {
+  const held: Delivery[] = [];
+  for (const { subscription } of due) {
+    if (held.length === MAX_LISTED_AT_ONCE) break;
+    held.push(...(await deliveries.inState(subscription.id, 'held', MAX_LISTED_AT_ONCE - held.length)));
+  }
+  return held;
 }
 
-/** Moves all that is held for the channel's due digests into the outbox, and sets their next time, in one commit. */
-export async function sendDigest(channelId: number, context: RelayContext): Promise<void> {
-  const channels = await context.store.transaction(async (queries) => {
-    const now = context.now();
-    const [channel] = await queries.channels.lock([channelId]);
-    const platform = channel && context.platforms.get(channel.ref.platform);
-    const followed = await queries.subscriptions.ofChannel(channelId);
-    const due = followed.filter(({ subscription }) => (subscription.digestAt ?? Infinity) <= now);
-    if (!channel || due.some((one) => isCatchingUp(one, context))) return [];
+/** Moves held items into the outbox. The digests stay due until a part takes the last of them. */
+async function enqueuePart(
+  queries: Queries,
+  channelId: number,
+  mayMention: boolean,
+  context: RelayContext,
+): Promise<{ channel: Channel; isLast: boolean } | undefined> {
+  const now = context.now();
+  const [channel] = await queries.channels.lock([channelId]);
+  const followed = await queries.subscriptions.ofChannel(channelId);
+  const due = followed.filter(({ subscription }) => (subscription.digestAt ?? Infinity) <= now);
+  if (!channel || channel.recovery?.phase === 'reading' || due.some((one) => isCatchingUp(one, context)))
+    return undefined;
 
-    const sections: Section[] = [];
-    for (const { subscription, feed } of due) {
-      await queries.subscriptions.save({ ...subscription, digestAt: digestTime(subscription.options, channel, now) });
-      // While the channel's platform is turned off, its items stay held for a later digest.
-      const held = platform ? await queries.deliveries.inState(subscription.id, 'held') : [];
-      sections.push({ subscription, feed, deliveries: await claimNonDuplicates({ queries, channel, now }, held) });
-    }
-    const listing = digestListing(sections, followed, channel, now);
-    if (!listing || !platform) return [];
-    await enqueueListing({ queries, channel, platform, now }, listing);
-    return [channel];
+  // While the channel's platform is turned off, its items stay held for a later digest.
+  const platform = context.platforms.get(channel.ref.platform);
+  const held = platform ? await firstHeld(queries, due) : [];
+  const isLast = held.length < MAX_LISTED_AT_ONCE;
+  for (const { subscription } of isLast ? due : []) {
+    const flood = platform ? floodAfterDigest(subscription.flood, now) : subscription.flood;
+    const next = { ...subscription, flood };
+    await queries.subscriptions.save({ ...next, digestAt: digestTime(next, channel, now) });
+  }
+  if (!platform) return undefined;
+
+  const turn = { queries, channel, platform, now };
+  const claimed = groupBy(await claimNonDuplicates(turn, held), ({ subscriptionId }) => subscriptionId);
+  const sections = due.flatMap((one) => {
+    const deliveries = claimed.get(one.subscription.id);
+    return deliveries ? { ...one, deliveries } : [];
   });
-  wakeChannels(context, channels);
+  const listing = digestListing(sections, isLast ? followed : [], channel, now);
+  if (sections.length > 0) await enqueueListing(turn, mayMention ? listing : { ...listing, mentions: undefined });
+  return { channel, isLast };
+}
+
+/** Sends what is held for the channel's due digests, in as many commits as that takes. */
+export async function sendDigest(channelId: number, context: RelayContext): Promise<void> {
+  for (let isFirst = true; !context.stopping.aborted; isFirst = false) {
+    const part = await context.store.transaction((queries) => enqueuePart(queries, channelId, isFirst, context));
+    if (part) wakeChannels(context, [part.channel]);
+    if (!part || part.isLast) return;
+  }
 }

@@ -2,14 +2,17 @@ import { reasonOf } from '../src/core/fault.js';
 import { HOUR_MS, SECOND_MS } from '../src/core/time.js';
 import { retrySuspended } from '../src/relay/channels.js';
 import { deliveryQueue, delay, type RelayContext } from '../src/relay/context.js';
+import { CLOCK_SLACK_MS, mendClock } from './clock.js';
 import { deliver } from './deliver.js';
 import { sendDigest } from './digest.js';
 import { pollHost } from './poll.js';
 import { prune } from './prune.js';
-import { publish } from './publish.js';
+import { followUp } from './follow-up.js';
 import { sweep } from './sweep.js';
 
 const SWEEP_EVERY_MS = 500;
+/** Another worker's clock may have been ahead, or this one's between two sweeps. */
+const CHECK_CLOCK_EVERY_MS = 30 * SECOND_MS;
 const HOSTS_AT_ONCE = 400;
 const CHANNELS_AT_ONCE = 24;
 const HUBS_AT_ONCE = 32;
@@ -24,8 +27,8 @@ function errorReporter({ log }: RelayContext): Report {
   let last = { reason: '', at: 0 };
   return (job, err) => {
     const reason = reasonOf(err);
-    if (reason === last.reason && Date.now() - last.at < REPEAT_ERROR_AFTER_MS) return;
-    last = { reason, at: Date.now() };
+    if (reason === last.reason && performance.now() - last.at < REPEAT_ERROR_AFTER_MS) return;
+    last = { reason, at: performance.now() };
     log.error({ job, err }, 'A job failed and will be tried again; nothing is lost');
   };
 }
@@ -41,6 +44,7 @@ export async function startWorkers(context: RelayContext, report: Report = error
     );
   work('poll', HOSTS_AT_ONCE, (host) => pollHost(host, context));
   work('digest', 4, (id) => sendDigest(Number(id), context));
+  work('follow-up', 4, (id) => followUp(Number(id), context));
   work('prune', 1, () => prune(context));
   const { publicUrl } = context;
   if (publicUrl !== undefined) {
@@ -54,7 +58,6 @@ export async function startWorkers(context: RelayContext, report: Report = error
   }
   for (const platform of context.platforms.values()) {
     work(deliveryQueue(platform.name), CHANNELS_AT_ONCE, (id) => deliver(Number(id), platform, context));
-    if (platform.publish) work('publish', 4, (id) => publish(Number(id), platform, context));
     // A restart may have brought a new token.
     await retrySuspended({ platform: platform.name }, context);
   }
@@ -63,11 +66,18 @@ export async function startWorkers(context: RelayContext, report: Report = error
 /** Every worker sweeps on its own timer, so that there is no schedule in Redis to lose. Resolves on stopping. */
 export async function keepSweeping(context: RelayContext): Promise<void> {
   const report = errorReporter(context);
-  let pruneAt = 0;
+  let [pruneAt, checkClockAt, lastSweepAt] = [0, 0, context.now()];
   while (!context.stopping.aborted) {
+    const hasFallenBack = context.now() < lastSweepAt - CLOCK_SLACK_MS;
+    lastSweepAt = context.now();
+    if (hasFallenBack || performance.now() >= checkClockAt) {
+      // Work that began before the clock came back may store its times a moment later.
+      checkClockAt = performance.now() + (hasFallenBack ? CLOCK_SLACK_MS : CHECK_CLOCK_EVERY_MS);
+      await mendClock(context, hasFallenBack).catch((error: unknown) => report('clock', error));
+    }
     await sweep(context).catch((error: unknown) => report('sweep', error));
-    if (context.now() >= pruneAt) {
-      pruneAt = context.now() + HOUR_MS;
+    if (performance.now() >= pruneAt) {
+      pruneAt = performance.now() + HOUR_MS;
       context.engine.wake('prune', ['all']);
     }
     await delay(SWEEP_EVERY_MS, context);

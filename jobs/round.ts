@@ -1,5 +1,7 @@
 import { SECOND_MS } from '../src/core/time.js';
 import { delay, type RelayContext } from '../src/relay/context.js';
+import { mendClock } from './clock.js';
+import { dueFollowUps } from './follow-up.js';
 import { startWorkers } from './index.js';
 import { prune } from './prune.js';
 import { sweep } from './sweep.js';
@@ -11,6 +13,7 @@ const MAX_FAILURES = 4;
 
 /** Polls what is due and delivers what it can. Returns how many messages are left waiting. */
 export async function runRound(base: RelayContext): Promise<number> {
+  await mendClock(base);
   const context = { ...base, pollHorizon: base.now() };
   const { store, engine, platforms, stopping } = context;
   const errors: unknown[] = [];
@@ -24,10 +27,11 @@ export async function runRound(base: RelayContext): Promise<number> {
       ) ||
       (await store.feeds.dueHosts(context.pollHorizon)).length > 0 ||
       (await store.subscriptions.channelsWithDigestDue(context.pollHorizon)).length > 0 ||
-      (platforms.has('discord') && (await store.crossposts.dueChannels(context.now())).length > 0)
+      (await dueFollowUps(context)).length > 0
     );
   }
 
+  await store.transaction(({ installation }) => installation.setFact('run', 'once'));
   await startWorkers(context, (_job, error) => errors.push(error));
   do {
     await sweep(context);

@@ -1,4 +1,5 @@
 import { wakeChannels, type RelayContext } from '../src/relay/context.js';
+import { dueFollowUps } from './follow-up.js';
 
 /** Wakes a job for everything that is due. This is all that it takes to rebuild a lost queue. */
 export async function sweep(context: RelayContext): Promise<void> {
@@ -7,7 +8,7 @@ export async function sweep(context: RelayContext): Promise<void> {
   wakeChannels(context, await store.channels.due(now));
   engine.wake('poll', await store.feeds.dueHosts(context.pollHorizon ?? now));
   engine.wake('digest', (await store.subscriptions.channelsWithDigestDue(now)).map(String));
-  if (context.platforms.has('discord')) engine.wake('publish', (await store.crossposts.dueChannels(now)).map(String));
+  engine.wake('follow-up', (await dueFollowUps(context)).map(String));
   if (context.publicUrl === undefined) return;
   engine.wake(
     'pushed',

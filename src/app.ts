@@ -17,11 +17,11 @@ export interface App extends RelayContext {
 }
 
 /** The chat platforms that have a token. Each one's SDK is loaded only then. */
-export async function loadPlatforms({ services, proxy }: Config, log: Log): Promise<Platform[]> {
+export async function loadPlatforms({ services, proxy, extraCa }: Config, log: Log): Promise<Platform[]> {
   const platforms: Platform[] = [];
   for (const service of SERVICES) {
     const settings = services[service.name];
-    if (settings) platforms.push(await service.create(settings, proxy, log));
+    if (settings) platforms.push(await service.create(settings, { proxy, extraCa }, log));
   }
   return platforms;
 }
@@ -39,7 +39,13 @@ export async function openApp(config: Config, log: Log, platforms: Platform[] = 
     throw error;
   });
   const gate = createHostGate(store, engine.limits, now);
-  const fetcher = createFetcher({ allowList: config.allowList, proxy: config.proxy, gate, parse: parseAside });
+  const fetcher = createFetcher({
+    allowList: config.allowList,
+    proxy: config.proxy,
+    extraCa: config.extraCa,
+    gate,
+    parse: parseAside,
+  });
   const stopper = new AbortController();
   setMaxListeners(0, stopper.signal);
   return {

@@ -4,7 +4,7 @@ import { MAX_DURATION_MS, parseDuration } from './core/duration.js';
 import { Fault, reasonOf } from './core/fault.js';
 import type { PlatformName } from './core/platform.js';
 import type { Intervals } from './core/schedule.js';
-import { urlSetting, type ProxySettings } from './core/settings.js';
+import { urlSetting, type NetworkSettings } from './core/settings.js';
 import { MINUTE_MS, SECOND_MS } from './core/time.js';
 import { parseAllowList, type AllowList } from './feeds/guard.js';
 import type { ServiceSettings } from './platforms/entry.js';
@@ -12,7 +12,7 @@ import { SERVICES } from './platforms/registry.js';
 
 type Environment = Record<string, string | undefined>;
 
-export interface Config {
+export interface Config extends NetworkSettings {
   /** The settings of each chat service whose tokens are set. */
   services: Partial<Record<PlatformName, ServiceSettings>>;
   dataDir: string;
@@ -20,7 +20,6 @@ export interface Config {
   databaseUrl?: string;
   intervals: Intervals;
   allowList: AllowList;
-  proxy: ProxySettings;
   maxFeedsPerChannel: number;
   httpHost: string;
   httpPort?: number;
@@ -78,6 +77,7 @@ const Settings = z.object({
   HTTP_PROXY: proxyUrl,
   HTTPS_PROXY: proxyUrl,
   NO_PROXY: z.string().optional(),
+  NODE_EXTRA_CA_CERTS: z.string().optional(),
 });
 
 /** An empty value is no value, and quotes are dropped because `docker --env-file` passes them on. */
@@ -125,6 +125,17 @@ function allowListOf(text: string): AllowList {
   }
 }
 
+/** Node reads this setting only at its own start, which is before `.env` is read, and passes over a bad file. */
+function readCertificates(path: string): string {
+  try {
+    const text = readFileSync(path, 'latin1');
+    if (text.includes('-----BEGIN CERTIFICATE-----')) return text;
+    throw new Error('the file holds no certificate in PEM form');
+  } catch (error) {
+    throw new Fault(`Bad setting: NODE_EXTRA_CA_CERTS: ${reasonOf(error)}`);
+  }
+}
+
 /** A message names the setting and never repeats its value, which may be a secret. */
 export function readConfig(environment: Environment): Config {
   const { services, faults } = readServices(environment);
@@ -141,6 +152,7 @@ export function readConfig(environment: Environment): Config {
     intervals: { pollIntervalMs, minPollIntervalMs: settings.MIN_POLL_INTERVAL ?? Math.min(MINUTE_MS, pollIntervalMs) },
     allowList: allowListOf(settings.ALLOWED_PRIVATE_HOSTS),
     proxy: { http: settings.HTTP_PROXY, https: settings.HTTPS_PROXY, noProxy: settings.NO_PROXY },
+    extraCa: settings.NODE_EXTRA_CA_CERTS && readCertificates(settings.NODE_EXTRA_CA_CERTS),
     maxFeedsPerChannel: settings.MAX_FEEDS_PER_CHANNEL,
     httpHost: settings.HTTP_HOST,
     httpPort: settings.HTTP_PORT,

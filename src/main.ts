@@ -107,6 +107,14 @@ program
   .action((file: string) => perform(async (config) => (await import('./cli/backup.js')).backup(file, config)));
 
 program
+  .command('restore')
+  .description('put a backup in place of the database; stop the bot first')
+  .argument('<file>', 'what "feedhorn backup" or "pg_dump --format=custom" wrote')
+  .action((file: string) =>
+    perform(async (config, log) => (await import('./cli/restore.js')).restore(file, config, log)),
+  );
+
+program
   .command('migrate-to')
   .description('move everything from SQLite to PostgreSQL; stop the bot first')
   .argument('<url>', 'the postgres:// URL of an empty database')

@@ -5,7 +5,7 @@ import type { Queries } from '../../src/store/index.js';
 import { delay, type RelayContext } from '../../src/relay/context.js';
 
 /** How soon another sender, or this process after a restart, may take over from one that has died. */
-const LEASE_MS = 3 * SECOND_MS;
+export const LEASE_MS = 3 * SECOND_MS;
 const RENEW_EVERY_MS = SECOND_MS;
 /** Allows for the clocks of two machines to differ. */
 const MARGIN_MS = 500;
@@ -61,7 +61,7 @@ export class ChannelLease {
   async end<Next>(
     record: (queries: Queries, channel: Channel) => Promise<void>,
     goOn: (queries: Queries) => Promise<Next>,
-  ): Promise<{ readyAt?: number; next?: Next } | undefined> {
+  ): Promise<{ dueAt?: number; next?: Next } | undefined> {
     const { context, channel, holder } = this;
     for (let attempt = 1; ; attempt++) {
       try {
@@ -69,9 +69,9 @@ export class ChannelLease {
           const current = await queries.channels.renewLease(channel.id, holder, 0);
           if (!current) return undefined;
           await record(queries, current);
-          const readyAt = await queries.channels.release(channel.id);
-          const goesOn = attempt === 1 && readyAt !== undefined && readyAt <= context.now();
-          return { readyAt, next: goesOn ? await goOn(queries) : undefined };
+          const dueAt = await queries.channels.release(channel.id, context.now());
+          const goesOn = attempt === 1 && dueAt !== undefined && dueAt <= context.now();
+          return goesOn ? { next: await goOn(queries) } : { dueAt };
         });
       } catch (err) {
         if (attempt === RECORD_ATTEMPTS || context.stopping.aborted) throw err;

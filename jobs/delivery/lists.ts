@@ -1,84 +1,102 @@
-import type { Delivery, Followed, Listing, OutboxRow } from '../../src/core/model.js';
-import { catalogue } from '../../src/locales/index.js';
-import { escalate } from '../../src/relay/urgent.js';
-import { feedName } from '../../src/messages/item.js';
-import { deliveryIdsOf, lineOf, splitListing } from '../../src/messages/listing.js';
-import type { Turn } from './prepare.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { groupBy } from '../../src/core/batches.js';
+import { MAX_POSTS_OF_CHANNEL, MAX_POSTS_OF_FEED } from '../../src/core/flood.js';
+import type { ListLine, Listing, OutboxRow } from '../../src/core/model.js';
+import {
+  backlogListing,
+  deliveryIdsOf,
+  linesThatFit,
+  numberedParts,
+  type Section,
+} from '../../src/messages/listing.js';
+import type { WaitingItem } from '../../src/store/queries/outbox.js';
+import { claimNonDuplicates } from './duplicates.js';
+import { dropRecovered } from './recovery.js';
+import type { Turn } from './turn.js';
 
-/** More items than this, waiting for one subscription, go out as lists. */
-const MAX_SINGLE_POSTS = 10;
-/** Bounds one transaction. What is left of a larger burst follows in the same way. */
-const MAX_BURST_ITEMS = 1000;
+/** Bounds one transaction. What is left of a larger backlog or digest follows in the same way. */
+export const MAX_LISTED_AT_ONCE = 1000;
 
-type Claim = Omit<Turn, 'platform'>;
-type Twin = Pick<Delivery, 'id' | 'subscriptionId' | 'alert'>;
-
-async function dropDuplicate({ queries, channel, now }: Claim, delivery: Delivery, twin: Twin): Promise<void> {
-  const followedBy = (id: number | null): Promise<Followed | undefined> | undefined =>
-    id === null ? undefined : queries.subscriptions.byId(id);
-  const first = await followedBy(twin.subscriptionId);
-  await queries.deliveries.change([delivery.id], {
-    state: 'duplicate',
-    detail: first && feedName(first),
-    story: null,
-    stateAt: now,
-  });
-  const own = delivery.alert === 'urgent' && (await followedBy(delivery.subscriptionId));
-  if (own && delivery.story)
-    await queries.outbox.add(await escalate(queries, twin, delivery.story, own.subscription, channel), now);
-}
-
-/** Marks as being sent, and returns, the deliveries whose story the channel has not had yet. The rest are duplicates. */
-export async function claimNonDuplicates(claim: Claim, deliveries: Delivery[]): Promise<Delivery[]> {
-  const { queries, now } = claim;
-  const untold: Delivery[] = [];
-  for (const delivery of deliveries) {
-    const twin = await queries.deliveries.twin(delivery, now);
-    if (twin) await dropDuplicate(claim, delivery, twin);
-    else {
-      await queries.deliveries.change([delivery.id], { state: 'sending', stateAt: now });
-      untold.push(delivery);
-    }
+async function splitListing(listing: Listing, { platform }: Turn): Promise<Listing[]> {
+  const parts: ListLine[][] = [];
+  for (let rest = listing.lines; rest.length > 0; await nextTurn()) {
+    const count = linesThatFit({ ...listing, lines: rest }, (message) => platform.fits(message));
+    parts.push(rest.slice(0, count));
+    rest = rest.slice(count);
   }
-  return untold;
+  return numberedParts(listing, parts);
 }
 
 /** Puts a listing in the outbox, as however many messages it takes. */
-export async function enqueueListing(turn: Turn, listing: Listing, inPlaceOf?: OutboxRow): Promise<void> {
-  const { queries, channel, platform, now } = turn;
-  const subscriptionId = inPlaceOf && 'subscriptionId' in inPlaceOf.task ? inPlaceOf.task.subscriptionId : undefined;
-  const priority = inPlaceOf && inPlaceOf.priority - 1;
-  for (const part of splitListing(listing, (message) => platform.fits(message))) {
+export async function enqueueListing(
+  turn: Turn,
+  listing: Listing,
+  inPlaceOf?: OutboxRow,
+  subscriptionId?: number,
+): Promise<void> {
+  const { queries, channel, now } = turn;
+  for (const part of await splitListing(listing, turn)) {
     const listId = await queries.lists.add(channel.id, part);
     await queries.deliveries.change(deliveryIdsOf(part), { listId });
+    const task = { kind: 'list', listId, subscriptionId } as const;
     await queries.outbox.add(
-      [{ channelId: channel.id, task: { kind: 'list', listId, subscriptionId } }],
+      [{ channelId: channel.id, task, lane: inPlaceOf?.lane }],
       now,
-      priority,
+      inPlaceOf && inPlaceOf.priority - 1,
     );
   }
 }
 
-/** Turns the first row's burst, if it is part of one, into lists at the front of the outbox. */
-export async function collapseBurst(turn: Turn, row: OutboxRow): Promise<boolean> {
+/** The items that go into lists together with the first row's: the lane's if they are many, or else its feed's. */
+async function findBacklog({ queries, channel }: Turn, row: OutboxRow, subscriptionId: number): Promise<WaitingItem[]> {
+  const waiting = await queries.outbox.waitingItems(channel.id, row.lane, MAX_LISTED_AT_ONCE);
+  if (waiting.length > MAX_POSTS_OF_CHANNEL) return waiting;
+  const own = waiting.filter((item) => item.subscriptionId === subscriptionId);
+  return own.length > MAX_POSTS_OF_FEED ? own : [];
+}
+
+/** Turns the first row's backlog, if it is part of one, into lists at the front of its lane. */
+export async function collapseBacklog(turn: Turn, row: OutboxRow): Promise<boolean> {
   const { queries, channel } = turn;
   const { task, unconfirmedSince, misses, fallbackLevel } = row;
   // An attempt that may yet arrive keeps its key and its form, by which a second copy is recognised.
   if (task.kind !== 'item' || unconfirmedSince !== null || misses > 0 || fallbackLevel > 0) return false;
-  const rows = (await queries.outbox.waitingItems(task.subscriptionId)).slice(0, MAX_BURST_ITEMS);
-  const followed = rows.length > MAX_SINGLE_POSTS && (await queries.subscriptions.byId(task.subscriptionId));
-  if (!followed) return false;
+  const backlog = await findBacklog(turn, row, task.subscriptionId);
+  if (backlog.length === 0) return false;
 
-  await queries.outbox.remove(rows.map(({ id }) => id));
-  const deliveries = await claimNonDuplicates(
+  await queries.outbox.remove(backlog.map(({ id }) => id));
+  const claimed = await claimNonDuplicates(
     turn,
-    await queries.deliveries.byIds(rows.map(({ deliveryId }) => deliveryId)),
+    await queries.deliveries.byIds(backlog.map((item) => item.deliveryId)),
   );
-  const { mention, tags, publish } = followed.subscription.options;
-  const mentions = deliveries.some(({ alert }) => alert) ? mention : undefined;
-  if (mentions) await queries.deliveries.quietBurst(task.subscriptionId);
-  const heading = catalogue(channel.language).post.burst(deliveries.length, feedName(followed));
-  await enqueueListing(turn, { heading, lines: deliveries.map(lineOf), mentions, tags, publish }, row);
+  const sections: Section[] = [];
+  for (const [id, deliveries] of groupBy(claimed, ({ subscriptionId }) => subscriptionId)) {
+    const followed = id !== null && (await queries.subscriptions.byId(id));
+    if (!followed) continue;
+    sections.push({ ...followed, deliveries });
+    if (followed.subscription.options.mention) await queries.deliveries.quietBurst(id);
+  }
+  const only = sections.length === 1 ? sections[0]?.subscription.id : undefined;
+  await enqueueListing(turn, backlogListing(sections, channel), row, only);
+  return true;
+}
+
+/** Puts another listing where a list stands in the outbox. */
+async function replaceList(turn: Turn, row: OutboxRow, listing: Listing): Promise<void> {
+  await turn.queries.outbox.remove([row.id]);
+  await enqueueListing(turn, listing, row, 'subscriptionId' in row.task ? row.task.subscriptionId : undefined);
+}
+
+/** Takes out of a list from a backup what the channel has had since. Returns whether there was any such thing. */
+export async function trimRecoveredList(turn: Turn, row: OutboxRow): Promise<boolean> {
+  const { queries, channel } = turn;
+  if (row.task.kind !== 'list' || channel.recovery?.phase !== 'read' || row.createdAt >= channel.recovery.at)
+    return false;
+  const listing = await queries.lists.byId(row.task.listId);
+  const deliveries = await queries.deliveries.byIds(deliveryIdsOf(listing));
+  const left = new Set<number | undefined>((await dropRecovered(turn, deliveries)).map(({ id }) => id));
+  if (left.size === deliveries.length) return false;
+  await replaceList(turn, row, { ...listing, lines: listing.lines.filter(({ deliveryId }) => left.has(deliveryId)) });
   return true;
 }
 
@@ -86,17 +104,14 @@ export async function collapseBurst(turn: Turn, row: OutboxRow): Promise<boolean
 export async function replaceRefusedList(turn: Turn, row: OutboxRow, listId: number): Promise<void> {
   const { queries, channel, now } = turn;
   const listing = await queries.lists.byId(listId);
+  if (!listing.plain) return replaceList(turn, row, { ...listing, plain: true });
   await queries.outbox.remove([row.id]);
-  if (!listing.plain) return enqueueListing(turn, { ...listing, plain: true }, row);
   for (const [index, { id, subscriptionId }] of (await queries.deliveries.byIds(deliveryIdsOf(listing))).entries()) {
     const alert = index === 0 && listing.mentions ? 'urgent' : null;
-    await queries.deliveries.change([id], {
-      state: subscriptionId === null ? 'failed' : 'waiting',
-      listId: null,
-      alert,
-    });
+    const state = subscriptionId === null ? 'failed' : 'waiting';
+    await queries.deliveries.change([id], { state, listId: null, alert });
     if (subscriptionId === null) continue;
     const task = { kind: 'single', deliveryId: id, subscriptionId } as const;
-    await queries.outbox.add([{ channelId: channel.id, task }], now, row.priority - 1);
+    await queries.outbox.add([{ channelId: channel.id, task, lane: row.lane }], now, row.priority - 1);
   }
 }

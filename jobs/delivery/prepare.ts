@@ -1,11 +1,14 @@
 import type { Message } from '../../src/core/message.js';
-import type { Channel, Delivery, OutboxRow } from '../../src/core/model.js';
-import type { Platform, Sending } from '../../src/core/platform.js';
-import type { Queries } from '../../src/store/index.js';
-import { itemMessage } from '../../src/messages/item.js';
-import { lineOf, listMessage } from '../../src/messages/listing.js';
+import type { Delivery, ListLine, Listing, OutboxRow } from '../../src/core/model.js';
+import type { HistoryRange, Sending } from '../../src/core/platform.js';
+import { SECOND_MS } from '../../src/core/time.js';
 import { withFallback } from '../../src/messages/fallback.js';
-import { claimNonDuplicates, collapseBurst } from './lists.js';
+import { itemMessage } from '../../src/messages/item.js';
+import { deliveryIdsOf, lineOf, listMessage } from '../../src/messages/listing.js';
+import { claimNonDuplicates } from './duplicates.js';
+import { collapseBacklog, trimRecoveredList } from './lists.js';
+import { dropRecovered, wasSaid } from './recovery.js';
+import type { Turn } from './turn.js';
 
 export interface SendStep {
   /** `find` looks for a message whose last attempt has no known outcome. */
@@ -21,17 +24,19 @@ export interface EditStep {
   row: OutboxRow;
   message: Message;
   messageId: string;
+  /** What the edited list shows afterwards. */
+  list?: { id: number; listing: Listing };
 }
 
-export type Step = SendStep | EditStep | { kind: 'probe' };
+export type Step = SendStep | EditStep | { kind: 'probe' } | { kind: 'history'; range: HistoryRange };
 
-/** One transaction's work on a locked channel. */
-export interface Turn {
-  queries: Queries;
-  channel: Channel;
-  platform: Platform;
-  now: number;
-}
+/** What a channel does next: a step, or nothing until then or until more is added. */
+export type Plan = Step | { kind: 'wait'; until: number };
+
+/** After downtime, news of many feeds arrives within moments. Waiting for it makes lists of what would be a flood. */
+const GATHERING = { fromFeedsDue: 3, maxMs: 3 * SECOND_MS, lookEveryMs: 100 };
+/** Bounds a transaction in which row after row turns out to need no message. */
+const MAX_DROPPED_AT_ONCE = 20;
 
 async function messageOf(
   { queries, channel }: Turn,
@@ -46,33 +51,46 @@ async function messageOf(
   return { ...message, mentions };
 }
 
-async function revisedList(
+async function listEdit(
   { queries, platform }: Turn,
-  delivery: Delivery,
   listId: number,
-): Promise<Message | undefined> {
+): Promise<Pick<EditStep, 'message' | 'list'> | undefined> {
   const before = await queries.lists.byId(listId);
-  const lines = before.lines.map((line) => (line.deliveryId === delivery.id ? { ...line, ...lineOf(delivery) } : line));
-  const message = listMessage({ ...before, lines, mentions: undefined });
-  if (!platform.fits(message)) return undefined;
-  await queries.lists.save(listId, { ...before, lines });
-  return message;
+  const deliveries = (await queries.deliveries.byIds(deliveryIdsOf(before))).filter(({ story }) => story);
+  const current = new Map<number | undefined, ListLine>(deliveries.map((one) => [one.id, lineOf(one)]));
+  const listing = { ...before, lines: before.lines.map((line) => ({ ...line, ...current.get(line.deliveryId) })) };
+  const message = listMessage({ ...listing, mentions: undefined });
+  const showsNews = JSON.stringify(listing) !== JSON.stringify(before);
+  return showsNews && platform.fits(message) ? { message, list: { id: listId, listing } } : undefined;
 }
 
 async function editStep(turn: Turn, row: OutboxRow, delivery: Delivery | undefined): Promise<Step | undefined> {
   if (!delivery?.messageId) return undefined;
-  const message = await (delivery.listId === null
-    ? messageOf(turn, delivery, false)
-    : revisedList(turn, delivery, delivery.listId));
+  const { listId, messageId } = delivery;
+  const edit = listId === null ? { message: await messageOf(turn, delivery, false) } : await listEdit(turn, listId);
   return (
-    message && { kind: 'edit', row, message: withFallback(message, row.fallbackLevel), messageId: delivery.messageId }
+    edit?.message && { ...edit, kind: 'edit', row, message: withFallback(edit.message, row.fallbackLevel), messageId }
   );
 }
 
-async function compose(turn: Turn, { task }: OutboxRow, delivery: Delivery | undefined): Promise<Message | undefined> {
-  if (task.kind === 'list') return listMessage(await turn.queries.lists.byId(task.listId));
-  const [untold] = await claimNonDuplicates(turn, delivery ? [delivery] : []);
-  return untold && messageOf(turn, untold, untold.alert !== null);
+/** The message of a row that is not on its way; undefined when the channel has had it, or it has lost its subject. */
+async function compose(
+  turn: Turn,
+  row: OutboxRow,
+  delivery?: Delivery,
+  replyTo?: string,
+): Promise<Message | undefined> {
+  const { task } = row;
+  if (task.kind === 'list') return row.message ?? listMessage(await turn.queries.lists.byId(task.listId));
+  if (task.kind === 'note' || task.kind === 'reply') {
+    // An urgent mention goes out even if the message that it would answer is deleted, or still waits.
+    const hasSubject = task.kind === 'note' || replyTo !== undefined || task.message.mentions !== undefined;
+    return hasSubject && !(await wasSaid(turn, row, task.message, replyTo)) ? task.message : undefined;
+  }
+  if (!delivery) return row.message ?? undefined;
+  if (row.message) return (await dropRecovered(turn, [delivery])).length > 0 ? row.message : undefined;
+  const [claimed] = await claimNonDuplicates(turn, [delivery]);
+  return claimed && messageOf(turn, claimed, claimed.alert !== null);
 }
 
 /** Undefined when the row has nothing left to say. */
@@ -82,16 +100,15 @@ async function stepFor(turn: Turn, row: OutboxRow): Promise<Step | undefined> {
   const delivery = 'deliveryId' in task ? await queries.deliveries.byId(task.deliveryId) : undefined;
   if (task.kind === 'edit') return editStep(turn, row, delivery);
   const replyTo = (task.kind === 'reply' && delivery?.messageId) || undefined;
-  if (task.kind === 'reply' && replyTo === undefined) return undefined;
-  const message = row.message ?? (await compose(turn, row, delivery));
+  const isUnconfirmed = row.unconfirmedSince !== null;
+  const message = isUnconfirmed ? row.message : await compose(turn, row, delivery, replyTo);
   if (!message) return undefined;
-
   const startedAt = row.startedAt ?? now;
   // The send is on record before it starts: whoever finds this mark asks the platform before sending again.
-  if (row.unconfirmedSince === null) await queries.outbox.change(row.id, { message, startedAt, unconfirmedSince: now });
+  if (!isUnconfirmed) await queries.outbox.change(row.id, { message, startedAt, unconfirmedSince: now });
   const afterMessageId = channel.lastMessageId ?? undefined;
   return {
-    kind: row.unconfirmedSince === null ? 'post' : 'find',
+    kind: isUnconfirmed ? 'find' : 'post',
     row,
     message: withFallback(message, row.fallbackLevel),
     sending: { channelId: channel.ref.id, key: row.key, startedAt, afterMessageId, replyTo },
@@ -99,20 +116,25 @@ async function stepFor(turn: Turn, row: OutboxRow): Promise<Step | undefined> {
   };
 }
 
-/** Decides what to do next in a held channel. A suspended one is tried with its first message, if it has any. */
-export async function nextStep(
-  queries: Queries,
-  channel: Channel,
-  platform: Platform,
-  now: number,
-): Promise<Step | undefined> {
-  const turn = { queries, channel, platform, now };
-  for (;;) {
+async function isGathering({ queries, channel, now }: Turn, row: OutboxRow): Promise<boolean> {
+  const isFresh = row.task.kind === 'item' && row.startedAt === null && now - row.createdAt < GATHERING.maxMs;
+  return isFresh && row.lane === 'post' && queries.subscriptions.areFeedsDue(channel.id, GATHERING.fromFeedsDue, now);
+}
+
+/** Decides what to do next in a leased channel. A suspended one is tried with its first message, if it has any. */
+export async function nextStep(turn: Turn): Promise<Plan> {
+  const { queries, channel, now } = turn;
+  if (channel.recovery?.phase === 'reading') return { kind: 'history', range: channel.recovery.range };
+  for (let dropped = 1; ; dropped++) {
     const row = await queries.outbox.first(channel.id);
-    if (!row) return channel.suspension ? { kind: 'probe' } : undefined;
-    if (await collapseBurst(turn, row)) continue;
-    const step = await stepFor(turn, row);
-    if (step) return step;
-    await queries.outbox.remove([row.id]);
+    if (channel.suspension && (!row || row.notBefore > now)) return { kind: 'probe' };
+    if (!row || row.notBefore > now) return { kind: 'wait', until: row?.notBefore ?? now };
+    if (await isGathering(turn, row)) return { kind: 'wait', until: now + GATHERING.lookEveryMs };
+    if (!(await collapseBacklog(turn, row)) && !(await trimRecoveredList(turn, row))) {
+      const step = await stepFor(turn, row);
+      if (step) return step;
+      await queries.outbox.remove([row.id]);
+    }
+    if (dropped === MAX_DROPPED_AT_ONCE) return { kind: 'wait', until: now };
   }
 }

@@ -1,17 +1,20 @@
-import type { Channel, OutboxRow } from '../../src/core/model.js';
-import type { Access, ChangeOutcome, FindOutcome, Platform } from '../../src/core/platform.js';
+import type { Log } from '../../src/core/log.js';
+import type { OutboxRow } from '../../src/core/model.js';
+import type { Access, ChangeOutcome, FindOutcome, HistoryOutcome } from '../../src/core/platform.js';
 import { backOff } from '../../src/core/schedule.js';
 import { cut, printable } from '../../src/core/text.js';
 import { SECOND_MS } from '../../src/core/time.js';
+import { platformEntry } from '../../src/platforms/registry.js';
 import type { Queries } from '../../src/store/index.js';
 import type { ChannelChanges } from '../../src/store/queries/channels.js';
 import { OPEN, suspend } from '../../src/relay/channels.js';
-import type { RelayContext } from '../../src/relay/context.js';
 import { deliveryIdsOf } from '../../src/messages/listing.js';
 import { setAsideNotice } from '../../src/messages/notices.js';
 import { nextFallbackLevel, LAST_FALLBACK } from '../../src/messages/fallback.js';
 import { replaceRefusedList } from './lists.js';
 import type { EditStep, SendStep, Step } from './prepare.js';
+import { recordHistory } from './recovery.js';
+import type { Turn } from './turn.js';
 
 const MAX_RETRY_GAP_MS = 30 * SECOND_MS;
 const FIRST_LOOK_MS = 500;
@@ -21,47 +24,35 @@ const MISSES_BEFORE_PLAIN = 8;
 const MISSES_BEFORE_STEPPING_ASIDE = 2;
 const MAX_REASON_LENGTH = 300;
 
-export type Result = ChangeOutcome | FindOutcome | Access;
+/** `paced`: the step was not taken, to keep to the platform's rate. */
+export type Result = ChangeOutcome | FindOutcome | HistoryOutcome | Access | { kind: 'paced'; afterMs: number };
 
-interface Scene {
-  queries: Queries;
-  channel: Channel;
-  platform: Platform;
-  context: RelayContext;
+interface Scene extends Turn {
+  log: Log;
 }
 
-/** The deliveries that a row's message shows, and whether it is to be crossposted. */
-export async function contentsOf(
-  queries: Queries,
-  { task }: OutboxRow,
-): Promise<{ deliveryIds: number[]; publish?: boolean }> {
-  if (task.kind === 'list') {
-    const listing = await queries.lists.byId(task.listId);
-    return { deliveryIds: deliveryIdsOf(listing), publish: listing.publish };
+/** The deliveries that a row's message shows. */
+export async function shownBy(queries: Queries, { task }: OutboxRow): Promise<number[]> {
+  if (task.kind === 'list') return deliveryIdsOf(await queries.lists.byId(task.listId));
+  return task.kind === 'item' || task.kind === 'single' ? [task.deliveryId] : [];
+}
+
+async function finish({ queries, channel, now }: Scene, { row, message }: SendStep, messageId?: string): Promise<void> {
+  const deliveryIds = await shownBy(queries, row);
+  await queries.deliveries.change(deliveryIds, { state: 'posted', messageId, stateAt: now });
+  await queries.outbox.remove([row.id]);
+  if (messageId === undefined || deliveryIds.length === 0) return;
+  for (const kind of platformEntry(channel.ref.platform).followUps?.(message) ?? []) {
+    await queries.followUps.add(channel.id, { kind, messageId, summary: message.summary }, now);
   }
-  if (task.kind !== 'item' && task.kind !== 'single') return { deliveryIds: [] };
-  const followed = await queries.subscriptions.byId(task.subscriptionId);
-  return { deliveryIds: [task.deliveryId], publish: followed?.subscription.options.publish };
-}
-
-async function finish(
-  { queries, channel, context }: Scene,
-  step: SendStep | EditStep,
-  messageId?: string,
-): Promise<void> {
-  const { deliveryIds, publish } = await contentsOf(queries, step.row);
-  await queries.deliveries.change(deliveryIds, { state: 'posted', messageId, stateAt: context.now() });
-  if (publish && messageId !== undefined) await queries.crossposts.add(channel.id, messageId, context.now());
-  await queries.outbox.remove([step.row.id]);
 }
 
 async function refused(scene: Scene, { row, message }: SendStep | EditStep, reason: string): Promise<void> {
-  const { queries, channel, context } = scene;
+  const { queries, channel, now } = scene;
   const { task } = row;
-  const now = context.now();
   const fallbackLevel = nextFallbackLevel(message, row.fallbackLevel);
-  context.log.warn({ channel: channel.ref, reason, setAside: fallbackLevel === undefined }, 'A message was refused');
-  if (task.kind === 'list') return replaceRefusedList({ ...scene, now }, row, task.listId);
+  scene.log.warn({ channel: channel.ref, reason, setAside: fallbackLevel === undefined }, 'A message was refused');
+  if (task.kind === 'list') return replaceRefusedList(scene, row, task.listId);
   if (fallbackLevel !== undefined) return queries.outbox.change(row.id, { fallbackLevel, unconfirmedSince: null });
   await queries.outbox.remove([row.id]);
   if (task.kind !== 'item' && task.kind !== 'single') return;
@@ -73,13 +64,13 @@ async function refused(scene: Scene, { row, message }: SendStep | EditStep, reas
 
 /** The history may lag, so a message counts as absent only once its attempt has had time to show up there. */
 async function notFound(scene: Scene, { row, message, begunAt }: SendStep): Promise<ChannelChanges> {
-  const { queries, platform, context } = scene;
+  const { queries, platform } = scene;
   const settledAt = (row.unconfirmedSince ?? 0) + platform.pace.settleMs;
   if (begunAt < settledAt) return { readyAt: settledAt };
   const misses = row.misses + 1;
   const goesPlain = misses >= MISSES_BEFORE_PLAIN && message.content.kind !== 'plain';
   if (goesPlain && row.task.kind === 'list') {
-    await replaceRefusedList({ ...scene, now: context.now() }, row, row.task.listId);
+    await replaceRefusedList(scene, row, row.task.listId);
   } else {
     await queries.outbox.change(row.id, {
       unconfirmedSince: null,
@@ -90,55 +81,75 @@ async function notFound(scene: Scene, { row, message, begunAt }: SendStep): Prom
   return {};
 }
 
-/** An edit is safe to repeat at any time, so one that keeps meeting server errors lets the posts behind it pass. */
-async function stepAside({ queries, channel, context }: Scene, { id, task, misses }: OutboxRow): Promise<void> {
-  if (misses < MISSES_BEFORE_STEPPING_ASIDE) return queries.outbox.change(id, { misses: misses + 1 });
-  await queries.outbox.remove([id]);
-  await queries.outbox.add([{ channelId: channel.id, task }], context.now());
+/** An edit is safe to repeat at any time, so whatever it meets holds up only edits. */
+async function recordEdit(scene: Scene, step: EditStep, result: Result): Promise<ChannelChanges> {
+  const { queries, channel, now } = scene;
+  const { id, task, misses } = step.row;
+  if (result.kind === 'rejected') await refused(scene, step, result.reason);
+  else if ((result.kind === 'retry' || result.kind === 'paced') && result.afterMs !== undefined) {
+    await queries.outbox.change(id, { notBefore: now + Math.ceil(result.afterMs) });
+    return {};
+  } else if (result.kind === 'retry' || result.kind === 'unknown') {
+    const stepsAside = misses >= MISSES_BEFORE_STEPPING_ASIDE;
+    const notBefore = now + backOff(misses + 1, SECOND_MS, MAX_RETRY_GAP_MS);
+    await queries.outbox.change(id, { misses: misses + 1, notBefore, ...(stepsAside && { priority: misses }) });
+    return {};
+  } else {
+    if (step.list) await queries.lists.save(step.list.id, step.list.listing);
+    const isDeleted = result.kind === 'missing' && 'deliveryId' in task;
+    if (isDeleted) await queries.deliveries.change([task.deliveryId], { messageId: null });
+    await queries.outbox.remove([id]);
+    const waitMs = result.kind === 'posted' ? result.waitMs : undefined;
+    const next = waitMs ? await queries.outbox.first(channel.id) : undefined;
+    if (waitMs && next?.lane === 'edit') await queries.outbox.change(next.id, { notBefore: now + Math.ceil(waitMs) });
+  }
+  return OPEN;
 }
 
-async function changesFor(scene: Scene, step: Step, result: Result): Promise<ChannelChanges> {
-  const { queries, channel, context } = scene;
-  const now = context.now();
-  const failures = channel.failures + 1;
-  if (step.kind === 'post' && (result.kind === 'retry' || result.kind === 'unreachable')) {
-    await queries.outbox.change(step.row.id, { unconfirmedSince: null });
-  }
-  if (result.kind === 'unreachable') return suspend(channel, result.suspension, now);
-  if (result.kind === 'retry') {
-    if (result.afterMs !== undefined) return { readyAt: now + Math.ceil(result.afterMs) };
-    return { failures, readyAt: now + backOff(failures, SECOND_MS, MAX_RETRY_GAP_MS) };
-  }
-  if (result.kind === 'open' || step.kind === 'probe') return OPEN;
-
+async function recordSend(scene: Scene, step: SendStep, result: Result): Promise<ChannelChanges> {
+  const { queries, channel, now } = scene;
   switch (result.kind) {
     case 'posted':
     case 'found': {
       await finish(scene, step, result.messageId);
       const readyAt = now + Math.ceil((result.kind === 'posted' && result.waitMs) || 0);
-      return { ...OPEN, readyAt, lastMessageId: step.kind === 'edit' ? undefined : result.messageId };
+      return { ...OPEN, readyAt, lastMessageId: result.messageId };
     }
-    case 'unknown':
-      if (step.kind === 'post') await queries.outbox.change(step.row.id, { unconfirmedSince: now });
-      if (step.kind === 'edit') await stepAside(scene, step.row);
+    case 'unknown': {
+      await queries.outbox.change(step.row.id, { unconfirmedSince: now });
+      const failures = channel.failures + 1;
       return { failures, readyAt: now + backOff(failures, FIRST_LOOK_MS, MAX_LOOK_GAP_MS) };
+    }
     case 'rejected':
       await refused(scene, step, result.reason);
       return { ...OPEN, readyAt: now + SECOND_MS };
-    case 'missing':
-      if ('deliveryId' in step.row.task)
-        await queries.deliveries.change([step.row.task.deliveryId], { messageId: null });
-      await queries.outbox.remove([step.row.id]);
-      return OPEN;
-    case 'absent':
-    case 'unreadable':
-      return step.kind === 'edit'
-        ? {}
-        : notFound(scene, result.kind === 'absent' ? step : { ...step, begunAt: Infinity });
+    default:
+      return notFound(scene, result.kind === 'absent' ? step : { ...step, begunAt: Infinity });
   }
 }
 
-function report({ channel, context: { log } }: Scene, result: Result, changes: ChannelChanges): void {
+async function changesFor(scene: Scene, step: Step, result: Result): Promise<ChannelChanges> {
+  const { queries, channel, now } = scene;
+  const isUnsent = result.kind === 'retry' || result.kind === 'paced' || result.kind === 'unreachable';
+  if (step.kind === 'post' && isUnsent) await queries.outbox.change(step.row.id, { unconfirmedSince: null });
+  if (result.kind === 'unreachable') return suspend(channel, result.suspension, now);
+  if (step.kind === 'edit') return recordEdit(scene, step, result);
+  if (result.kind === 'paced' && step.kind === 'post') {
+    // Only the lane waits, since urgent posts have a share of the rate to themselves.
+    await queries.outbox.change(step.row.id, { notBefore: now + Math.ceil(result.afterMs) });
+    return channel.suspension ? { readyAt: now + Math.ceil(result.afterMs) } : {};
+  }
+  if (result.kind === 'retry' || result.kind === 'paced') {
+    if (result.afterMs !== undefined) return { readyAt: now + Math.ceil(result.afterMs) };
+    const failures = channel.failures + 1;
+    return { failures, readyAt: now + backOff(failures, SECOND_MS, MAX_RETRY_GAP_MS) };
+  }
+  if (step.kind === 'probe') return OPEN;
+  if (step.kind !== 'history') return recordSend(scene, step, result);
+  return { ...OPEN, ...(await recordHistory(scene, step.range, result.kind === 'page' ? result : undefined)) };
+}
+
+function report({ channel, log }: Scene, result: Result, changes: ChannelChanges): void {
   const fields = { channel: channel.ref, ...('reason' in result && { reason: result.reason }) };
   if (changes.suspension && !channel.suspension)
     log.warn({ ...fields, suspension: changes.suspension }, 'Delivery is suspended');
@@ -148,9 +159,9 @@ function report({ channel, context: { log } }: Scene, result: Result, changes: C
   else log.debug({ ...fields, outcome: result.kind }, 'Delivery step');
 }
 
-/** Writes down what came of a step. The caller holds the channel. */
+/** Writes down what came of a step. The caller has the channel's lease. */
 export async function record(scene: Scene, step: Step, result: Result): Promise<void> {
   const changes = await changesFor(scene, step, result);
-  await scene.queries.channels.change(scene.channel.id, { readyAt: scene.context.now(), ...changes });
+  await scene.queries.channels.change(scene.channel.id, { readyAt: scene.now, ...changes });
   report(scene, result, changes);
 }

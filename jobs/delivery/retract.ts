@@ -2,7 +2,7 @@ import type { Platform } from '../../src/core/platform.js';
 import { SECOND_MS } from '../../src/core/time.js';
 import { delay, type RelayContext } from '../../src/relay/context.js';
 import type { SendStep } from './prepare.js';
-import { contentsOf, type Result } from './record.js';
+import { shownBy, type Result } from './record.js';
 
 const TRIES = 30;
 /** A second apart. The successor may have to wait a minute for its look at the history. */
@@ -24,7 +24,7 @@ async function recordedId({ row }: SendStep, context: RelayContext): Promise<str
     const isLast = tries === LOOKS || stopping.aborted;
     try {
       if (isLast || !(await store.outbox.has(row.id))) {
-        const [delivery] = await store.deliveries.byIds((await contentsOf(store, row)).deliveryIds);
+        const [delivery] = await store.deliveries.byIds(await shownBy(store, row));
         return delivery?.messageId ?? undefined;
       }
     } catch (error) {

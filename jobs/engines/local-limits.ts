@@ -1,5 +1,6 @@
 import { REQUESTS_PER_HOST, type Limits } from '../../src/relay/engine.js';
 
+/** Counts by the monotonic clock, so that setting the time changes no wait. */
 export function createLocalLimits(): Limits {
   const windows = new Map<string, { slots: number[]; expiresAt: number }>();
   const pauses = new Map<string, number>();
@@ -7,7 +8,7 @@ export function createLocalLimits(): Limits {
 
   return {
     reserve(scope, { name, count, windowMs }, maxWaitMs) {
-      const now = Date.now();
+      const now = performance.now();
       for (const [key, { expiresAt }] of windows) if (expiresAt <= now) windows.delete(key);
       const key = `${scope}:${name}`;
       const slots = windows.get(key)?.slots ?? [];
@@ -17,7 +18,7 @@ export function createLocalLimits(): Limits {
       return Promise.resolve({ granted, waitMs: slot - now });
     },
     pause(scope, durationMs) {
-      pauses.set(scope, Math.max(pauses.get(scope) ?? 0, Date.now() + durationMs));
+      pauses.set(scope, Math.max(pauses.get(scope) ?? 0, performance.now() + durationMs));
       return Promise.resolve();
     },
     // Every poll comes this way, so it is spared the cost of a general queue.

@@ -9,6 +9,7 @@ import type { Log } from '../core/log.js';
 import type { Ports } from '../http/index.js';
 import { platformEntry, SERVICES } from '../platforms/registry.js';
 import { createTerminal } from '../platforms/terminal/index.js';
+import { startWatchdog } from '../relay/progress.js';
 import { VERSION } from '../version.js';
 
 /** How long a stop waits for commands that are under way. */
@@ -71,10 +72,12 @@ async function serve(app: App, config: Config, { role }: RunOptions, stopped: Pr
       : (await import('../../commands/host.js')).createChatHost(app, config.maxFeedsPerChannel);
   let sweeping: Promise<void> | undefined;
   let ports: Ports | undefined;
+  const watchdog = startWatchdog(app);
   try {
+    await app.store.transaction(({ installation }) => installation.setFact('run', 'always'));
     if (config.httpPort ?? config.metricsPort) {
       const listening = host ? [...app.platforms.values()].filter(({ name }) => platformEntry(name).service) : [];
-      ports = await (await import('../http/index.js')).openPorts(config, app, listening);
+      ports = await (await import('../http/index.js')).openPorts(config, app, listening, watchdog);
     }
     if (role !== 'bot') {
       const context = { ...app, meter: ports?.meter, publicUrl: config.publicUrl };
@@ -92,7 +95,9 @@ async function serve(app: App, config: Config, { role }: RunOptions, stopped: Pr
     return 0;
   } finally {
     ports?.close();
-    await app.stop(() => Promise.all([sweeping, Promise.race([host?.settled(), sleep(COMMAND_GRACE_MS)])]));
+    await app.stop(() =>
+      Promise.all([sweeping, watchdog.ended, Promise.race([host?.settled(), sleep(COMMAND_GRACE_MS)])]),
+    );
   }
 }
 

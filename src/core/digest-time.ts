@@ -1,5 +1,6 @@
 import { Cron } from 'croner';
 import { closest, distance } from 'fastest-levenshtein';
+import type { ChannelSettings, Subscription } from './model.js';
 import { fold, oneLine } from './text.js';
 import { HOUR_MS, MINUTE_MS } from './time.js';
 
@@ -50,6 +51,16 @@ export function nextDigestAt(schedule: string, timezone: string, after: number):
   const run = new Cron(cronPattern(schedule), { timezone }).nextRun(new Date(after));
   if (!run) throw new Error(`The schedule "${schedule}" is never due.`);
   return run.getTime();
+}
+
+/** When the subscription's held items are next sent; null if it holds none back. */
+export function digestTime(
+  { options, flood }: Pick<Subscription, 'options' | 'flood'>,
+  { timezone }: ChannelSettings,
+  now: number,
+): number | null {
+  const schedule = options.digest ?? (flood?.isHourly ? 'hourly' : undefined);
+  return schedule === undefined ? null : nextDigestAt(schedule, timezone ?? 'UTC', now);
 }
 
 /** Today's names of zones that Intl lists under their former ones. */

@@ -50,8 +50,15 @@ export interface Plain {
   preview: boolean;
 }
 
+/** Options that only a platform understands. They travel with a message, and its adapter carries them out. */
+export interface PostOptions {
+  /** Names of forum tags. */
+  tags?: string[];
+  publish?: boolean;
+}
+
 /** What is said in a channel, before a platform escapes it and fits it to its limits. */
-export interface Message {
+export interface Message extends PostOptions {
   content: Card | Prose | Plain;
   /** One line, never empty, for a notification or the name of a forum post. */
   summary: string;
@@ -59,8 +66,6 @@ export interface Message {
   url?: string;
   /** The only ones that the message may ping. */
   mentions?: Mention[];
-  /** Names of Discord forum tags. */
-  tags?: string[];
 }
 
 export function paragraph(...spans: (string | Span[])[]): Block {

@@ -1,10 +1,19 @@
 import type { ChannelRef } from './chat.js';
 import type { FeedItem } from './feed.js';
 import type { Language } from './language.js';
-import type { Block, Mention, Message } from './message.js';
+import type { Block, Mention, Message, PostOptions } from './message.js';
 import type { Options } from './options.js';
-import type { SuspensionReason } from './platform.js';
+import type { HistoryRange, SuspensionReason } from './platform.js';
 import type { Feed } from './source.js';
+
+/** A run of polls that each brought a subscription more items than are posted singly. */
+export interface Flood {
+  since: number;
+  /** The `readAt` of the last such poll. */
+  lastAt: number;
+  /** Its items are held for an hourly digest. */
+  isHourly: boolean;
+}
 
 export interface Subscription {
   /** Also the short id that users see. */
@@ -17,6 +26,7 @@ export interface Subscription {
   /** Items passed over since the pause began. */
   skipped: number;
   digestAt: number | null;
+  flood?: Flood;
 }
 
 export interface Followed {
@@ -30,6 +40,9 @@ export interface ChannelSettings {
   timezone: string | null;
 }
 
+/** After a restore, the channel's history tells what was posted since the backup. Nothing is sent until it is read. */
+export type Recovery = { phase: 'reading'; range: HistoryRange } | { phase: 'read'; at: number };
+
 export interface Channel extends ChannelSettings {
   id: number;
   ref: ChannelRef;
@@ -39,6 +52,7 @@ export interface Channel extends ChannelSettings {
   /** Attempts that failed in a row. */
   failures: number;
   lastMessageId: string | null;
+  recovery: Recovery | null;
 }
 
 export interface Follower {
@@ -77,7 +91,7 @@ export type Alert = 'burst' | 'urgent';
 export interface Delivery {
   id: number;
   channelId: number;
-  /** Null after unsubscribing; the delivery then only keeps another feed from repeating its link. */
+  /** Null after unsubscribing; the delivery then only keeps another feed from repeating its story. */
   subscriptionId: number | null;
   feedId: number;
   itemNumber: number;
@@ -106,13 +120,10 @@ export interface ListLine {
 }
 
 /** One message of a burst or a digest. */
-export interface Listing {
+export interface Listing extends PostOptions {
   heading: string;
   lines: ListLine[];
   mentions?: Mention[];
-  tags?: string[];
-  /** Whether to crosspost it. */
-  publish?: boolean;
   plain?: boolean;
 }
 
@@ -124,11 +135,19 @@ export type Task =
   | { kind: 'list'; listId: number; subscriptionId?: number }
   | { kind: 'note'; message: Message };
 
+/** A channel's outbox has these lanes, each in order. A lane moves only when those before it are empty. */
+export const LANES = ['urgent', 'post', 'edit'] as const;
+export type Lane = (typeof LANES)[number];
+
 /** A task's place in its channel's outbox, and how far it has come. */
 export interface OutboxRow {
   id: number;
-  /** Lower goes first. What replaces the first row goes before it, and so before all the others. */
+  lane: Lane;
+  /** Lower goes first in its lane. What replaces the first row goes before it, and so before all the others. */
   priority: number;
+  /** While it is first, its lane waits until then. */
+  notBefore: number;
+  createdAt: number;
   key: string;
   task: Task;
   /** As composed for the first attempt, so that a later search looks for what was really sent. */

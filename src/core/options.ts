@@ -1,9 +1,9 @@
-import type { Mention } from './message.js';
+import type { Mention, PostOptions } from './message.js';
 
 export const STYLES = ['card', 'compact', 'link'] as const;
 export const UPDATE_MODES = ['edit', 'reply', 'ignore'] as const;
 
-export interface Options {
+export interface Options extends PostOptions {
   filter?: string;
   everyMs?: number;
   digest?: string;
@@ -13,6 +13,4 @@ export interface Options {
   template?: string;
   updates?: (typeof UPDATE_MODES)[number];
   name?: string;
-  tags?: string[];
-  publish?: boolean;
 }

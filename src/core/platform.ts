@@ -26,6 +26,8 @@ export type FindOutcome =
 /** One of the bot's own messages, as a reader sees it. */
 export interface PostedMessage {
   messageId: string;
+  /** By the platform's clock. */
+  postedAt: number;
   /** All its words, without the platform's markup and escapes. */
   text: string;
   /** Every address that it links to or shows, as it was given to `post`. */
@@ -61,6 +63,14 @@ export interface Sending {
   replyTo?: string;
   /** False once another worker may have taken the channel over. Asked as late as possible before a write. */
   isCurrent(): boolean;
+}
+
+/** Work that follows a post, such as a crosspost. */
+export interface FollowUp {
+  kind: string;
+  messageId: string;
+  /** That of the message. */
+  summary: string;
 }
 
 /** At most `count` calls in any `windowMs`, over all workers. Rates with one name share their allowance. */
@@ -105,8 +115,8 @@ export interface Platform {
   readHistory?(channelId: string, range: HistoryRange): Promise<HistoryOutcome>;
   /** Deletes one of the bot's own messages. */
   remove(channelId: string, messageId: string): Promise<ChangeOutcome>;
-  /** Crossposts from a Discord announcement channel. A message that is already published counts as posted. */
-  publish?(channelId: string, messageId: string): Promise<ChangeOutcome>;
+  /** Does work that the platform's entry asked for. It is safe to repeat: what is done already counts as posted. */
+  followUp?(channelId: string, work: FollowUp): Promise<ChangeOutcome>;
   /** Whether the bot could post in the channel now. It changes nothing, and so joins no channel. */
   probe(channelId: string): Promise<Access>;
   /** Checks the tokens and what they may do. */

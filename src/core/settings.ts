@@ -16,3 +16,10 @@ export function urlSetting(...schemes: string[]): z.ZodString {
       `must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
     );
 }
+
+/** How connections leave this machine. */
+export interface NetworkSettings {
+  proxy: ProxySettings;
+  /** Certificates of private CAs, as PEM. */
+  extraCa?: string;
+}

@@ -1,6 +1,7 @@
 import type { RelayContext, Meter } from '../relay/context.js';
 import type { Config } from '../config.js';
 import type { Platform } from '../core/platform.js';
+import type { Watchdog } from '../relay/progress.js';
 import { healthRoute } from './health.js';
 import { listen } from './server.js';
 
@@ -10,13 +11,18 @@ export interface Ports {
 }
 
 /** Opens HTTP_PORT and METRICS_PORT, where they are set. `listening` holds the platforms whose connection counts. */
-export async function openPorts(config: Config, context: RelayContext, listening: Platform[]): Promise<Ports> {
+export async function openPorts(
+  config: Config,
+  context: RelayContext,
+  listening: Platform[],
+  watchdog: Watchdog,
+): Promise<Ports> {
   const { httpHost: host, httpPort, metricsPort, publicUrl } = config;
   const closers: (() => void)[] = [];
   const ports: Ports = { close: () => closers.forEach((close) => close()) };
   try {
     if (httpPort) {
-      const routes = [healthRoute(context, listening)];
+      const routes = [healthRoute(context, listening, watchdog)];
       if (publicUrl) routes.push((await import('./callbacks.js')).callbackRoute(context));
       closers.push(await listen({ host, port: httpPort, setting: 'HTTP_PORT' }, routes, context.log));
     }

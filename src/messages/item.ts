@@ -1,10 +1,11 @@
-import { paragraph, type Card, type Message, type Span } from '../core/message.js';
+import { paragraph, type Card, type Message, type PostOptions, type Span } from '../core/message.js';
 import type { Channel, Followed, Story } from '../core/model.js';
 import { holdsSecret } from '../core/secrets.js';
 import { fillTemplate } from '../core/template.js';
 import { blocksText, cut, oneLine, spansText } from '../core/text.js';
 import { formatSize, formatTime } from '../locales/format.js';
 import { catalogue, type Catalogue } from '../locales/index.js';
+import { platformEntry } from '../platforms/registry.js';
 
 const MAX_HEADLINE_LENGTH = 150;
 
@@ -12,6 +13,12 @@ export type Audience = Pick<Channel, 'ref' | 'language' | 'timezone'>;
 
 export function feedName({ subscription, feed }: Followed): string {
   return subscription.options.name ?? (feed.info.title || new URL(feed.url).host);
+}
+
+/** What the platform's own options ask of a message with these feeds' items, or of a notice about them. */
+export function postOptions(feeds: Followed[], { ref }: Audience, message: 'items' | 'notice' = 'items'): PostOptions {
+  const subscriptions = feeds.map(({ subscription }) => subscription.options);
+  return platformEntry(ref.platform).postOptions?.(subscriptions, message) ?? {};
 }
 
 export function addressOf(story: Story): string | undefined {
@@ -76,7 +83,7 @@ function templated(template: string, story: Story, followed: Followed, audience:
     date: story.published === undefined ? '' : formatTime(story.published, audience),
     categories: story.categories.join(', '),
   };
-  return fillTemplate(template, values, audience.ref.platform === 'slack' ? 'bold' : 'italic');
+  return fillTemplate(template, values, platformEntry(audience.ref.platform).notation.star);
 }
 
 function content(story: Story, followed: Followed, audience: Audience, summary: string): Message['content'] {
@@ -101,6 +108,6 @@ export function itemMessage(story: Story, followed: Followed, audience: Audience
     content: content(story, followed, audience, summary),
     summary,
     url: addressOf(story),
-    tags: followed.subscription.options.tags,
+    ...postOptions([followed], audience),
   };
 }

@@ -1,9 +1,15 @@
+import { groupBy } from '../core/batches.js';
 import { paragraph, type Block, type Message, type Plain } from '../core/message.js';
-import type { Delivery, ListLine, Listing } from '../core/model.js';
-import { addressOf, headline } from './item.js';
+import type { Delivery, Followed, ListLine, Listing } from '../core/model.js';
+import { formatTime } from '../locales/format.js';
+import { catalogue } from '../locales/index.js';
+import { addressOf, feedName, headline, postOptions, type Audience } from './item.js';
 
 /** Leaves room for the part number, and for a title that grows when it is edited. */
 const RESERVE = ' (000/000) '.padEnd(160, 'x');
+
+/** A feed's share of a list. */
+export type Section = Followed & { deliveries: Delivery[] };
 
 export function lineOf({ id, story }: Delivery): ListLine {
   return { deliveryId: id, text: (story && headline(story)) || '…', url: story ? addressOf(story) : undefined };
@@ -23,7 +29,7 @@ function grouped(lines: ListLine[]): { name?: string; lines: ListLine[] }[] {
   return groups;
 }
 
-function asPlain({ heading, lines }: Listing): Plain {
+function asPlain(heading: string, lines: ListLine[]): Plain {
   const body = grouped(lines).flatMap(({ name, lines: members }) => [
     ...(name === undefined ? [] : [{ text: name }]),
     ...members.map(({ text, url }) => ({ text, url })),
@@ -31,7 +37,7 @@ function asPlain({ heading, lines }: Listing): Plain {
   return { kind: 'plain', lines: [{ text: heading }, ...body], preview: false };
 }
 
-function asBlocks({ heading, lines }: Listing): Block[] {
+function asBlocks(heading: string, lines: ListLine[]): Block[] {
   const title = (text: string): Block => paragraph([{ text, bold: true }]);
   const body = grouped(lines).flatMap(({ name, lines: members }): Block[] => [
     ...(name === undefined ? [] : [title(name)]),
@@ -41,24 +47,73 @@ function asBlocks({ heading, lines }: Listing): Block[] {
 }
 
 export function listMessage(listing: Listing): Message {
-  const { heading, mentions, tags, plain } = listing;
+  const { heading, lines, plain, ...extras } = listing;
   return {
-    content: plain ? asPlain(listing) : { kind: 'prose', blocks: asBlocks(listing) },
+    ...extras,
+    content: plain ? asPlain(heading, lines) : { kind: 'prose', blocks: asBlocks(heading, lines) },
     summary: heading,
-    mentions,
-    tags,
   };
 }
 
-/** Splits a listing into parts that each fit a message, dropping no line. Only the first part mentions anyone. */
-export function splitListing(listing: Listing, fits: (message: Message) => boolean): Listing[] {
-  const parts: ListLine[][] = [];
-  for (const line of listing.lines) {
-    const last = parts.at(-1);
-    if (last && fits(listMessage({ ...listing, heading: listing.heading + RESERVE, lines: [...last, line] })))
-      last.push(line);
-    else parts.push([line]);
-  }
+function linesByFeed(sections: Section[]): ListLine[] {
+  const namesakes = groupBy(sections, feedName);
+  return sections.flatMap((section) => {
+    const name = feedName(section);
+    const group = namesakes.get(name)?.length === 1 ? name : `${name} (${section.subscription.id})`;
+    return section.deliveries.map((delivery) => ({ ...lineOf(delivery), group }));
+  });
+}
+
+/** Whom a list mentions, of the sections that are `mentioning`, and what else its feeds' options ask for. */
+function extrasOf(sections: Section[], mentioning: Section[], audience: Audience): Omit<Listing, 'heading' | 'lines'> {
+  const mentions = mentioning.flatMap(({ subscription }) => subscription.options.mention ?? []);
+  const distinct = new Map(mentions.map((mention) => [`${mention.kind}:${mention.id}`, mention]));
+  return {
+    mentions: distinct.size > 0 ? [...distinct.values()] : undefined,
+    ...postOptions(sections, audience),
+  };
+}
+
+/** Items that would be too many as posts. */
+export function backlogListing(sections: Section[], audience: Audience): Listing {
+  const { burst, backlog } = catalogue(audience.language).post;
+  const [only] = sections.length === 1 ? sections : [];
+  const lines = only ? only.deliveries.map(lineOf) : linesByFeed(sections);
+  const mentioning = sections.filter(({ deliveries }) => deliveries.some(({ alert }) => alert));
+  const heading = only ? burst(lines.length, feedName(only)) : backlog(lines.length, sections.length);
+  return { heading, lines, ...extrasOf(sections, mentioning, audience) };
+}
+
+/** A digest ends with those of the `followed` feeds that are failing. */
+export function digestListing(sections: Section[], followed: Followed[], audience: Audience, now: number): Listing {
+  const words = catalogue(audience.language);
+  const items = linesByFeed(sections);
+  const failing = followed.flatMap((one): ListLine[] => {
+    const problem = one.feed.state.failure?.problem;
+    if (!problem || one.subscription.paused) return [];
+    return [{ group: words.post.failingFeeds, text: `${feedName(one)}: ${words.problem(problem)}` }];
+  });
+  // With `urgent`, a mention is for its matches alone, and those never wait for a digest.
+  const mentioning = sections.filter(({ subscription }) => subscription.options.urgent === undefined);
+  const heading = words.post.digest(items.length, formatTime(now, audience));
+  return { heading, lines: [...items, ...failing], ...extrasOf(sections, mentioning, audience) };
+}
+
+/** How many of the listing's first lines fit in one message; at least one. */
+export function linesThatFit(listing: Listing, fits: (message: Message) => boolean): number {
+  const { heading, lines } = listing;
+  const fit = (count: number): boolean =>
+    count <= lines.length &&
+    fits(listMessage({ ...listing, heading: heading + RESERVE, lines: lines.slice(0, count) }));
+  let step = 1;
+  while (fit(2 * step)) step *= 2;
+  let count = step;
+  while ((step >>= 1) > 0) if (fit(count + step)) count += step;
+  return count;
+}
+
+/** The messages of one listing. Only the first mentions anyone. */
+export function numberedParts(listing: Listing, parts: ListLine[][]): Listing[] {
   return parts.map((lines, index) => ({
     ...listing,
     heading: parts.length > 1 ? `${listing.heading} (${index + 1}/${parts.length})` : listing.heading,

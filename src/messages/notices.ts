@@ -1,8 +1,8 @@
 import { paragraph, type Message, type Span } from '../core/message.js';
-import type { ChannelSettings, Story } from '../core/model.js';
+import type { ChannelSettings, Followed, Story } from '../core/model.js';
 import { cut, oneLine, spansText } from '../core/text.js';
 import { catalogue } from '../locales/index.js';
-import { addressOf, headline } from './item.js';
+import { addressOf, feedName, headline, postOptions, type Audience } from './item.js';
 
 const MAX_SUMMARY_LENGTH = 150;
 
@@ -19,4 +19,11 @@ export function setAsideNotice(subscriptionId: number, { language }: ChannelSett
 export function urgentNotice(story: Story, { language }: ChannelSettings): Message {
   const label = { text: `🔔 ${catalogue(language).post.urgent}: `, bold: true };
   return notice([label, { text: headline(story), url: addressOf(story) }]);
+}
+
+export function hourlyNotice(followed: Followed, audience: Audience): Message {
+  return {
+    ...notice(catalogue(audience.language).post.hourly(feedName(followed))),
+    ...postOptions([followed], audience, 'notice'),
+  };
 }

@@ -1,10 +1,12 @@
 import type { z } from 'zod';
 import type { CommandSet } from '../core/chat.js';
 import type { Log } from '../core/log.js';
+import type { PostOptions } from '../core/message.js';
 import type { Notation } from '../core/notation.js';
 import type { OptionTable } from '../core/option-entry.js';
+import type { Options } from '../core/options.js';
 import type { Platform, PlatformName } from '../core/platform.js';
-import type { ProxySettings } from '../core/settings.js';
+import type { NetworkSettings } from '../core/settings.js';
 
 /** The values of a service's environment variables. */
 export type ServiceSettings = Partial<Record<string, string>>;
@@ -17,7 +19,7 @@ export interface Service {
   /** Those of them that turn it on. It needs them all. */
   tokens: readonly string[];
   /** Imports the adapter, so that an SDK is loaded only when its tokens are set. */
-  create(settings: ServiceSettings, proxy: ProxySettings, log: Log): Promise<Platform>;
+  create(settings: ServiceSettings, network: NetworkSettings, log: Log): Promise<Platform>;
   /** What `feedhorn doctor` needs beside the adapter's own `diagnose` and `probe`. */
   doctor: {
     requestsPerProbe: number;
@@ -36,4 +38,8 @@ export interface PlatformEntry {
   hasChannelOption?: boolean;
   /** The options that only this platform has. */
   options: Partial<OptionTable>;
+  /** What those options ask of a message with items of these subscriptions, or of a notice about one. */
+  postOptions?(subscriptions: Options[], message: 'items' | 'notice'): PostOptions;
+  /** The kinds of work that follow a post. The adapter's `followUp` does them. */
+  followUps?(options: PostOptions): string[];
 }

@@ -1,6 +1,6 @@
+import { digestTime } from '../core/digest-time.js';
 import type { ChannelSettings } from '../core/model.js';
 import type { Scope } from './scope.js';
-import { digestTime } from './subscriptions.js';
 
 const DEFAULTS: ChannelSettings = { language: 'en', timezone: null };
 
@@ -18,7 +18,7 @@ export function changeChannelSettings(changes: Partial<ChannelSettings>, scope: 
     const now = relay.now();
     for (const { subscription } of await subscriptions.ofChannel(channel.id)) {
       if (subscription.digestAt === null || subscription.digestAt <= now) continue;
-      await subscriptions.save({ ...subscription, digestAt: digestTime(subscription.options, channel, now) });
+      await subscriptions.save({ ...subscription, digestAt: digestTime(subscription, channel, now) });
     }
     return channel;
   });

@@ -1,3 +1,4 @@
+import { digestTime } from '../core/digest-time.js';
 import type { FeedDocument, FoundFeed } from '../core/fetch.js';
 import type { Channel, Followed } from '../core/model.js';
 import type { Options } from '../core/options.js';
@@ -11,7 +12,7 @@ import { checkRequired, hasQuery } from './options.js';
 import { commitPoll, feedInfo, pushTerms } from './polls/commit.js';
 import { saveSeenItems } from './polls/seen-items.js';
 import { reserveFetch, type Scope } from './scope.js';
-import { changeOptions, channelFeeds, digestTime, refreshDemand } from './subscriptions.js';
+import { changeOptions, channelFeeds, refreshDemand } from './subscriptions.js';
 
 export interface SubscribeRequest {
   typedUrl: string;
@@ -68,7 +69,7 @@ export async function follow(found: FoundFeed, request: SubscribeRequest, scope:
       if (actor.maxFeeds < Infinity && (await queries.subscriptions.count(channel.id)) >= actor.maxFeeds) {
         throw new ChannelFull();
       }
-      const digestAt = digestTime(options, channel, relay.now());
+      const digestAt = digestTime({ options }, channel, relay.now());
       const fields = { channelId: channel.id, feedId: feed.id, typedUrl, options, paused, skipped: 0, digestAt };
       const subscription = await queries.subscriptions.add(fields);
       return { subscription, feed: isFirst ? feed : await refreshDemand(queries, feed, relay), isNew: true, channels };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ChannelRef } from '../core/chat.js';
-import { nextDigestAt } from '../core/digest-time.js';
-import type { Channel, ChannelSettings, Followed, Subscription } from '../core/model.js';
+import { digestTime } from '../core/digest-time.js';
+import type { Channel, Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { nextPollAfter } from '../core/schedule.js';
@@ -17,10 +17,6 @@ type Locked = Followed & { channel: Channel };
 export async function channelFeeds(ref: ChannelRef, { channels, subscriptions }: Store): Promise<Followed[]> {
   const channel = await channels.find(ref);
   return channel ? subscriptions.ofChannel(channel.id) : [];
-}
-
-export function digestTime({ digest }: Options, { timezone }: ChannelSettings, now: number): number | null {
-  return digest === undefined ? null : nextDigestAt(digest, timezone ?? 'UTC', now);
 }
 
 export async function removeFeed({ feeds, pushes }: Queries, id: number): Promise<void> {
@@ -60,7 +56,8 @@ async function applyOptions(
   context: RelayContext,
 ): Promise<Followed> {
   const now = context.now();
-  const digestAt = options.digest === before.options.digest ? before.digestAt : digestTime(options, channel, now);
+  const digestAt =
+    options.digest === before.options.digest ? before.digestAt : digestTime({ ...before, options }, channel, now);
   const subscription: Subscription = { ...before, options, digestAt };
   await queries.subscriptions.save(subscription);
   if (digestAt === null) {

@@ -17,5 +17,5 @@ export async function escalate(
   if (told.alert === 'urgent' || !options.mention) return [];
   await queries.deliveries.change([told.id], { alert: 'urgent' });
   const message = { ...urgentNotice(story, settings), mentions: options.mention };
-  return [{ channelId, task: { kind: 'reply', deliveryId: told.id, subscriptionId, message } }];
+  return [{ channelId, lane: 'urgent', task: { kind: 'reply', deliveryId: told.id, subscriptionId, message } }];
 }

@@ -5,20 +5,19 @@ import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import Sqlite from 'better-sqlite3';
 import { Fault } from '../core/fault.js';
+import { BACKUP_APPLICATION_ID } from './restore-mark.js';
 import { openForReading } from './sqlite.js';
 
-/** Marks a backup in SQLite's file header: https://www.sqlite.org/fileformat.html#the_database_header */
-const APPLICATION_ID = 0x4664_486e;
 const HEADER = { bytes: 100, applicationIdAt: 68, writeVersionAt: 18, withoutLog: 1 };
 const LIVE_SUFFIXES = ['', '-wal', '-shm', '-journal', '.lock'];
 
-/** A restored backup keeps its mark, but has a write-ahead log from the moment that Feedhorn opens it. */
+/** A restored backup has a write-ahead log from the moment that Feedhorn opens it. */
 async function isUnusedBackup(path: string): Promise<boolean> {
   if (!(await stat(path)).isFile()) return false;
   const header = await buffer(createReadStream(path, { end: HEADER.bytes - 1 }));
   return (
     header.length === HEADER.bytes &&
-    header.readUInt32BE(HEADER.applicationIdAt) === APPLICATION_ID &&
+    header.readUInt32BE(HEADER.applicationIdAt) === BACKUP_APPLICATION_ID &&
     header[HEADER.writeVersionAt] === HEADER.withoutLog
   );
 }
@@ -49,7 +48,7 @@ function copy(source: string, into: string): void {
   }
   const copied = new Sqlite(into);
   try {
-    copied.exec(`pragma journal_mode = off; pragma application_id = ${APPLICATION_ID}`);
+    copied.exec(`pragma journal_mode = off; pragma application_id = ${BACKUP_APPLICATION_ID}`);
   } finally {
     copied.close();
   }
@@ -60,20 +59,25 @@ async function flush(path: string, flags: 'r' | 'r+'): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-/** Copies the SQLite database at `source`. The copy gets its name only once it is whole and on the disk. */
-export async function writeBackup(source: string, file: string): Promise<{ bytes: number; hasReplaced: boolean }> {
-  const target = await resolveTarget(source, file);
-  const hasReplaced = existsSync(target);
+/** Writes a copy of the SQLite database at `source`, which gets its name only once it is whole and on the disk. */
+export async function copyDatabase(source: string, target: string, beforeNaming?: () => Promise<void>): Promise<void> {
   const partial = `${target}.${randomBytes(4).toString('hex')}.partial`;
   await writeFile(partial, '', { flag: 'wx', mode: 0o600 });
   try {
     copy(source, partial);
     await flush(partial, 'r+');
+    await beforeNaming?.();
     await rename(partial, target);
   } finally {
     await rm(partial, { force: true });
   }
   // Windows cannot flush a folder.
   if (process.platform !== 'win32') await flush(dirname(target), 'r');
+}
+
+export async function writeBackup(source: string, file: string): Promise<{ bytes: number; hasReplaced: boolean }> {
+  const target = await resolveTarget(source, file);
+  const hasReplaced = existsSync(target);
+  await copyDatabase(source, target);
   return { bytes: (await stat(target)).size, hasReplaced };
 }

@@ -3,15 +3,19 @@ import type { Log } from '../core/log.js';
 import type { Connection } from './connection.js';
 import { checkedVersion, FORMAT_VERSION, migrate } from './migrations/index.js';
 import { ChannelQueries } from './queries/channels.js';
-import { CrosspostQueries } from './queries/crossposts.js';
+import { ClockQueries } from './queries/clock.js';
+import { FollowUpQueries } from './queries/follow-ups.js';
 import { DeliveryQueries } from './queries/deliveries.js';
 import { FeedQueries } from './queries/feeds.js';
 import { HostQueries } from './queries/hosts.js';
+import { InstallationQueries } from './queries/installation.js';
 import { ItemQueries } from './queries/items.js';
 import { ListQueries } from './queries/lists.js';
 import { OutboxQueries } from './queries/outbox.js';
 import { PushQueries } from './queries/pushes.js';
+import { RecoveredQueries } from './queries/recovered.js';
 import { SubscriptionQueries } from './queries/subscriptions.js';
+import { noticeRestore } from './restore-mark.js';
 import type { Database } from './schema.js';
 
 /**
@@ -27,8 +31,11 @@ export interface Queries {
   deliveries: DeliveryQueries;
   lists: ListQueries;
   outbox: OutboxQueries;
-  crossposts: CrosspostQueries;
+  followUps: FollowUpQueries;
   pushes: PushQueries;
+  clock: ClockQueries;
+  recovered: RecoveredQueries;
+  installation: InstallationQueries;
 }
 
 export interface Store extends Queries {
@@ -52,8 +59,11 @@ function queries(db: Database): Queries {
     deliveries: new DeliveryQueries(db),
     lists: new ListQueries(db),
     outbox: new OutboxQueries(db),
-    crossposts: new CrosspostQueries(db),
+    followUps: new FollowUpQueries(db),
     pushes: new PushQueries(db),
+    clock: new ClockQueries(db),
+    recovered: new RecoveredQueries(db),
+    installation: new InstallationQueries(db),
   };
 }
 
@@ -70,6 +80,7 @@ export async function openStore(settings: StoreSettings, log: Log): Promise<Stor
     const version = await checkedVersion(connection.db, connection.kind);
     await connection.prepare();
     if (version < FORMAT_VERSION) await migrate(connection.db, connection.kind);
+    await noticeRestore(connection, log);
     return {
       ...queries(connection.db),
       connection,

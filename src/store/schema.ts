@@ -49,10 +49,16 @@ export interface ChannelsTable {
   last_message_id: string | null;
   /** Whether there is something to send, or a suspension to probe. */
   pending: Generated<number>;
+  /** Nothing is sent before then, because the platform asked for a pause or a send has failed. */
   ready_at: Generated<number>;
+  /** When the first of its outbox's lanes can move. */
+  due_at: Generated<number>;
   /** The one sender that may work on the channel, and until when. */
   holder: string | null;
   held_until: Generated<number>;
+  /** When a sender last took the channel, by its own clock. */
+  leased_at: Generated<number>;
+  recovery: string | null;
 }
 
 export interface SubscriptionsTable {
@@ -66,6 +72,7 @@ export interface SubscriptionsTable {
   paused: Generated<number>;
   skipped: Generated<number>;
   digest_at: number | null;
+  flood: string | null;
 }
 
 export interface EntriesTable {
@@ -90,7 +97,10 @@ export interface EntriesTable {
 export interface OutboxTable {
   id: Generated<number>;
   channel_id: number;
+  /** The position in `LANES`. */
+  lane: number;
   priority: number;
+  not_before: Generated<number>;
   key: string;
   kind: Task['kind'];
   subscription_id: number | null;
@@ -126,9 +136,35 @@ export interface Schema {
   entries: EntriesTable;
   lists: { id: Generated<number>; channel_id: number; listing: string };
   outbox: OutboxTable;
-  crossposts: { id: Generated<number>; channel_id: number; message_id: string; due_at: number };
+  /** Follow-up work of any kind. */
+  crossposts: {
+    id: Generated<number>;
+    channel_id: number;
+    kind: string;
+    message_id: string;
+    summary: string;
+    due_at: number;
+  };
   pushes: PushesTable;
+  recovered: { channel_id: number; message_id: string; message: string };
+  installation: { name: string; value: string };
 }
 
 export type Database = Kysely<Schema>;
 export type DatabaseKind = 'sqlite' | 'postgres';
+
+export const TABLES: Record<keyof Schema, true> = {
+  migrations: true,
+  feeds: true,
+  items: true,
+  hosts: true,
+  channels: true,
+  subscriptions: true,
+  entries: true,
+  lists: true,
+  outbox: true,
+  crossposts: true,
+  pushes: true,
+  recovered: true,
+  installation: true,
+};

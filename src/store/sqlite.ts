@@ -37,6 +37,21 @@ export function openForReading(path: string): Sqlite.Database {
   return new Sqlite(path, { fileMustExist: true, readonly: hasLog(path), timeout: BUSY_TIMEOUT_MS });
 }
 
+/**
+ * Every process that has the database open holds a shared lock on its file, even while idle. The exclusive one
+ * therefore finds any bot, also one with Redis, which takes no run lock, and keeps all others out until `close`.
+ */
+export function openAlone(path: string): Sqlite.Database {
+  const sqlite = new Sqlite(path, { fileMustExist: true, timeout: 0 });
+  try {
+    return sqlite.exec('pragma locking_mode = exclusive; begin exclusive');
+  } catch (error) {
+    sqlite.close();
+    if (!isBusy(error)) throw error;
+    throw new Fault('Feedhorn, or another program, is running on the SQLite database. Stop it, workers too, first.');
+  }
+}
+
 function cachingStatements(sqlite: Sqlite.Database): SqliteDatabase {
   const statements = new Map<string, Sqlite.Statement>();
   return {

@@ -1,28 +1,13 @@
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { Fault } from '../core/fault.js';
 import type { Connection } from './connection.js';
 import { checkedVersion, FORMAT_VERSION, migrate } from './migrations/index.js';
 import type { Database } from './schema.js';
 import { dataTables, jsonBatches, type Table } from './sqlite-tables.js';
-import { isBusy, queryBuilder } from './sqlite.js';
+import { openAlone, queryBuilder } from './sqlite.js';
 
 type OnCopied = (table: string, rows: number) => void;
-
-/**
- * Every process that has the database open holds a shared lock on its file, even while idle. The exclusive one
- * therefore finds any bot, also one with Redis, which takes no run lock, and keeps all others out until `close`.
- */
-function openAlone(path: string): Sqlite.Database {
-  const sqlite = new Sqlite(path, { fileMustExist: true, timeout: 0 });
-  try {
-    return sqlite.exec('pragma locking_mode = exclusive; begin exclusive');
-  } catch (error) {
-    sqlite.close();
-    if (!isBusy(error)) throw error;
-    throw new Fault('Feedhorn, or another program, is running on the SQLite database. Stop it, workers too, first.');
-  }
-}
 
 async function refuseUnlessEmpty(db: Database): Promise<void> {
   const tables = await sql<{ name: string }>`select tablename as name from pg_tables

@@ -6,12 +6,16 @@ import type { Config } from '../../config.js';
 import type { Log } from '../../core/log.js';
 import type { Channel } from '../../core/model.js';
 import type { Finding } from '../../core/platform.js';
-import { PLATFORM_NAMES } from '../../platforms/registry.js';
+import { PLATFORM_NAMES, PLATFORMS } from '../../platforms/registry.js';
+import { findStall, type Patience } from '../../relay/progress.js';
 import { checkedVersion, FORMAT_VERSION } from '../../store/migrations/index.js';
 import { ChannelQueries } from '../../store/queries/channels.js';
+import { InstallationQueries } from '../../store/queries/installation.js';
 import { SubscriptionQueries } from '../../store/queries/subscriptions.js';
 import type { Database, DatabaseKind } from '../../store/schema.js';
 
+/** Shorter than the bot's own, so it looks only at work that is later than any fetch can make it. */
+const PATIENCE: Patience = { overdueMs: 40_000, stillMs: 8000, lookEveryMs: 500 };
 const MIN_FREE_MEGABYTES = 50;
 /** Two machines that are each this far from the database's clock still agree on who may send. */
 const MAX_CLOCK_GAP_MS = 250;
@@ -19,7 +23,19 @@ const MAX_CLOCK_GAP_MS = 250;
 /** Reports as it goes, and returns the channels that follow a feed. */
 type Check = AsyncGenerator<Finding, Channel[]>;
 
-async function* checkContents(db: Database, kind: DatabaseKind, place: string): Check {
+async function checkProgress(db: Database, { services }: Config): Promise<Finding> {
+  const installation = new InstallationQueries(db);
+  if ((await installation.fact('run')) !== 'always')
+    return { level: 'note', text: 'Due work waits for the next "feedhorn run".' };
+  const platforms = PLATFORMS.filter(({ name, service }) => !service || name in services).map(({ name }) => name);
+  const stall = await findStall({ store: { installation }, platforms, now: Date.now }, PATIENCE);
+  if (!stall) return { level: 'ok', text: 'Due work is being done.' };
+  const counts = Object.entries(stall).map(([kind, count]) => `${kind}: ${count}`);
+  const advice = 'If Feedhorn is stopped, start it. If not, see its log, and check that a worker runs.';
+  return { level: 'problem', text: `Overdue work is not being done (${counts.join(', ')}). ${advice}` };
+}
+
+async function* checkContents(db: Database, kind: DatabaseKind, place: string, config: Config): Check {
   const version = await checkedVersion(db, kind);
   if (version < FORMAT_VERSION) {
     const plan = version === 0 ? 'sets it up' : 'upgrades its format; check its channels after that';
@@ -36,6 +52,7 @@ async function* checkContents(db: Database, kind: DatabaseKind, place: string): 
     }
   }
   yield { level: 'ok', text: `${place} can be read. Subscriptions: ${total}. Channels: ${subscribed.length}.` };
+  if (total > 0) yield await checkProgress(db, config);
   return subscribed;
 }
 
@@ -60,9 +77,9 @@ async function* checkDisk(path: string): AsyncGenerator<Finding> {
   }
 }
 
-async function* checkSqlite(dataDir: string): Check {
+async function* checkSqlite(config: Config): Check {
   const { openForReading, queryBuilder, sqlitePath } = await import('../../store/sqlite.js');
-  const path = resolve(sqlitePath(dataDir));
+  const path = resolve(sqlitePath(config.dataDir));
   yield* checkDisk(path);
   if (!existsSync(path)) {
     yield { level: 'note', text: `There is no database yet. The first start creates ${path}.` };
@@ -73,7 +90,7 @@ async function* checkSqlite(dataDir: string): Check {
     if (sqlite.pragma('quick_check(1)', { simple: true }) !== 'ok') {
       yield { level: 'problem', text: `${path} is damaged. Restore a backup.` };
     }
-    return yield* checkContents(queryBuilder(sqlite), 'sqlite', `The SQLite database ${path}`);
+    return yield* checkContents(queryBuilder(sqlite), 'sqlite', `The SQLite database ${path}`, config);
   } finally {
     sqlite.close();
   }
@@ -96,10 +113,10 @@ async function* checkServer(db: Database): AsyncGenerator<Finding> {
   }
 }
 
-async function* checkPostgres(url: string, log: Log): Check {
+async function* checkPostgres(url: string, config: Config, log: Log): Check {
   const connection = (await import('../../store/postgres.js')).connectPostgres(url, log);
   try {
-    const channels = yield* checkContents(connection.db, 'postgres', 'The PostgreSQL database');
+    const channels = yield* checkContents(connection.db, 'postgres', 'The PostgreSQL database', config);
     yield* checkServer(connection.db);
     return channels;
   } finally {
@@ -107,6 +124,6 @@ async function* checkPostgres(url: string, log: Log): Check {
   }
 }
 
-export function checkDatabase({ dataDir, databaseUrl }: Config, log: Log): Check {
-  return databaseUrl === undefined ? checkSqlite(dataDir) : checkPostgres(databaseUrl, log);
+export function checkDatabase(config: Config, log: Log): Check {
+  return config.databaseUrl === undefined ? checkSqlite(config) : checkPostgres(config.databaseUrl, config, log);
 }

@@ -152,6 +152,8 @@ export const commands: typeof english = {
     failed: (items) => `${items} fehlgeschlagen`,
   },
   status: {
+    overdue: say`⚠️ Diese Prüfung ist überfällig. Bleibt das so, sollte der Betreiber [[feedhorn doctor]] ausführen.`,
+    hourly: say`Der Feed ist so aktiv, dass seine Einträge stündlich gepostet werden, bis es ruhiger wird.`,
     posts: (waiting, held, failed) =>
       say`Posts: ${waiting} ausstehend, ${held} für die Zusammenfassung vorgemerkt, ${failed} fehlgeschlagen`,
     setAside: (item, reason) => say`Aussortiert: ${item} (${reason})`,

@@ -30,6 +30,9 @@ function suspension(suspension: SuspensionReason): Span[] {
 export const posts: typeof english = {
   suspension,
   post: {
+    backlog: (items: number, feeds: number) => `${items} neue Einträge aus ${feeds} Feeds`,
+    hourly: (feed: string) =>
+      say`**${feed}** liefert seit einer Stunde bei jeder Prüfung eine lange Liste. Ich poste die Einträge stündlich, bis es ruhiger wird; dringende kommen weiterhin sofort.`,
     open: 'Öffnen',
     audio: 'Audio',
     video: 'Video',

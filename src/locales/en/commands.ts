@@ -156,6 +156,8 @@ export const commands = {
     failed: (items: number) => `${items} failed`,
   },
   status: {
+    overdue: say`⚠️ This check is overdue. If it stays so, the operator should run [[feedhorn doctor]].`,
+    hourly: say`It is so busy that its items are posted hourly until it calms down.`,
     posts: (waiting: number, held: number, failed: number) =>
       say`Posts: ${waiting} waiting, ${held} held for the digest, ${failed} failed`,
     setAside: (item: Span[], reason: string) => say`Set aside: ${item} (${reason})`,

@@ -29,6 +29,9 @@ function suspension(suspension: SuspensionReason): Span[] {
 export const posts = {
   suspension,
   post: {
+    backlog: (items: number, feeds: number) => `${count(items, 'new item')} from ${count(feeds, 'feed')}`,
+    hourly: (feed: string) =>
+      say`**${feed}** has brought a long list at every check for an hour. I'll post its items hourly until it calms down; urgent ones still come at once.`,
     open: 'Open',
     audio: 'Audio',
     video: 'Video',

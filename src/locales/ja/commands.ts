@@ -152,6 +152,8 @@ export const commands: typeof english = {
     failed: (items) => `失敗${items}件`,
   },
   status: {
+    overdue: say`⚠️ 確認が予定より遅れています。続く場合は、運用者が [[feedhorn doctor]] を実行してください。`,
+    hourly: say`記事が非常に多いため、落ち着くまで1時間ごとにまとめて投稿します。`,
     posts: (waiting, held, failed) => say`投稿状況：投稿待ち${waiting}件、ダイジェスト待ち${held}件、失敗${failed}件`,
     setAside: (item, reason) => say`投稿を見送った記事：${item}（${reason}）`,
     suspended: (waiting) => say`問題が解消すると、自動的に投稿を再開します。投稿待ちの記事は${waiting}件です。`,

@@ -29,6 +29,9 @@ function suspension(suspension: SuspensionReason): Span[] {
 export const posts: typeof english = {
   suspension,
   post: {
+    backlog: (items: number, feeds: number) => `${feeds}件のフィードから新着${items}件`,
+    hourly: (feed: string) =>
+      say`**${feed}** は1時間にわたり、確認のたびに大量の記事を配信しています。落ち着くまでは1時間ごとにまとめて投稿します。緊急の記事はすぐに届きます。`,
     open: '開く',
     audio: '音声',
     video: '動画',

@@ -148,6 +148,8 @@ export const commands: typeof english = {
     failed: (items) => `실패 ${items}개`,
   },
   status: {
+    overdue: say`⚠️ 확인이 예정보다 늦어지고 있습니다. 계속되면 운영자가 [[feedhorn doctor]] 명령을 실행해야 합니다.`,
+    hourly: say`글이 너무 많아 잠잠해질 때까지 한 시간마다 모아서 게시합니다.`,
     posts: (waiting, held, failed) =>
       say`게시 현황: 게시 대기 ${waiting}개, 다이제스트 대기 ${held}개, 실패 ${failed}개`,
     setAside: (item, reason) => say`게시하지 못한 글: ${item} (${reason})`,

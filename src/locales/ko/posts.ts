@@ -29,6 +29,9 @@ function suspension(suspension: SuspensionReason): Span[] {
 export const posts: typeof english = {
   suspension,
   post: {
+    backlog: (items: number, feeds: number) => `피드 ${feeds}개의 새 글 ${items}개`,
+    hourly: (feed: string) =>
+      say`**${feed}** 피드가 한 시간째 확인할 때마다 많은 글을 올리고 있습니다. 잠잠해질 때까지 한 시간마다 모아서 게시합니다. 긴급한 글은 계속 바로 게시합니다.`,
     open: '열기',
     audio: '오디오',
     video: '동영상',

@@ -21,8 +21,8 @@ export const discord = {
     title: 'Discord',
     settings,
     tokens: ['DISCORD_TOKEN'],
-    async create(values: z.infer<typeof settings>, proxy, log) {
-      const own = { token: values.DISCORD_TOKEN, apiUrl: values.DISCORD_API_URL, proxy };
+    async create(values: z.infer<typeof settings>, network, log) {
+      const own = { token: values.DISCORD_TOKEN, apiUrl: values.DISCORD_API_URL, ...network };
       return (await import('./index.js')).createDiscord(own, log);
     },
     // The channel, its parent, the server and the bot's roles in it.
@@ -31,4 +31,9 @@ export const discord = {
   // Nobody can type in a forum.
   hasChannelOption: true,
   options,
+  postOptions: (subscriptions, message) => ({
+    tags: [...new Set(subscriptions.flatMap(({ tags = [] }) => tags))],
+    publish: message === 'items' && subscriptions.every(({ publish }) => publish),
+  }),
+  followUps: ({ publish }) => (publish ? ['crosspost'] : []),
 } satisfies PlatformEntry;

@@ -42,7 +42,7 @@ export function createDiscord(settings: DiscordSettings, log: Log): Platform {
     find: (sending, message) => finder.find(sending, message),
     readHistory: (channelId, range) => readHistory(api, directory, channelId, range),
     remove: (channelId, messageId) => sender.remove(channelId, messageId),
-    publish: (channelId, messageId) => sender.publish(channelId, messageId),
+    followUp: (channelId, { messageId }) => sender.publish(channelId, messageId),
     probe: (channelId) => directory.probe(channelId),
     diagnose: () => diagnose(api),
   };

@@ -1,7 +1,7 @@
 import { EmbedType, MessageType, type APIEmbed } from 'discord-api-types/v10';
 import type { PostedMessage } from '../../core/platform.js';
 import { restoreLookalikes, ZERO_WIDTH_SPACE } from './escape.js';
-import { writePlace } from './ids.js';
+import { timeOf, writePlace } from './ids.js';
 import type { Body } from './render.js';
 
 /** The fields of a message in the history that the bot reads. */
@@ -74,6 +74,7 @@ export function readPosted(stored: Stored, threadId?: string): PostedMessage {
   const replyTo = answered ?? (stored.id === threadId ? undefined : threadId);
   return {
     messageId: writePlace({ threadId, messageId: stored.id }),
+    postedAt: timeOf(stored.id),
     text: lines.filter(Boolean).join('\n').replaceAll(ZERO_WIDTH_SPACE, '').trim(),
     links: [...new Set(links.flatMap((link) => [link, link.replace(ENCODED_MARKS, decodeURIComponent)]))],
     ...(replyTo && { replyTo: writePlace({ threadId, messageId: replyTo }) }),

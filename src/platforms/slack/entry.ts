@@ -24,9 +24,9 @@ export const slack = {
     title: 'Slack',
     settings,
     tokens: ['SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN'],
-    async create(values: z.infer<typeof settings>, proxy, log) {
+    async create(values: z.infer<typeof settings>, network, log) {
       const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = values;
-      const own = { botToken, appToken, apiUrl, proxy };
+      const own = { botToken, appToken, apiUrl, ...network };
       return (await import('./index.js')).createSlack(own, log);
     },
     doctor: {

@@ -62,5 +62,12 @@ export function readPosted(message: SlackMessage): PostedMessage {
   const { ts = '', thread_ts: thread, blocks } = message;
   const links: string[] = [];
   const text = readElement(blocks?.length ? { elements: blocks } : { type: 'mrkdwn', text: message.text }, links);
-  return { messageId: ts, text: text.trim(), links, key: keyOf(message), replyTo: thread === ts ? undefined : thread };
+  return {
+    messageId: ts,
+    postedAt: Math.round(Number(ts) * 1000),
+    text: text.trim(),
+    links,
+    key: keyOf(message),
+    replyTo: thread === ts ? undefined : thread,
+  };
 }

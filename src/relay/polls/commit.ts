@@ -87,8 +87,8 @@ export async function commitPoll(
   const followers = await lockFollowers(queries, feed.id);
   const outgoing = notices(notice, feed, followers).concat(
     await outageNotices(queries, outage, feed, followers),
-    news ? await createDeliveries(queries, feed, news.added, followers, now) : [],
-    news ? await applyUpdates(queries, feed, news.updated, followers, now) : [],
+    news ? await createDeliveries(queries, feed, news.added, followers, before.readAt) : [],
+    news ? await applyUpdates(queries, feed, news.updated, followers) : [],
   );
   await queries.outbox.add(outgoing, now);
   if (news) await queries.deliveries.expireItems(feed.id, news.forgotten, now);

@@ -1,55 +1,120 @@
 import { inBatches } from '../../core/batches.js';
-import type { Delivery, Follower } from '../../core/model.js';
+import { digestTime } from '../../core/digest-time.js';
+import { floodAfterPoll } from '../../core/flood.js';
+import { isHomePage, linkDigest as digestOf } from '../../core/identity/fingerprint.js';
+import type { Delivery, Follower, Subscription } from '../../core/model.js';
+import type { Route } from '../../core/route.js';
 import type { Feed } from '../../core/source.js';
-import type { Queries } from '../../store/index.js';
-import type { NewDelivery } from '../../store/queries/deliveries.js';
-import type { Outgoing } from '../../store/queries/outbox.js';
-import type { Arrival } from './seen-items.js';
-import { itemRouter } from './routing.js';
+import { hourlyNotice } from '../../messages/notices.js';
 import { storyOf } from '../../messages/story.js';
+import type { Queries } from '../../store/index.js';
+import type { Outgoing } from '../../store/queries/outbox.js';
+import { itemRouter } from './routing.js';
+import type { Arrival } from './seen-items.js';
 
-const SKIPPED = { state: 'skipped', rule: null, alert: null } as const;
+type Routed = Arrival & (Route | { state: 'skipped'; rule: null; alert: null });
 
-export function postTask(delivery: Pick<Delivery, 'id' | 'channelId'>, subscriptionId: number): Outgoing {
-  return { channelId: delivery.channelId, task: { kind: 'item', deliveryId: delivery.id, subscriptionId } };
+export function postTask(
+  { id, channelId, alert }: Pick<Delivery, 'id' | 'channelId' | 'alert'>,
+  subscriptionId: number,
+): Outgoing {
+  return {
+    channelId,
+    lane: alert === 'urgent' ? 'urgent' : 'post',
+    task: { kind: 'item', deliveryId: id, subscriptionId },
+  };
 }
 
-/** Records for each subscription where each new item goes, and returns those to post now. */
+/** The link by which other feeds' items may be the same story. A site's home page identifies nothing. */
+export function storyLink({ linkDigest }: Arrival, { info }: Feed): string | null {
+  return linkDigest === null || isHomePage(linkDigest) || linkDigest === digestOf(info.link ?? '') ? null : linkDigest;
+}
+
+function isRoutine({ state, alert }: Routed): boolean {
+  return state === 'waiting' && alert !== 'urgent';
+}
+
+async function routeAll(arrivals: Arrival[], { options, paused }: Subscription): Promise<Routed[]> {
+  const route = itemRouter(options);
+  const routed = await inBatches(arrivals, (batch) =>
+    batch.map((arrival): Routed => ({
+      ...arrival,
+      ...(paused ? { state: 'skipped', rule: null, alert: null } : route(arrival.item)),
+    })),
+  );
+  return routed.flat();
+}
+
+/** Stores a subscription's deliveries, and returns the posts for those that are not held back. */
+async function store(queries: Queries, feed: Feed, routed: Routed[], subscription: Subscription): Promise<Outgoing[]> {
+  const { id: subscriptionId, channelId, options, flood } = subscription;
+  const posts = await inBatches(routed, async (batch) => {
+    const deliveries = batch.map((one) => ({
+      channelId,
+      subscriptionId,
+      feedId: feed.id,
+      itemNumber: one.number,
+      linkDigest: storyLink(one, feed),
+      state: flood?.isHourly && isRoutine(one) ? 'held' : one.state,
+      rule: one.rule,
+      alert: one.alert,
+      story: one.state === 'waiting' || one.state === 'held' ? storyOf(one.item, options) : null,
+      stateAt: feed.readAt,
+    }));
+    const ids = await queries.deliveries.add(deliveries);
+    return ids.flatMap((id, index) => {
+      const delivery = deliveries[index];
+      return delivery?.state === 'waiting' ? postTask({ ...delivery, id }, subscriptionId) : [];
+    });
+  });
+  return posts.flat();
+}
+
+/** Records for one subscription where each item goes, and returns what to post now. */
+export async function deliverTo(
+  queries: Queries,
+  feed: Feed,
+  arrivals: Arrival[],
+  { subscription }: Follower,
+): Promise<Outgoing[]> {
+  return store(queries, feed, await routeAll(arrivals, subscription), subscription);
+}
+
+/** Brings the follower's count of skipped items and its flood up to date. Returns the notice, if it turns hourly. */
+async function countArrivals(
+  queries: Queries,
+  feed: Feed,
+  routed: Routed[],
+  follower: Follower,
+  previousReadAt: number,
+): Promise<Outgoing[]> {
+  const { subscription: before, channel } = follower;
+  const flood = floodAfterPoll(before.flood, routed.filter(isRoutine).length, { previousReadAt, readAt: feed.readAt });
+  if (!before.paused && !flood && !before.flood) return [];
+  const subscription = { ...before, flood, skipped: before.skipped + (before.paused ? routed.length : 0) };
+  const turnsHourly = flood?.isHourly && !before.flood?.isHourly;
+  if (turnsHourly) subscription.digestAt = digestTime(subscription, channel, feed.readAt);
+  await queries.subscriptions.save((follower.subscription = subscription));
+  const message = turnsHourly && hourlyNotice({ subscription, feed }, channel);
+  return message ? [{ channelId: channel.id, task: { kind: 'note', message } }] : [];
+}
+
+/** As `deliverTo`, for a poll's new items and all followers. `previousReadAt` is the time of the poll before. */
 export async function createDeliveries(
   queries: Queries,
   feed: Feed,
   arrivals: Arrival[],
   followers: Follower[],
-  now: number,
+  previousReadAt: number,
 ): Promise<Outgoing[]> {
+  const outgoing: Outgoing[][] = [];
   if (arrivals.length === 0) return [];
-  const pairs = followers.flatMap(({ subscription }) => {
-    const route = itemRouter(subscription.options);
-    return arrivals.map((arrival) => ({ arrival, subscription, route }));
+  await inBatches(followers, async (batch) => {
+    for (const follower of batch) {
+      const routed = await routeAll(arrivals, follower.subscription);
+      const notices = await countArrivals(queries, feed, routed, follower, previousReadAt);
+      outgoing.push(await store(queries, feed, routed, follower.subscription), notices);
+    }
   });
-  const outgoing = await inBatches(pairs, async (batch) => {
-    const deliveries = batch.map(({ arrival: { item, number, linkDigest }, subscription, route }) => {
-      const way = subscription.paused ? SKIPPED : route(item);
-      return {
-        ...way,
-        channelId: subscription.channelId,
-        subscriptionId: subscription.id,
-        feedId: feed.id,
-        itemNumber: number,
-        linkDigest,
-        story: way.state === 'waiting' || way.state === 'held' ? storyOf(item, subscription.options) : null,
-        stateAt: now,
-      } satisfies NewDelivery;
-    });
-    const ids = await queries.deliveries.add(deliveries);
-    return ids.flatMap((id, index) => {
-      const delivery = deliveries[index];
-      return delivery?.state === 'waiting' ? postTask({ ...delivery, id }, delivery.subscriptionId) : [];
-    });
-  });
-  for (const { subscription } of followers) {
-    if (!subscription.paused) continue;
-    await queries.subscriptions.save({ ...subscription, skipped: subscription.skipped + arrivals.length });
-  }
   return outgoing.flat();
 }

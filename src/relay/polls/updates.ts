@@ -1,100 +1,134 @@
-import { inBatches } from '../../core/batches.js';
-import type { Delivery, Story, Follower } from '../../core/model.js';
+import { groupBy, inBatches } from '../../core/batches.js';
+import type { Delivery, Follower, Story } from '../../core/model.js';
 import type { Feed } from '../../core/source.js';
+import { changeNote } from '../../messages/change.js';
+import { itemMessage } from '../../messages/item.js';
+import { lineOf } from '../../messages/listing.js';
+import { storyOf } from '../../messages/story.js';
 import type { Queries } from '../../store/index.js';
 import type { Outgoing } from '../../store/queries/outbox.js';
 import { escalate } from '../urgent.js';
-import { changeNote } from '../../messages/change.js';
-import { postTask } from './new-items.js';
-import type { Arrival } from './seen-items.js';
+import { deliverTo, postTask, storyLink } from './new-items.js';
 import { itemRouter } from './routing.js';
-import { storyOf } from '../../messages/story.js';
+import type { Arrival } from './seen-items.js';
 
 /** Some feeds put a counter in every item, which would otherwise be edited at every poll. */
 export const MAX_EDITS = 15;
 
-function shownAs({ title, link, body }: Story): string {
-  return JSON.stringify([title, link, body]);
+/** An updated item, and what has become of it for one subscription. */
+interface Change extends Follower {
+  queries: Queries;
+  feed: Feed;
+  arrival: Arrival;
+  delivery: Delivery;
 }
 
-async function reviseSent(
-  queries: Queries,
-  delivery: Delivery,
-  { item, linkDigest }: Arrival,
-  { subscription, channel }: Follower,
-): Promise<Outgoing[]> {
-  const { options, paused, id: subscriptionId } = subscription;
+/** Whether the message would show more than another date or picture address, which feeds change without cause. */
+function showsNews({ delivery, subscription, feed, channel }: Change, before: Story, after: Story): boolean {
+  const shown = (story: Story): unknown =>
+    delivery.listId === null ? itemMessage(story, { subscription, feed }, channel) : lineOf({ ...delivery, story });
+  const { title, link, body } = after;
+  return JSON.stringify(shown({ ...before, title, link, body })) !== JSON.stringify(shown(before));
+}
+
+async function updateSent(change: Change): Promise<Outgoing[]> {
+  const { queries, feed, arrival, delivery, subscription, channel } = change;
+  const { options, id: subscriptionId } = subscription;
   const isDeleted = delivery.state === 'posted' && delivery.messageId === null;
-  if (options.updates === 'ignore' || paused || isDeleted || delivery.edits >= MAX_EDITS || !delivery.story) return [];
-  const story = storyOf(item, options);
-  const note =
-    options.updates === 'reply' ? changeNote(delivery.story, story, channel, delivery.listId !== null) : undefined;
+  if (options.updates === 'ignore' || isDeleted || delivery.edits >= MAX_EDITS || !delivery.story) return [];
+  const story = storyOf(arrival.item, options);
+  const note = options.updates === 'reply' && changeNote(delivery.story, story, channel, delivery.listId !== null);
   const about = { deliveryId: delivery.id, subscriptionId };
   const tasks: Outgoing['task'][] = [];
-  if (shownAs(story) !== shownAs(delivery.story)) tasks.push({ kind: 'edit', ...about });
+  if (showsNews(change, delivery.story, story)) {
+    // An edit is composed when it is sent, so one does for all changes.
+    await queries.outbox.dropEdits(delivery.id);
+    tasks.push({ kind: 'edit', ...about });
+  }
   if (note) tasks.push({ kind: 'reply', ...about, message: note });
-  if (tasks.length > 0)
-    await queries.deliveries.change([delivery.id], { story, linkDigest, edits: delivery.edits + 1 });
+  const edits = delivery.edits + Math.min(1, tasks.length);
+  await queries.deliveries.change([delivery.id], { story, linkDigest: storyLink(arrival, feed), edits });
   return tasks.map((task) => ({ channelId: channel.id, task }));
 }
 
-function escalateSent(
-  queries: Queries,
-  delivery: Delivery,
-  { item }: Arrival,
-  { subscription, channel }: Follower,
-): Promise<Outgoing[]> {
-  const { options, paused } = subscription;
-  const isUrgent = !paused && options.urgent !== undefined && itemRouter(options)(item).alert === 'urgent';
+function escalateSent({ queries, arrival: { item }, delivery, subscription, channel }: Change): Promise<Outgoing[]> {
+  const { options } = subscription;
+  const isUrgent = options.urgent !== undefined && itemRouter(options)(item).alert === 'urgent';
   return isUrgent ? escalate(queries, delivery, storyOf(item, {}), subscription, channel) : Promise.resolve([]);
 }
 
-/** An item that was filtered out, or held for a digest, may match a query now. */
-async function reroute(
-  queries: Queries,
-  delivery: Delivery,
-  { item, linkDigest }: Arrival,
-  { subscription }: Follower,
-  now: number,
-): Promise<Outgoing[]> {
-  const route = itemRouter(subscription.options)(item);
-  const advances = !subscription.paused && delivery.state !== 'waiting' && route.state !== 'filtered';
+/** An item that was filtered out, or that waits, may match a query now. */
+async function reroute({ queries, feed, arrival, delivery, subscription }: Change): Promise<Outgoing[]> {
+  const { options, paused, flood, id } = subscription;
+  const route = itemRouter(options)(arrival.item);
+  const isUrgent = route.alert === 'urgent';
+  const advances = !paused && delivery.state !== 'waiting' && route.state !== 'filtered';
   if (!advances && delivery.state === 'filtered') return [];
-  const story = storyOf(item, subscription.options);
-  const alert = route.alert === 'urgent' ? route.alert : delivery.alert;
+  const state = flood?.isHourly && !isUrgent ? 'held' : route.state;
   await queries.deliveries.change([delivery.id], {
-    story,
-    linkDigest,
-    alert,
-    ...(advances && { ...route, stateAt: now }),
+    story: storyOf(arrival.item, options),
+    linkDigest: storyLink(arrival, feed),
+    alert: isUrgent ? 'urgent' : delivery.alert,
+    ...(advances && { ...route, state, stateAt: feed.readAt }),
   });
-  return advances && route.state === 'waiting' ? [postTask(delivery, subscription.id)] : [];
+  if (isUrgent && delivery.state === 'waiting') await queries.outbox.makeUrgent(delivery, feed.readAt);
+  return advances && state === 'waiting' ? [postTask({ ...delivery, alert: route.alert }, id)] : [];
+}
+
+async function applyChange(change: Change): Promise<Outgoing[]> {
+  const { queries, arrival, delivery, subscription } = change;
+  if (arrival.isFeedWide) {
+    // It is no update, but the next real one must not be told as if it had brought this change too.
+    const story = delivery.story && storyOf(arrival.item, subscription.options);
+    if (story) await queries.deliveries.change([delivery.id], { story });
+    return [];
+  }
+  if (delivery.state === 'filtered' || delivery.state === 'held' || delivery.state === 'waiting')
+    return reroute(change);
+  const isSent = delivery.state === 'sending' || delivery.state === 'posted';
+  return isSent && !subscription.paused ? [...(await updateSent(change)), ...(await escalateSent(change))] : [];
+}
+
+/** With `updates=reply`, a change to an item from before the subscription has no post to answer, so it becomes one. */
+function postBacklogChanges(
+  queries: Queries,
+  feed: Feed,
+  updates: Arrival[],
+  follower: Follower,
+  had: Delivery[],
+): Promise<Outgoing[]> {
+  const { options, paused } = follower.subscription;
+  if (options.updates !== 'reply' || paused) return Promise.resolve([]);
+  const numbers = new Set(had.map(({ itemNumber }) => itemNumber));
+  const changed = updates.filter(({ number, isFeedWide }) => !isFeedWide && !numbers.has(number));
+  // Another feed's post with this link told of the item, and not of its change.
+  const arrivals = changed.map((update) => ({ ...update, linkDigest: null }));
+  return arrivals.length > 0 ? deliverTo(queries, feed, arrivals, follower) : Promise.resolve([]);
 }
 
 /** Carries updated items over to their deliveries, and returns the posts, edits and replies that follow. */
 export async function applyUpdates(
   queries: Queries,
   feed: Feed,
-  arrivals: Arrival[],
+  updates: Arrival[],
   followers: Follower[],
-  now: number,
 ): Promise<Outgoing[]> {
-  const arrivalOf = new Map(arrivals.map((arrival) => [arrival.number, arrival]));
-  const followerOf = new Map<number | null, Follower>(followers.map((one) => [one.subscription.id, one]));
-  const deliveries = await queries.deliveries.ofItems(feed.id, [...arrivalOf.keys()]);
-  deliveries.sort((a, b) => a.id - b.id);
-  const outgoing: Outgoing[] = [];
-  await inBatches(deliveries, async (batch) => {
-    for (const delivery of batch) {
-      const [arrival, follower] = [arrivalOf.get(delivery.itemNumber), followerOf.get(delivery.subscriptionId)];
-      if (!arrival || !follower) continue;
-      if (delivery.state === 'sending' || delivery.state === 'posted') {
-        outgoing.push(...(await reviseSent(queries, delivery, arrival, follower)));
-        outgoing.push(...(await escalateSent(queries, delivery, arrival, follower)));
-      } else if (delivery.state === 'filtered' || delivery.state === 'held' || delivery.state === 'waiting') {
-        outgoing.push(...(await reroute(queries, delivery, arrival, follower, now)));
+  const updateOf = new Map(updates.map((update) => [update.number, update]));
+  const deliveries = await queries.deliveries.ofItems(feed.id, [...updateOf.keys()]);
+  const bySubscription = groupBy(
+    deliveries.sort((a, b) => a.id - b.id),
+    ({ subscriptionId }) => subscriptionId,
+  );
+  const outgoing: Outgoing[][] = [];
+  for (const follower of followers) {
+    const own = bySubscription.get(follower.subscription.id) ?? [];
+    await inBatches(own, async (batch) => {
+      for (const delivery of batch) {
+        const arrival = updateOf.get(delivery.itemNumber);
+        if (arrival) outgoing.push(await applyChange({ ...follower, queries, feed, arrival, delivery }));
       }
-    }
-  });
-  return outgoing;
+    });
+    outgoing.push(await postBacklogChanges(queries, feed, updates, follower, own));
+  }
+  return outgoing.flat();
 }

@@ -2,12 +2,22 @@ import { sql } from 'kysely';
 import { Fault } from '../../core/fault.js';
 import type { Database, DatabaseKind } from '../schema.js';
 import { initial } from './001-initial.js';
+import { outbox } from './002-outbox.js';
 import { progress } from './002-progress.js';
 
 /** A format version is a position in this list. A released migration never changes; add a new one at the end. */
-const MIGRATIONS = [initial, progress];
+const MIGRATIONS = [initial, progress, outbox];
 export const FORMAT_VERSION = MIGRATIONS.length;
 const MIGRATION_LOCK = 0x6665_6501;
+
+export function refuseNewerFormat(version: number): void {
+  if (version > FORMAT_VERSION) {
+    throw new Fault(
+      `The database is from a newer release of Feedhorn (format ${version}; this one reads up to ${FORMAT_VERSION}). ` +
+        'It was left untouched. Upgrade Feedhorn, or restore a backup made by this release.',
+    );
+  }
+}
 
 /** Only reads, so that a database from a newer release stays untouched. */
 export async function checkedVersion(db: Database, kind: DatabaseKind): Promise<number> {
@@ -19,12 +29,7 @@ export async function checkedVersion(db: Database, kind: DatabaseKind): Promise<
   if (tables.rows.length === 0) return 0;
   const last = await db.selectFrom('migrations').select('version').orderBy('version', 'desc').executeTakeFirst();
   const version = last?.version ?? 0;
-  if (version > FORMAT_VERSION) {
-    throw new Fault(
-      `The database is from a newer release of Feedhorn (format ${version}; this one reads up to ${FORMAT_VERSION}). ` +
-        'It was left untouched. Upgrade Feedhorn, or restore a backup made by this release.',
-    );
-  }
+  refuseNewerFormat(version);
   return version;
 }
 

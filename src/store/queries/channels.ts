@@ -1,7 +1,7 @@
 import { PostgresAdapter, sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { ChannelRef } from '../../core/chat.js';
-import type { Channel } from '../../core/model.js';
+import type { Channel, Recovery } from '../../core/model.js';
 import type { SuspensionReason, PlatformName } from '../../core/platform.js';
 import type { ChannelsTable, Database } from '../schema.js';
 import { direct } from './direct.js';
@@ -16,8 +16,11 @@ export interface ChannelScope {
   spaceId?: string;
 }
 
+export const IS_RECOVERING = sql<boolean>`coalesce(channels.recovery, '') like '%"reading"%'`;
+
 const hasWork = sql<number>`
-  case when obstacle is not null or exists (select 1 from outbox where channel_id = channels.id) then 1 else 0 end`;
+  case when obstacle is not null or ${IS_RECOVERING} or exists (select 1 from outbox where channel_id = channels.id)
+  then 1 else 0 end`;
 
 function toChannel(row: Selectable<ChannelsTable>): Channel {
   return {
@@ -29,6 +32,7 @@ function toChannel(row: Selectable<ChannelsTable>): Channel {
     goneSince: row.gone_since,
     failures: row.failures,
     lastMessageId: row.last_message_id,
+    recovery: fromJson(row.recovery) as Recovery | null,
   };
 }
 
@@ -88,6 +92,7 @@ export class ChannelQueries {
         gone_since: changes.goneSince,
         failures: changes.failures,
         last_message_id: changes.lastMessageId,
+        recovery: toJson(changes.recovery),
         ready_at: changes.readyAt,
         pending: changes.suspension ? 1 : undefined,
       })
@@ -102,6 +107,7 @@ export class ChannelQueries {
       .selectAll()
       .where('pending', '=', 1)
       .where('ready_at', '<=', time)
+      .where('due_at', '<=', time)
       .where('held_until', '<=', time)
       .orderBy('ready_at')
       .execute();
@@ -112,7 +118,7 @@ export class ChannelQueries {
   async takeLease(id: number, holder: string, now: number, until: number): Promise<Channel | undefined> {
     const row = await this.db
       .updateTable('channels')
-      .set({ holder, held_until: until })
+      .set({ holder, held_until: until, leased_at: now })
       .where('id', '=', id)
       .where('pending', '=', 1)
       .where('ready_at', '<=', now)
@@ -122,7 +128,7 @@ export class ChannelQueries {
     return row && toChannel(row);
   }
 
-  /** Extends the hold and locks the channel. Undefined when another sender has taken over. */
+  /** Extends the lease and locks the channel. Undefined when another sender has taken over. */
   async renewLease(id: number, holder: string, until: number): Promise<Channel | undefined> {
     const row = await this.db
       .updateTable('channels')
@@ -134,15 +140,15 @@ export class ChannelQueries {
     return row && toChannel(row);
   }
 
-  /** Ends the hold. Returns when the channel next has work, if it has any. */
-  async release(id: number): Promise<number | undefined> {
+  /** Ends the lease. Returns when the channel next has work, if it has any, which is not before `dueAt`. */
+  async release(id: number, dueAt: number): Promise<number | undefined> {
     const row = await this.db
       .updateTable('channels')
-      .set({ holder: null, held_until: 0, pending: hasWork })
+      .set({ holder: null, held_until: 0, pending: hasWork, due_at: dueAt })
       .where('id', '=', id)
       .returning(['pending', 'ready_at'])
       .executeTakeFirst();
-    return row?.pending === 1 ? row.ready_at : undefined;
+    return row?.pending === 1 ? Math.max(row.ready_at, dueAt) : undefined;
   }
 
   async goneBefore(time: number): Promise<number[]> {

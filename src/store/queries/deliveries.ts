@@ -16,6 +16,7 @@ export interface DeliveryCounts {
 /** How long a posted link keeps other feeds from posting it in the same channel. */
 export const SAME_STORY_MS = 7 * DAY_MS;
 const UNFINISHED: DeliveryState[] = ['waiting', 'held', 'sending'];
+const SENT: DeliveryState[] = ['sending', 'posted'];
 
 function toDelivery(row: Selectable<EntriesTable>): Delivery {
   return {
@@ -63,13 +64,14 @@ export class DeliveryQueries {
     return rows.flat().map(toDelivery);
   }
 
-  async inState(subscriptionId: number, state: DeliveryState): Promise<Delivery[]> {
+  async inState(subscriptionId: number, state: DeliveryState, limit = Number.MAX_SAFE_INTEGER): Promise<Delivery[]> {
     const rows = await this.db
       .selectFrom('entries')
       .selectAll()
       .where('subscription_id', '=', subscriptionId)
       .where('state', '=', state)
       .orderBy('id')
+      .limit(limit)
       .execute();
     return rows.map(toDelivery);
   }
@@ -86,20 +88,32 @@ export class DeliveryQueries {
     return { waiting: count('waiting') + count('sending'), held: count('held'), failed: count('failed') };
   }
 
-  /** The delivery that already told this one's story in its channel: the same item, or another feed's with its link. */
-  async twin(delivery: Delivery, now: number): Promise<Pick<Delivery, 'id' | 'subscriptionId' | 'alert'> | undefined> {
-    const told = this.db
-      .selectFrom('entries')
-      .select(['id', 'subscription_id as subscriptionId', 'alert'])
-      .where('channel_id', '=', delivery.channelId)
-      .where('id', '!=', delivery.id)
-      .where('state', 'in', ['posted', 'sending']);
-    const sameItem = told.where('feed_id', '=', delivery.feedId).where('item_number', '=', delivery.itemNumber);
-    const sameLink = told
-      .where('link_digest', '=', delivery.linkDigest)
-      .where('feed_id', '!=', delivery.feedId)
-      .where('state_at', '>', now - SAME_STORY_MS);
-    return sameItem.unionAll(sameLink).executeTakeFirst();
+  /** What the channel has had, or is being sent, that shares an item or a recent link with one of `deliveries`. */
+  async sentBefore(channelId: number, deliveries: Delivery[], now: number): Promise<Delivery[]> {
+    const rows = await inBatches(deliveries, (batch) => {
+      const [ids, links] = [batch.map(({ id }) => id), batch.flatMap(({ linkDigest }) => linkDigest ?? [])];
+      const sameItem = this.db
+        .selectFrom('entries as own')
+        .innerJoin('entries', (join) =>
+          join
+            .onRef('entries.feed_id', '=', 'own.feed_id')
+            .onRef('entries.item_number', '=', 'own.item_number')
+            .onRef('entries.channel_id', '=', 'own.channel_id')
+            .onRef('entries.id', '!=', 'own.id'),
+        )
+        .selectAll('entries')
+        .where('own.id', 'in', ids)
+        .where('entries.state', 'in', SENT);
+      const sameLink = this.db
+        .selectFrom('entries')
+        .selectAll()
+        .where('channel_id', '=', channelId)
+        .where('link_digest', 'in', links)
+        .where('state', 'in', SENT)
+        .where('state_at', '>', now - SAME_STORY_MS);
+      return (links.length > 0 ? sameItem.unionAll(sameLink) : sameItem).execute();
+    });
+    return rows.flat().map(toDelivery);
   }
 
   /** Returns the new ids, in the order of `deliveries`. */
@@ -175,7 +189,7 @@ export class DeliveryQueries {
     );
   }
 
-  /** Keeps of an ended subscription only what has reached the channel or is on its way, and that only to recognise its links. */
+  /** Keeps of an ended subscription only what has reached the channel or is on its way, to recognise its repeats. */
   async expireSubscription(subscriptionId: number, now: number): Promise<void> {
     await this.db
       .deleteFrom('entries')
@@ -188,7 +202,7 @@ export class DeliveryQueries {
       .execute();
     await this.db
       .updateTable('entries')
-      .set({ subscription_id: null, story: null, expires_at: now + SAME_STORY_MS })
+      .set({ subscription_id: null, expires_at: now + SAME_STORY_MS })
       .where('subscription_id', '=', subscriptionId)
       .execute();
   }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { Message } from '../../core/message.js';
-import type { OutboxRow, Task } from '../../core/model.js';
+import { LANES, type Delivery, type Lane, type OutboxRow, type Task } from '../../core/model.js';
 import type { PlatformName } from '../../core/platform.js';
 import type { Database, OutboxTable } from '../schema.js';
 import { fromJson, toJson } from './json.js';
@@ -10,11 +10,19 @@ import { fromJson, toJson } from './json.js';
 export interface Outgoing {
   channelId: number;
   task: Task;
+  /** By default `edit` for an edit, and else `post`. */
+  lane?: Lane;
 }
 
 export type Progress = Partial<
-  Pick<OutboxRow, 'message' | 'fallbackLevel' | 'startedAt' | 'unconfirmedSince' | 'misses'>
+  Pick<OutboxRow, 'message' | 'fallbackLevel' | 'startedAt' | 'unconfirmedSince' | 'misses' | 'notBefore' | 'priority'>
 >;
+
+export interface WaitingItem {
+  id: number;
+  deliveryId: number;
+  subscriptionId: number;
+}
 
 export interface Backlog {
   platform: PlatformName;
@@ -30,7 +38,10 @@ function toOutboxRow(row: Selectable<OutboxTable>): OutboxRow {
   const task = { kind: row.kind, deliveryId: row.entry_id, subscriptionId: row.subscription_id, listId: row.list_id };
   return {
     id: row.id,
+    lane: LANES[row.lane] ?? 'post',
     priority: row.priority,
+    notBefore: row.not_before,
+    createdAt: row.created_at,
     key: row.key,
     task: { ...task, message } as Task,
     message,
@@ -47,8 +58,9 @@ export class OutboxQueries {
   /** Adds the tasks in order. The caller has locked their channels. */
   async add(outgoing: Outgoing[], now: number, priority = 0): Promise<void> {
     await inBatches(outgoing, async (batch) => {
-      const rows = batch.map(({ channelId, task }) => ({
+      const rows = batch.map(({ channelId, task, lane = task.kind === 'edit' ? 'edit' : 'post' }) => ({
         channel_id: channelId,
+        lane: LANES.indexOf(lane),
         priority,
         key: randomBytes(KEY_BYTES).toString('hex'),
         kind: task.kind,
@@ -59,23 +71,16 @@ export class OutboxQueries {
         created_at: now,
       }));
       await this.db.insertInto('outbox').values(rows).execute();
-      await this.db
-        .updateTable('channels')
-        .set({ pending: 1 })
-        .where('id', 'in', [...new Set(batch.map(({ channelId }) => channelId))])
-        .execute();
+      await this.markDue([...new Set(batch.map(({ channelId }) => channelId))], now);
     });
   }
 
+  /** A message that may be on its way is settled first, because the search for it starts at the channel's last one. */
   async first(channelId: number): Promise<OutboxRow | undefined> {
-    const row = await this.db
-      .selectFrom('outbox')
-      .selectAll()
-      .where('channel_id', '=', channelId)
-      .orderBy('priority')
-      .orderBy('id')
-      .limit(1)
-      .executeTakeFirst();
+    const rows = this.db.selectFrom('outbox').selectAll().where('channel_id', '=', channelId).limit(1);
+    const row =
+      (await rows.where('doubt_at', 'is not', null).executeTakeFirst()) ??
+      (await rows.orderBy('lane').orderBy('priority').orderBy('id').executeTakeFirst());
     return row && toOutboxRow(row);
   }
 
@@ -83,15 +88,37 @@ export class OutboxQueries {
     return (await this.db.selectFrom('outbox').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
   }
 
-  /** The subscription's items that could still go into a list, in order. */
-  waitingItems(subscriptionId: number): Promise<{ id: number; deliveryId: number }[]> {
+  /** The first of the lane's items that could still go into a list, in order. */
+  waitingItems(channelId: number, lane: Lane, limit: number): Promise<WaitingItem[]> {
     return this.db
       .selectFrom('outbox')
-      .select(['id', 'entry_id as deliveryId'])
-      .where('subscription_id', '=', subscriptionId)
+      .select(['id', 'entry_id as deliveryId', 'subscription_id as subscriptionId'])
+      .where('channel_id', '=', channelId)
+      .where('lane', '=', LANES.indexOf(lane))
       .where('kind', '=', 'item')
+      .orderBy('priority')
       .orderBy('id')
-      .$narrowType<{ deliveryId: number }>()
+      .limit(limit)
+      .$narrowType<WaitingItem>()
+      .execute();
+  }
+
+  async dropEdits(deliveryId: number): Promise<void> {
+    await this.db.deleteFrom('outbox').where('entry_id', '=', deliveryId).where('kind', '=', 'edit').execute();
+  }
+
+  /** Moves the post of a waiting delivery to the end of the urgent lane. */
+  async makeUrgent({ id, channelId }: Pick<Delivery, 'id' | 'channelId'>, now: number): Promise<void> {
+    const place = { lane: LANES.indexOf('urgent'), priority: 0, not_before: 0 };
+    await this.db.updateTable('outbox').set(place).where('entry_id', '=', id).execute();
+    await this.markDue([channelId], now);
+  }
+
+  private async markDue(channelIds: number[], now: number): Promise<void> {
+    await this.db
+      .updateTable('channels')
+      .set({ pending: 1, due_at: sql`case when pending = 1 and due_at < ${now} then due_at else ${now} end` })
+      .where('id', 'in', channelIds)
       .execute();
   }
 
@@ -104,6 +131,8 @@ export class OutboxQueries {
         started_at: progress.startedAt,
         doubt_at: progress.unconfirmedSince,
         misses: progress.misses,
+        not_before: progress.notBefore,
+        priority: progress.priority,
       })
       .where('id', '=', id)
       .execute();

@@ -1,10 +1,12 @@
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
-import type { Followed, Subscription } from '../../core/model.js';
+import type { Flood, Followed, Subscription } from '../../core/model.js';
 import type { Options } from '../../core/options.js';
 import type { Demand } from '../../core/source.js';
 import type { Database, SubscriptionsTable } from '../schema.js';
+import { IS_RECOVERING } from './channels.js';
 import { toFeed } from './feeds.js';
+import { fromJson, toJson } from './json.js';
 
 function toSubscription(row: Selectable<SubscriptionsTable>): Subscription {
   return {
@@ -16,6 +18,7 @@ function toSubscription(row: Selectable<SubscriptionsTable>): Subscription {
     paused: row.paused === 1,
     skipped: row.skipped,
     digestAt: row.digest_at,
+    flood: (fromJson(row.flood) as Flood | null) ?? undefined,
   };
 }
 
@@ -29,6 +32,7 @@ function toRow(subscription: Omit<Subscription, 'id'>): Omit<Selectable<Subscrip
     paused: Number(subscription.paused),
     skipped: subscription.skipped,
     digest_at: subscription.digestAt,
+    flood: toJson(subscription.flood) ?? null,
   };
 }
 
@@ -99,8 +103,22 @@ export class SubscriptionQueries {
   }
 
   async channelsWithDigestDue(now: number): Promise<number[]> {
-    const rows = await this.db.selectFrom('subscriptions').select('channel_id').where('digest_at', '<=', now).execute();
+    const rows = await this.db
+      .selectFrom('subscriptions')
+      .select('channel_id')
+      .where('digest_at', '<=', now)
+      .where(sql<boolean>`not (select ${IS_RECOVERING} from channels where id = channel_id)`)
+      .execute();
     return [...new Set(rows.map((row) => row.channel_id))];
+  }
+
+  /** Whether at least `count` of the channel's feeds are due, and so about to bring what news they have. */
+  async areFeedsDue(channelId: number, count: number, now: number): Promise<boolean> {
+    const { rows } = await sql`select 1 from feeds where next_poll_at <= ${now} and exists (
+      select 1 from subscriptions where feed_id = feeds.id and channel_id = ${channelId}) limit ${count}`.execute(
+      this.db,
+    );
+    return rows.length === count;
   }
 
   async add(subscription: Omit<Subscription, 'id'>): Promise<Subscription> {

@@ -170,9 +170,11 @@ test('a post whose tag is gone gets another, if the forum requires one', async (
 test('crossposts once, and a spent crosspost allowance holds up no post', async () => {
   const { discord, platform, channel } = await setUp({ limits: { crosspost: { count: 2, windowMs: 3_600_000 } } });
   const news = discord.addChannel('announcement');
-  const publish = async (id: string) => platform.publish!(id, idOf(await platform.post(sending(id), card('Item'))));
+  const crosspost = (id: string, messageId: string) =>
+    platform.followUp!(id, { kind: 'crosspost', messageId, summary: 'Item' });
+  const publish = async (id: string) => crosspost(id, idOf(await platform.post(sending(id), card('Item'))));
   const first = await publish(news);
-  expect(await platform.publish!(news, idOf(first as SendOutcome))).toEqual(first);
+  expect(await crosspost(news, idOf(first as SendOutcome))).toEqual(first);
   expect(await publish(channel)).toMatchObject({ kind: 'rejected' });
   await publish(news);
   expect(await publish(news)).toMatchObject({ kind: 'retry' });

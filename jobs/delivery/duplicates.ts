@@ -1,0 +1,79 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { addToGroup } from '../../src/core/batches.js';
+import { isHomePage } from '../../src/core/identity/fingerprint.js';
+import type { Delivery, Followed, Story } from '../../src/core/model.js';
+import { isSameStory, type Wording } from '../../src/core/same-story.js';
+import { blocksText } from '../../src/core/text.js';
+import { feedName } from '../../src/messages/item.js';
+import { escalate } from '../../src/relay/urgent.js';
+import { dropRecovered } from './recovery.js';
+import type { Turn } from './turn.js';
+
+/** Bounds the work for a link that very many items have, such as a status page's. */
+const MAX_COMPARED = 20;
+
+function wordingOf({ title = '', body }: Story): Wording {
+  return { title, text: blocksText(body) };
+}
+
+/** What a channel has had, by item and by link. */
+class Sent {
+  readonly #byItem = new Map<string, Delivery[]>();
+  readonly #byLink = new Map<string | null, Delivery[]>();
+
+  add(delivery: Delivery): void {
+    const { subscriptionId, feedId, itemNumber, linkDigest } = delivery;
+    if (subscriptionId !== null) addToGroup(this.#byItem, `${feedId}:${itemNumber}`, delivery);
+    if (linkDigest !== null && !isHomePage(linkDigest)) addToGroup(this.#byLink, linkDigest, delivery);
+  }
+
+  /** The same item, through another subscription to its feed. */
+  sameItem({ id, feedId, itemNumber }: Delivery): Delivery | undefined {
+    return this.#byItem.get(`${feedId}:${itemNumber}`)?.find((other) => other.id !== id);
+  }
+
+  /** Other feeds' items with the same link. */
+  sameLink({ feedId, linkDigest }: Delivery): Delivery[] {
+    return (this.#byLink.get(linkDigest) ?? []).slice(-MAX_COMPARED).filter((other) => other.feedId !== feedId);
+  }
+}
+
+async function findOriginal(delivery: Delivery, sent: Sent): Promise<Delivery | undefined> {
+  const [sameItem, sameLink, { story }] = [sent.sameItem(delivery), sent.sameLink(delivery), delivery];
+  if (sameItem || !story || sameLink.length === 0) return sameItem;
+  await nextTurn();
+  return sameLink.find((other) => other.story && isSameStory(wordingOf(story), wordingOf(other.story)));
+}
+
+async function dropDuplicate({ queries, channel, now }: Turn, delivery: Delivery, original: Delivery): Promise<void> {
+  const followedBy = ({ subscriptionId }: Delivery): Promise<Followed | undefined> | undefined =>
+    subscriptionId === null ? undefined : queries.subscriptions.byId(subscriptionId);
+  const first = await followedBy(original);
+  const detail = first && feedName(first);
+  await queries.deliveries.change([delivery.id], { state: 'duplicate', detail, story: null, stateAt: now });
+  const own = delivery.alert === 'urgent' && (await followedBy(delivery));
+  if (!own || !delivery.story) return;
+  const mention = await escalate(queries, original, delivery.story, own.subscription, channel);
+  if (mention.length > 0) original.alert = 'urgent';
+  await queries.outbox.add(mention, now);
+}
+
+/** Marks as being sent, and returns, the deliveries whose story the channel has not had yet. */
+export async function claimNonDuplicates(turn: Turn, deliveries: Delivery[]): Promise<Delivery[]> {
+  const { queries, channel, now } = turn;
+  const candidates = await dropRecovered(turn, deliveries);
+  const sent = new Sent();
+  for (const earlier of await queries.deliveries.sentBefore(channel.id, candidates, now)) sent.add(earlier);
+  const claimed: Delivery[] = [];
+  for (const delivery of candidates) {
+    const original = await findOriginal(delivery, sent);
+    if (original) await dropDuplicate(turn, delivery, original);
+    else {
+      sent.add(delivery);
+      claimed.push(delivery);
+    }
+  }
+  const ids = claimed.map(({ id }) => id);
+  await queries.deliveries.change(ids, { state: 'sending', stateAt: now });
+  return claimed;
+}

@@ -1,0 +1,93 @@
+import { addToGroup } from '../../src/core/batches.js';
+import type { Message } from '../../src/core/message.js';
+import type { Delivery, Followed, OutboxRow } from '../../src/core/model.js';
+import type { HistoryRange, PostedMessage } from '../../src/core/platform.js';
+import { DAY_MS, MINUTE_MS } from '../../src/core/time.js';
+import { feedName, itemMessage } from '../../src/messages/item.js';
+import { findShowing, isOwnMessage, saysAllOf, without } from '../../src/messages/recognize.js';
+import type { ChannelChanges } from '../../src/store/queries/channels.js';
+import type { Turn } from './turn.js';
+
+/** Long enough for a feed that is down at the restore, and for a weekly digest. */
+const KEEP_MS = 30 * DAY_MS;
+/** What looks like its predecessors is compared only while the feeds catch up, since a later one is surely new. */
+const CATCH_UP_MS = 15 * MINUTE_MS;
+
+/** Stores a page of the history, unless it is unreadable, and says how the channel goes on. */
+export async function recordHistory(
+  { queries, channel, now }: Turn,
+  range: HistoryRange,
+  page?: { messages: PostedMessage[]; next?: string },
+): Promise<ChannelChanges> {
+  if (!page) return { recovery: null };
+  await queries.recovered.save(channel.id, page.messages);
+  if (page.next !== undefined) return { recovery: { phase: 'reading', range: { ...range, cursor: page.next } } };
+  const last = (await queries.recovered.of(channel.id)).at(-1);
+  return { recovery: last ? { phase: 'read', at: now } : null, lastMessageId: last?.messageId };
+}
+
+/** What the history showed, and whether something that came about at a time may be among it by its words alone. */
+async function recovered(
+  turn: Turn,
+): Promise<{ messages: PostedMessage[]; isEarly(time: number): boolean } | undefined> {
+  const { queries, channel, now } = turn;
+  if (channel.recovery?.phase !== 'read') return undefined;
+  const { at } = channel.recovery;
+  if (now - at < KEEP_MS)
+    return { messages: await queries.recovered.of(channel.id), isEarly: (time) => time < at + CATCH_UP_MS };
+  await queries.recovered.clear(channel.id);
+  await queries.channels.change(channel.id, { recovery: null });
+  return undefined;
+}
+
+/** Marks as posted the deliveries that the channel got between a backup and its restore, and returns the others. */
+export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise<Delivery[]> {
+  const { queries, channel } = turn;
+  const history = await recovered(turn);
+  if (!history) return deliveries;
+  const posts = history.messages.filter(({ replyTo }) => replyTo === undefined);
+  const byLink = new Map<string | undefined, PostedMessage[]>();
+  for (const post of posts) for (const link of new Set(post.links)) addToGroup(byLink, link, post);
+  const subscriptions = await queries.subscriptions.ofChannel(channel.id);
+  const followedBy = new Map<number | null, Followed>(subscriptions.map((one) => [one.subscription.id, one]));
+  const [unposted, used]: [Delivery[], Set<PostedMessage>] = [[], new Set()];
+
+  for (const delivery of deliveries) {
+    const [followed, { story }] = [followedBy.get(delivery.subscriptionId), delivery];
+    const hasOwnLink = delivery.linkDigest !== null;
+    if (!followed || !story || !(hasOwnLink || history.isEarly(delivery.stateAt))) {
+      unposted.push(delivery);
+      continue;
+    }
+    const message = itemMessage(story, followed, channel);
+    const withLink = (byLink.get(message.url) ?? []).filter(({ links }) => links.includes(message.url ?? ''));
+    const marks = { message, feedName: feedName(followed), published: story.published, hasOwnLink };
+    const post = findShowing(marks, withLink, history.isEarly(delivery.stateAt) ? posts : []);
+    if (!post) {
+      unposted.push(delivery);
+      continue;
+    }
+    const isOwn = delivery.state !== 'held' && !used.has(post) && isOwnMessage(post, message);
+    const messageId = isOwn ? post.messageId : null;
+    await queries.deliveries.change([delivery.id], {
+      state: 'posted',
+      messageId,
+      listId: null,
+      stateAt: post.postedAt,
+    });
+    used.add(Object.assign(post, isOwn ? { text: '', links: [] } : without(post, marks)));
+  }
+  await queries.recovered.save(channel.id, [...used]);
+  return unposted;
+}
+
+/** Whether the channel got this reply or notice between a backup and its restore. */
+export async function wasSaid(turn: Turn, row: OutboxRow, message: Message, replyTo?: string): Promise<boolean> {
+  const history = await recovered(turn);
+  if (!history?.isEarly(row.createdAt)) return false;
+  if (history.messages.some(({ key }) => key === row.key)) return true;
+  // A notice that was made after the restore, as by `/feeds test`, is meant to be said again.
+  const isFromBackup = history.isEarly(row.createdAt + CATCH_UP_MS);
+  const inPlace = history.messages.filter((posted) => posted.replyTo === replyTo);
+  return (replyTo !== undefined || isFromBackup) && saysAllOf(inPlace, message);
+}

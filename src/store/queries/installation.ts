@@ -1,0 +1,58 @@
+import { sql } from 'kysely';
+import type { Recovery } from '../../core/model.js';
+import type { PlatformName } from '../../core/platform.js';
+import { DAY_MS } from '../../core/time.js';
+import type { Database } from '../schema.js';
+import { IS_RECOVERING } from './channels.js';
+
+/** How much work of each kind is due. */
+export type Workload = Record<'polls' | 'deliveries' | 'digests', number>;
+
+/** Questions and changes that concern the whole database. */
+export class InstallationQueries {
+  constructor(private readonly db: Database) {}
+
+  /** `run`: whether the bot was last started to run `once` or `always`. */
+  async fact(name: 'run'): Promise<string | undefined> {
+    return (await this.db.selectFrom('installation').select('value').where('name', '=', name).executeTakeFirst())
+      ?.value;
+  }
+
+  async setFact(name: 'run', value: string): Promise<void> {
+    await this.db
+      .insertInto('installation')
+      .values({ name, value })
+      .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
+      .execute();
+  }
+
+  /** The work that was due by `time` and still is. Channels of platforms that are turned off wait on purpose. */
+  async dueBy(time: number, platforms: PlatformName[]): Promise<Workload> {
+    const { rows } = await sql<Workload>`select
+      (select count(*) from feeds where next_poll_at <= ${time}) as polls,
+      (select count(*) from channels where pending = 1 and ready_at <= ${time} and due_at <= ${time}
+        and platform in (${sql.join(platforms)})) as deliveries,
+      (select count(*) from subscriptions where digest_at <= ${time}
+        and not (select ${IS_RECOVERING} from channels where id = channel_id)) as digests`.execute(this.db);
+    return rows[0] ?? { polls: 0, deliveries: 0, digests: 0 };
+  }
+
+  /** Has every channel read its history before it sends again, and every feed polled. Returns how many channels there are. */
+  async beginRecovery(now: number): Promise<number> {
+    const { lastPollAt } = await this.db
+      .selectFrom('feeds')
+      .select(({ fn }) => fn.max<number | null>('read_at').as('lastPollAt'))
+      .executeTakeFirstOrThrow();
+    const sinceMs = Math.min(now, lastPollAt ?? now) - DAY_MS;
+    const channels = await this.db.selectFrom('channels').select(['id', 'last_message_id']).orderBy('id').execute();
+    for (const { id, last_message_id } of channels) {
+      const recovery: Recovery = { phase: 'reading', range: { afterMessageId: last_message_id ?? undefined, sinceMs } };
+      const changes = { recovery: JSON.stringify(recovery), pending: 1, due_at: now, holder: null, held_until: 0 };
+      await this.db.updateTable('channels').set(changes).where('id', '=', id).execute();
+    }
+    // The history settles a send that was under way at the backup, like all that came after it.
+    await this.db.updateTable('outbox').set({ doubt_at: null }).where('doubt_at', 'is not', null).execute();
+    await this.db.updateTable('feeds').set({ next_poll_at: now }).where('next_poll_at', '>', now).execute();
+    return channels.length;
+  }
+}
