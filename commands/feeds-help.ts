@@ -1,26 +1,71 @@
-import { paragraph, type Span } from '../src/core/message.js';
+import type { OptionSpec } from '../src/core/chat.js';
+import { paragraph, type Block, type Span } from '../src/core/message.js';
+import { nearest } from '../src/core/nearest.js';
+import { fold } from '../src/core/text.js';
 import { platformEntry } from '../src/platforms/registry.js';
-import { bullets, command, optionSpecs, usage } from './support/command.js';
+import { echo } from '../src/relay/echo.js';
+import { bullets, command, option, optionSpecs, Refusal, usage, type Command, type CommandContext } from './support/command.js';
+
+function line(name: string, description: string): Span[] {
+  return [{ text: name, code: true }, { text: ` ${description}` }];
+}
+
+function offered(options: OptionSpec[], { channel }: CommandContext): OptionSpec[] {
+  return options.filter(({ only = channel.platform }) => only === channel.platform);
+}
+
+function optionList(options: OptionSpec[], context: CommandContext): Block[] {
+  const lines = offered(options, context).map((one) => line(one.name, one.description[context.audience.language]));
+  return lines.length > 0 ? [bullets(lines)] : [];
+}
+
+function everything(commands: Command[], context: CommandContext): Block[] {
+  const { words, audience } = context;
+  const { namesSubject, separator } = platformEntry(audience.ref.platform).notation.command;
+  const url = `${namesSubject ? `url${separator}` : ''}github.com/nodejs/node`;
+  return [
+    paragraph(words.help.intro),
+    bullets(commands.map((one) => line(usage(one), one.description[audience.language]))),
+    paragraph(words.help.options),
+    ...optionList(optionSpecs(), context),
+    paragraph(words.help.example(`/subscribe ${url} filter${separator}security OR cve -rc every${separator}2m`)),
+    paragraph(words.help.more),
+  ];
+}
+
+function aboutOption({ name, description, choices }: OptionSpec, { words: { help }, audience }: CommandContext): Block[] {
+  const query = [paragraph(help.queries), bullets(help.filter)];
+  const template = [paragraph(help.template)];
+  const more: Partial<Record<string, Block[]>> = {
+    filter: query,
+    urgent: query,
+    template,
+    caption: template,
+    digest: [paragraph(help.digest)],
+    header: [paragraph(help.header)],
+    select: [paragraph(help.select)],
+  };
+  const values = choices ? [paragraph(help.values(choices.join(', ')))] : [];
+  return [paragraph(line(name, description[audience.language])), ...(more[name] ?? values)];
+}
+
+function aboutTopic(typed: string, commands: Command[], context: CommandContext): Block[] {
+  const topic = fold(typed).replace(/^\/?(?:feeds\s+)?|[=:]$/g, '').replace(/^(?:filters|query|queries)$/, 'filter');
+  const verbs = new Map(commands.map((one) => [one.name.replace('feeds ', ''), one]));
+  const options = offered(commands.flatMap((one) => one.options), context);
+  const [named, spec] = [verbs.get(topic), options.find(({ name }) => name === topic)];
+  if (named) return [paragraph(line(usage(named), named.description[context.audience.language])), ...optionList(named.options, context)];
+  if (spec) return aboutOption(spec, context);
+  throw new Refusal(context.words.help.noTopic(echo(typed), nearest(topic, [...verbs.keys(), ...options.map(({ name }) => name)])));
+}
 
 export const help = command('feeds help', 'help', {
-  options: [],
-  run(_values, { commands, words, audience: { language, ref } }) {
-    const line = (name: string, description: string): Span[] => [
-      { text: name, code: true },
-      { text: ` ${description}` },
-    ];
-    const options = optionSpecs(({ only = ref.platform }) => only === ref.platform);
-    const { namesSubject, separator } = platformEntry(ref.platform).notation.command;
-    const url = `${namesSubject ? `url${separator}` : ''}github.com/nodejs/node`;
-    const example = `/subscribe ${url} filter${separator}security OR cve -rc every${separator}2m`;
-    const blocks = [
-      paragraph(words.help.intro),
-      bullets(commands.map((one) => line(usage(one), one.description[language]))),
-      paragraph(words.help.options),
-      bullets(options.map((one) => line(one.name, one.description[language]))),
-      paragraph(words.help.queries),
-      paragraph(words.help.example(example)),
-    ];
-    return Promise.resolve({ blocks });
+  options: [option('topic')],
+  subject: 'topic',
+  hasFreeText: true,
+  onlyLooks: true,
+  run({ topic }, context) {
+    const commands = context.commands.filter(({ isAlias }) => !isAlias);
+    return Promise.resolve({ blocks: topic ? aboutTopic(topic, commands, context) : everything(commands, context) });
   },
 });

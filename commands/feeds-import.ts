@@ -36,7 +36,7 @@ async function upload(hasText: boolean, { conversation, words }: CommandContext)
 }
 
 export const importCommand = command('feeds import', 'import', {
-  options: [option('file', { type: 'file' }), option('text'), ...optionSpecs()],
+  options: [option('file', { type: 'file' }), option('text'), ...optionSpecs(({ isSource }) => !isSource)],
   subject: 'text',
   hasFreeText: true,
   posts: true,

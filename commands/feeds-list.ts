@@ -7,6 +7,7 @@ import { optionsText } from '../src/relay/options.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import { command, option, Refusal, usage, type Command, type CommandContext } from './support/command.js';
 import { feedHeading, suspensionNote } from './support/describe.js';
+import { overview } from './support/overview.js';
 
 const FEEDS_PER_PAGE = 10;
 const MAX_DETAIL_LENGTH = 120;
@@ -38,10 +39,13 @@ async function row(
 }
 
 export const list: Command = command('feeds list', 'list', {
+  onlyLooks: true,
   options: [option('page')],
   subject: 'page',
   async run({ page: typed = '1' }, context) {
     const { words } = context;
+    const all = /^all(?:\s+(\d+))?$/.exec(fold(typed));
+    if (all) return overview(Number(all[1] ?? 1), context);
     if (!/^\d+$/.test(fold(typed))) throw new Refusal(words.mistake.surplus(echo(typed), usage(list)));
     const feeds = await channelFeeds(context.channel, context.relay.store);
     if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };

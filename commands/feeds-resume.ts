@@ -14,7 +14,7 @@ export const resume = command('feeds resume', 'resume', {
     const blocks: Block[] = [];
     for (const followed of await findFeeds(feed, context)) {
       const name = feedName(followed);
-      const outcome = await accepted(setPaused(followed, false, context), context);
+      const outcome = await accepted(setPaused(followed, { paused: false }, context), context);
       blocks.push(paragraph(outcome.kind === 'changed' ? resumed(name, outcome.skipped) : notPaused(name)));
     }
     return { blocks };

@@ -1,12 +1,16 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { spansText } from '../src/core/text.js';
+import { readAddress } from '../src/feeds/address.js';
 import { feedName } from '../src/messages/item.js';
 import { refusalText } from '../src/messages/refusal.js';
+import { echo } from '../src/relay/echo.js';
+import { editSubscription, type EditRequest } from '../src/relay/edit.js';
+import { OPTIONS } from '../src/relay/option-table.js';
 import { hasQuery } from '../src/relay/options.js';
 import { reserveFetch } from '../src/relay/scope.js';
 import { changeOptions } from '../src/relay/subscriptions.js';
-import { accepted, command, FEED, optionSpecs, readOptions, type CommandContext } from './support/command.js';
+import { accepted, command, FEED, option, optionSpecs, readOptions, Refusal, type CommandContext } from './support/command.js';
 import { filterPreview, optionLines } from './support/describe.js';
 import { findFeeds } from './support/find-feed.js';
 
@@ -37,15 +41,30 @@ async function preview(feeds: Followed[], context: CommandContext): Promise<Bloc
   ).flat();
 }
 
+function readUrl(typed: string, { words }: CommandContext): string {
+  const address = readAddress(typed);
+  if (address.kind === 'address') return address.url;
+  throw new Refusal(words.mistake.unreadable(echo(typed), words.problem(address.problem)));
+}
+
+async function save(feeds: Followed[], request: EditRequest, context: CommandContext): Promise<Followed[]> {
+  const [only, ...others] = feeds;
+  if (only && others.length === 0) return [await accepted(editSubscription(only, request, context), context)];
+  const ofSource = request.url ? 'url' : OPTIONS.find(({ key, isSource }) => isSource && key in request.changes)?.name;
+  if (ofSource) throw new Refusal(context.words.set.oneFeedOnly(ofSource));
+  return (await accepted(changeOptions(feeds, request.changes, context), context)).feeds;
+}
+
 export const set = command('feeds set', 'set', {
-  options: [FEED, ...optionSpecs()],
+  options: [FEED, option('url'), ...optionSpecs()],
   subject: 'feed',
   posts: true,
   async run(values, context) {
     const { words } = context;
     const feeds = await findFeeds(values.feed ?? '', context);
     const changes = await readOptions(values, context);
-    const { feeds: changed } = await accepted(changeOptions(feeds, changes, context), context);
+    const url = values.url === undefined ? undefined : readUrl(values.url, context);
+    const changed = await save(feeds, { changes, url }, context);
 
     const [first] = changed;
     if (!first) return { blocks: [] };
@@ -53,7 +72,7 @@ export const set = command('feeds set', 'set', {
     const done = isAlone ? words.set.done(feedName(first)) : words.set.doneAll(changed.length);
     const shared = { options: changes, digestAt: changes.digest ? first.subscription.digestAt : null };
     const lines = [
-      Object.keys(changes).length > 0 ? done : words.mistake.nothingChanged,
+      Object.keys(changes).length > 0 || url ? done : words.mistake.nothingChanged,
       ...(isAlone || Object.values(changes).some(Boolean)
         ? optionLines(isAlone ? first.subscription : shared, context)
         : []),

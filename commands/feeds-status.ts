@@ -2,6 +2,7 @@ import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { checkLines } from '../src/messages/feed-health.js';
+import { personName } from '../src/messages/history.js';
 import { addressOf, headline } from '../src/messages/item.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import type { DeliveryCounts } from '../src/store/queries/deliveries.js';
@@ -26,6 +27,7 @@ async function details(followed: Followed, counts: DeliveryCounts, context: Comm
   if (isOverdue(followed, relay.now())) lines.push(words.status.overdue);
   if (subscription.flood?.isHourly) lines.push(words.status.hourly);
   lines.push(words.status.posts(counts.waiting, counts.held, counts.failed));
+  if (subscription.addedBy) lines.push(words.log.addedBy(personName(subscription.addedBy, words)));
   const failed = counts.failed > 0 ? await relay.store.deliveries.inState(subscription.id, 'failed') : [];
   for (const { story, detail } of failed.slice(-MAX_FAILED_SHOWN)) {
     if (story) lines.push(words.status.setAside([{ text: headline(story), url: addressOf(story) }], detail ?? ''));
@@ -37,7 +39,8 @@ async function details(followed: Followed, counts: DeliveryCounts, context: Comm
 }
 
 export const status = command('feeds status', 'status', {
-  options: [{ ...FEED, required: false }],
+  onlyLooks: true,
+  options: [FEED],
   subject: 'feed',
   hasFreeText: true,
   async run({ feed }, context) {

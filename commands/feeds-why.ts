@@ -85,6 +85,7 @@ async function explain(sighting: Sighting, context: CommandContext): Promise<Blo
 }
 
 export const why = command('feeds why', 'why', {
+  onlyLooks: true,
   options: [option('item', { required: true })],
   subject: 'item',
   hasFreeText: true,

@@ -1,28 +1,29 @@
 import type { ChatHost, Conversation, Reply } from '../src/core/chat.js';
-import { paragraph, type Block } from '../src/core/message.js';
+import { paragraph } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { cut, fold } from '../src/core/text.js';
 import { catalogue } from '../src/locales/index.js';
 import { feedName } from '../src/messages/item.js';
-import { platformEntry } from '../src/platforms/registry.js';
 import { channelSettings } from '../src/relay/channel-settings.js';
-import { handleEvent, retrySuspended } from '../src/relay/channels.js';
+import { handleEvent, noteChannelName, retrySuspended } from '../src/relay/channels.js';
 import type { RelayContext } from '../src/relay/context.js';
-import type { Actor, Scope } from '../src/relay/scope.js';
+import { checkManage } from '../src/relay/permissions.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import { list, readAction } from './feeds-list.js';
 import { commandSet } from './index.js';
-import { Refusal, usage, type Command, type CommandContext, type Values } from './support/command.js';
+import { Refusal, refusalOf, usage, type Command, type CommandContext, type Values } from './support/command.js';
 import { parseLine } from './support/parse-line.js';
+import { requirePermissions, scopeOf } from './support/scope.js';
 
 const MAX_SUGGESTIONS = 25;
 const MAX_LABEL_LENGTH = 100;
 
-function run({ command, values }: { command: Command; values: Values }, context: CommandContext): Promise<Reply> {
+async function run({ command, values }: { command: Command; values: Values }, context: CommandContext): Promise<Reply> {
   const { words, conversation } = context;
-  const lacks = [...conversation.userLacks.manage, ...(command.posts ? conversation.userLacks.post : [])];
-  if (lacks.length > 0) throw new Refusal(words.mistake.userLacks([...new Set(lacks)].join(', ')));
-  const missing = command.options.find(({ name, required }) => required && !values[name]?.trim());
+  requirePermissions(conversation, command.posts ?? false, context);
+  const refusal = command.onlyLooks ? undefined : await checkManage(context);
+  if (refusal) throw refusalOf(refusal, context);
+  const missing = command.options.find(({ name, required, type }) => required && type !== 'target' && !values[name]?.trim());
   if (missing) throw new Refusal(words.mistake.missing(missing.name, usage(command)));
   return command.run(values, context);
 }
@@ -50,22 +51,12 @@ async function answer(context: CommandContext): Promise<Reply> {
     }
     case 'button': {
       const { page, line } = readAction(input.action);
-      const outcome: Block[] = line === undefined ? [] : (await runLine(line)).blocks;
+      const outcome: Reply = line === undefined ? { blocks: [] } : await runLine(line);
       const listed = await orRefusal(() => run({ command: list, values: { page } }, context));
-      return { ...listed, blocks: [...outcome, ...listed.blocks] };
+      const buttons = [...(outcome.buttons ?? []), ...(listed.buttons ?? [])];
+      return { ...listed, blocks: [...outcome.blocks, ...listed.blocks], buttons };
     }
   }
-}
-
-function scopeOf(conversation: Conversation, relay: RelayContext, maxFeeds: number): Scope {
-  const { channel, spaceId, userId } = conversation;
-  const actor: Actor = {
-    userId: platformEntry(channel.platform).service ? userId : undefined,
-    maxFeeds,
-    resolveMentions: (text) => conversation.resolveMentions(text),
-    traits: () => conversation.traits(),
-  };
-  return { relay, actor, channel, spaceId };
 }
 
 /** The bot as the platforms see it. `settled` resolves once no command is under way. */
@@ -74,16 +65,19 @@ export function createChatHost(relay: RelayContext, maxFeeds: number): ChatHost 
   const underWay = new Set<Promise<void>>();
 
   async function converse(conversation: Conversation): Promise<void> {
-    const { platform, id: channelId } = conversation.channel;
-    let words = catalogue('en');
+    const { channel } = conversation;
+    let words = catalogue(store.channels.defaults.language);
     let reply: Reply;
     try {
-      const scope = scopeOf(conversation, relay, maxFeeds);
-      const audience = { ref: conversation.channel, ...(await channelSettings(scope)) };
+      const audience = { ...(await channelSettings({ relay, channel })), ref: channel };
       words = catalogue(audience.language);
-      reply = await answer({ ...scope, conversation, commands: commandSet.commands, audience, words });
+      const scope = await scopeOf(conversation, conversation, relay, maxFeeds);
+      reply = scope
+        ? await answer({ ...scope, conversation, commands: commandSet.commands, audience, words })
+        : { blocks: [paragraph(words.mistake.platformBusy)] };
+      await noteChannelName(conversation, relay);
       // Any command is a hint that a closed channel is open again.
-      await retrySuspended({ platform, channelId }, relay);
+      await retrySuspended({ platform: channel.platform, channelId: channel.id }, relay);
     } catch (err) {
       log.error({ err, channel: conversation.channel }, 'A command failed');
       reply = { blocks: [paragraph(words.mistake.internal)] };

@@ -1,18 +1,30 @@
 import type { CommandSet } from '../src/core/chat.js';
 import { localized } from '../src/locales/index.js';
 import { channel } from './feeds-channel.js';
+import { edit } from './feeds-edit.js';
 import { exportCommand } from './feeds-export.js';
 import { help } from './feeds-help.js';
 import { importCommand } from './feeds-import.js';
 import { list } from './feeds-list.js';
+import { log } from './feeds-log.js';
+import { copy, move } from './feeds-move.js';
 import { pause } from './feeds-pause.js';
+import { refresh } from './feeds-refresh.js';
 import { resume } from './feeds-resume.js';
 import { set } from './feeds-set.js';
 import { status } from './feeds-status.js';
 import { test } from './feeds-test.js';
+import { undo } from './feeds-undo.js';
 import { why } from './feeds-why.js';
 import { subscribeCommand } from './subscribe.js';
+import type { Command } from './support/command.js';
 import { unsubscribeCommand } from './unsubscribe.js';
+
+/** It has only the options that name its subject, because the texts of all `/feeds` commands share one limit. */
+function alias(name: string, of: Command): Command {
+  const options = of.options.filter((one) => one.name === of.subject || one.type === 'channel');
+  return { ...of, name, options, isAlias: true };
+}
 
 /** Discord's registration, Slack's manifest, the line parser and the help all derive from this. */
 export const commandSet = {
@@ -22,14 +34,23 @@ export const commandSet = {
     list,
     status,
     set,
+    edit,
     test,
+    refresh,
     why,
     pause,
     resume,
+    move,
+    copy,
+    log,
+    undo,
     importCommand,
     exportCommand,
     channel,
     help,
+    alias('feeds add', subscribeCommand),
+    alias('feeds subscribe', subscribeCommand),
+    alias('feeds remove', unsubscribeCommand),
   ],
   groups: { feeds: localized((words) => words.commands.feeds) },
 } satisfies CommandSet;

@@ -11,7 +11,11 @@ export const unsubscribeCommand = command('unsubscribe', 'unsubscribe', {
   hasFreeText: true,
   async run({ feed = '' }, context) {
     const followed = await findFeed(feed, context);
-    await accepted(unsubscribe(followed, context), context);
-    return { blocks: [paragraph(context.words.unsubscribe.done(feedName(followed), maskUrl(followed.feed.url)))] };
+    const { changeId = '' } = await accepted(unsubscribe(followed, context), context);
+    const { undo, unsubscribe: words } = context.words;
+    return {
+      blocks: [paragraph(words.done(feedName(followed), maskUrl(followed.feed.url)), ' ', undo.hint)],
+      buttons: [{ label: undo.button, action: `1|/feeds undo ${changeId}` }],
+    };
   },
 });

@@ -26,9 +26,10 @@ export async function prune(context: RelayContext): Promise<void> {
   const now = context.now();
   const goneBefore = now - DELETE_GONE_CHANNEL_AFTER_MS;
   for (const id of await store.channels.goneBefore(goneBefore)) await deleteChannel(id, goneBefore, context);
-  await store.transaction(async ({ deliveries, lists, hosts }) => {
+  await store.transaction(async ({ deliveries, lists, hosts, history }) => {
     await deliveries.prune(now);
     await lists.prune();
+    await history.prune(now);
     await hosts.prune(now);
   });
 }

@@ -40,5 +40,5 @@ export async function runRound(base: RelayContext): Promise<number> {
   } while (!isOver() && (await hasWorkAhead()));
   if (errors.length > 0) throw errors[0];
   await prune(context);
-  return (await store.outbox.backlogs()).reduce((sum, { depth }) => sum + depth, 0);
+  return (await store.outbox.backlogs(context.now())).reduce((sum, { depth }) => sum + depth, 0);
 }

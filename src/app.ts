@@ -54,6 +54,7 @@ export async function openApp(config: Config, log: Log, platforms: Platform[] = 
     fetcher,
     platforms: new Map(platforms.map((platform) => [platform.name, platform])),
     intervals: config.intervals,
+    defaultEnrich: config.defaultEnrich,
     log,
     now,
     startedAt: now(),

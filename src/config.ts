@@ -2,10 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { MAX_DURATION_MS, parseDuration } from './core/duration.js';
 import { Fault, reasonOf } from './core/fault.js';
+import { LANGUAGES, languageNamed } from './core/language.js';
+import type { ChannelSettings } from './core/model.js';
+import { ENRICH_MODES, type Options } from './core/options.js';
 import type { PlatformName } from './core/platform.js';
 import type { Intervals } from './core/schedule.js';
 import { urlSetting, type NetworkSettings } from './core/settings.js';
 import { MINUTE_MS, SECOND_MS } from './core/time.js';
+import { parseTimezone } from './core/timezone.js';
 import { parseAllowList, type AllowList } from './feeds/guard.js';
 import type { ServiceSettings } from './platforms/entry.js';
 import { SERVICES } from './platforms/registry.js';
@@ -21,6 +25,8 @@ export interface Config extends NetworkSettings {
   intervals: Intervals;
   allowList: AllowList;
   maxFeedsPerChannel: number;
+  channelDefaults: ChannelSettings;
+  defaultEnrich: Required<Options>['enrich'];
   httpHost: string;
   httpPort?: number;
   publicUrl?: string;
@@ -62,6 +68,14 @@ const Settings = z.object({
   MIN_POLL_INTERVAL: duration,
   ALLOWED_PRIVATE_HOSTS: z.string().default(''),
   MAX_FEEDS_PER_CHANNEL: wholeNumber(1_000_000).default(500),
+  DEFAULT_LANGUAGE: z.string().transform(languageNamed).pipe(z.enum(LANGUAGES, `must be one of ${LANGUAGES.join(', ')}`)).default('en'),
+  DEFAULT_TIMEZONE: z
+    .string()
+    .transform((text) => parseTimezone(text))
+    .transform((parsed) => (parsed.kind === 'zone' ? parsed.zone : ''))
+    .refine(Boolean, 'must be an IANA time zone, such as Europe/Berlin')
+    .optional(),
+  DEFAULT_ENRICH: z.string().toLowerCase().pipe(z.enum(ENRICH_MODES, `must be one of ${ENRICH_MODES.join(', ')}`)).default('auto'),
   HTTP_HOST: z.string().default('127.0.0.1'),
   HTTP_PORT: wholeNumber(65_535).optional(),
   PUBLIC_URL: urlSetting('http', 'https')
@@ -154,6 +168,8 @@ export function readConfig(environment: Environment): Config {
     proxy: { http: settings.HTTP_PROXY, https: settings.HTTPS_PROXY, noProxy: settings.NO_PROXY },
     extraCa: settings.NODE_EXTRA_CA_CERTS && readCertificates(settings.NODE_EXTRA_CA_CERTS),
     maxFeedsPerChannel: settings.MAX_FEEDS_PER_CHANNEL,
+    channelDefaults: { language: settings.DEFAULT_LANGUAGE, timezone: settings.DEFAULT_TIMEZONE ?? null },
+    defaultEnrich: settings.DEFAULT_ENRICH,
     httpHost: settings.HTTP_HOST,
     httpPort: settings.HTTP_PORT,
     publicUrl: settings.PUBLIC_URL,

@@ -5,16 +5,8 @@ import { expect, test } from '@jest/globals';
 /** Static, dynamic and type imports, and re-exports. */
 const IMPORT = /(?:\bfrom|\bimport)\s*\(?\s*'(\.[^']*)\.js'/g;
 
-/** Imports that close a circle and are still to be undone. */
-const KNOWN = [
-  'src/platforms/discord/permissions.ts → src/platforms/discord/directory.ts',
-  'jobs/delivery/lists.ts → jobs/delivery/prepare.ts',
-];
-
 function importsOf(file: string, text: string) {
-  return [...text.matchAll(IMPORT)]
-    .map(([, path]) => join(dirname(file), `${path}.ts`))
-    .filter((next) => !KNOWN.includes(`${file} → ${next}`));
+  return [...text.matchAll(IMPORT)].map(([, path]) => join(dirname(file), `${path}.ts`));
 }
 
 function circlesIn(imports: Map<string, string[]>) {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { follow } from '../../commands/support/follow.js';
+import { follow } from '../../src/relay/subscribe.js';
 import { openApp } from '../../src/app.js';
-import { shellScope } from '../../src/cli/channel-argument.js';
+import { operatorScope } from '../../src/relay/scope.js';
 import { readConfig } from '../../src/config.js';
 import { createLog } from '../../src/logger.js';
 import type { Env } from '../../test/support/program.js';
@@ -23,8 +23,7 @@ async function subscribeAll(url: string, { platform }: Simulator, channels: stri
   const app = await openApp(readConfig(env), await createLog('error'));
   const found = await app.fetcher.find(url);
   assert.ok(found.kind === 'found');
-  for (const id of channels)
-    await follow(found, { typedUrl: url, changes: {} }, await shellScope({ platform, id }, app));
+  for (const id of channels) await follow(found, { typedUrl: url, changes: {} }, operatorScope({ platform, id }, app));
   await app.stop();
 }
 

@@ -1,4 +1,4 @@
-import type { CommandSpec, Conversation, OptionSpec, Reply } from '../../src/core/chat.js';
+import type { CommandSpec, Conversation, OptionSpec, Place, Reply } from '../../src/core/chat.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Options } from '../../src/core/options.js';
 import type { Refused } from '../../src/core/outcomes.js';
@@ -27,6 +27,10 @@ export interface Command extends CommandSpec {
   hasFreeText?: boolean;
   /** Whether it makes the bot post, which a user who cannot post in the channel may not do. */
   posts?: boolean;
+  /** It changes nothing, so guests, and members who are no managers, may use it. */
+  onlyLooks?: boolean;
+  /** Another name for a command, for a platform that offers only registered ones. It is left out of the help. */
+  isAlias?: boolean;
   run(values: Values, context: CommandContext): Promise<Reply>;
 }
 
@@ -45,6 +49,10 @@ export class Refusal extends Error {
   }
 }
 
+export function refusalOf({ reason }: Refused, { words }: Pick<CommandContext, 'words'>): Refusal {
+  return new Refusal(refusalText(reason, words), ...refusalDetails(reason));
+}
+
 function isRefused(outcome: { kind: string }): outcome is Refused {
   return outcome.kind === 'refused';
 }
@@ -52,10 +60,10 @@ function isRefused(outcome: { kind: string }): outcome is Refused {
 /** The outcome of a request to the relay. If that was refused, the command ends with the reason. */
 export async function accepted<Outcome extends { kind: string }>(
   request: Promise<Outcome | Refused>,
-  { words }: CommandContext,
+  context: CommandContext,
 ): Promise<Outcome> {
   const outcome = await request;
-  if (isRefused(outcome)) throw new Refusal(refusalText(outcome.reason, words), ...refusalDetails(outcome.reason));
+  if (isRefused(outcome)) throw refusalOf(outcome, context);
   return outcome;
 }
 
@@ -64,8 +72,8 @@ export async function readOptions(values: Values, context: CommandContext): Prom
 }
 
 /** Refuses a channel that the bot cannot post in. Returns a warning if it cannot read the history. */
-export async function requireAccess({ conversation, words }: CommandContext): Promise<Block[]> {
-  const access = await conversation.access();
+export async function requireAccess({ conversation, words }: CommandContext, place: Place = conversation): Promise<Block[]> {
+  const access = await place.access();
   if (access.kind === 'unreachable') throw new Refusal(words.suspension(access.suspension));
   if (access.kind === 'retry') throw new Refusal(words.mistake.platformBusy);
   return access.missingForHistory ? [paragraph(words.subscribe.noHistory(access.missingForHistory))] : [];
@@ -75,16 +83,18 @@ export function option(name: keyof Catalogue['options'], extra: Partial<OptionSp
   return { name, description: localized((words) => words.options[name]), type: 'text', ...extra };
 }
 
-export const FEED = option('feed', { type: 'feed', required: true });
+/** It may be left out where the channel has only one. */
+export const FEED = option('feed', { type: 'feed' });
 
 /** A subscription's options, as a command offers them. */
 export function optionSpecs(isOffered: (option: Option) => boolean = () => true): OptionSpec[] {
   return OPTIONS.filter(isOffered).map(({ name, choices, only }) => option(name, { choices, only }));
 }
 
-const OTHER_CHANNEL = PLATFORMS.flatMap(({ name, hasChannelOption }) =>
-  hasChannelOption ? option('channel', { type: 'channel', only: name }) : [],
-);
+function otherChannel(name: 'channel' | 'from'): OptionSpec[] {
+  const platforms = PLATFORMS.filter(({ hasChannelOption }) => hasChannelOption);
+  return platforms.map((platform) => option(name, { type: 'channel', only: platform.name }));
+}
 
 /** Declares a command. Where the platform allows, it can act on another channel. */
 export function command(
@@ -92,7 +102,7 @@ export function command(
   about: keyof Catalogue['commands'],
   rest: Omit<Command, 'name' | 'description'>,
 ): Command {
-  const elsewhere = about === 'help' ? [] : OTHER_CHANNEL;
+  const elsewhere = about === 'help' ? [] : otherChannel(rest.options.some(({ type }) => type === 'target') ? 'from' : 'channel');
   return {
     ...rest,
     name,
@@ -107,6 +117,6 @@ export function usage({ name, options, subject }: Command): string {
     .filter((one) => one.name === subject)
     .map((one) => (one.required ? `<${one.name}>` : `[${one.name}]`));
   const others = visible.filter((one) => one.name !== subject);
-  const rest = others.length > 2 ? ['[options]'] : others.map((one) => `[${one.name}=…]`);
+  const rest = others.length > 2 ? ['[options]'] : others.map((one) => (one.type === 'target' ? `<${one.name}>` : `[${one.name}=…]`));
   return [`/${name}`, ...first, ...rest].join(' ');
 }

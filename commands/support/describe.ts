@@ -35,7 +35,8 @@ export async function filterPreview(
     { ...itemLink(labelOf(item)), strike: state === 'filtered' },
   ]);
   const passing = judged.filter(({ state }) => state !== 'filtered').length;
-  return [paragraph(words.set.wouldPass(passing, judged.length)), bullets(lines)];
+  const warning = passing === 0 ? [paragraph(words.set.nonePass)] : [];
+  return [paragraph(words.set.wouldPass(passing, judged.length)), bullets(lines), ...warning];
 }
 
 /** The options in force, and what follows from them. */

@@ -39,14 +39,18 @@ function matchFeeds(feeds: Followed[], typed: string): Followed[] {
   return [];
 }
 
+/** With nothing typed, the channel's only feed. */
 export async function findFeed(typed: string, context: CommandContext): Promise<Followed> {
-  const [first, ...others] = matchFeeds(await channelFeeds(context.channel, context.relay.store), typed);
-  if (!first) throw new Refusal(context.words.mistake.noSuchFeed(echo(typed)));
+  const { mistake, list } = context.words;
+  const feeds = await channelFeeds(context.channel, context.relay.store);
+  const isNamed = typed.trim() !== '';
+  const [first, ...others] = isNamed ? matchFeeds(feeds, typed) : feeds;
+  if (!first) throw new Refusal(isNamed ? mistake.noSuchFeed(echo(typed)) : list.empty);
   if (others.length === 0) return first;
   const candidates = [first, ...others]
     .slice(0, MAX_CANDIDATES)
     .map((one) => [{ text: String(one.subscription.id), code: true }, { text: ` ${feedName(one)}` }]);
-  throw new Refusal(context.words.mistake.ambiguousFeed(echo(typed)), bullets(candidates));
+  throw new Refusal(isNamed ? mistake.ambiguousFeed(echo(typed)) : mistake.whichFeed, bullets(candidates));
 }
 
 /** As `findFeed`, but `all` names every feed of the channel. */

@@ -10,29 +10,36 @@ const COMMAND_WORDS = /^\s*[/／]?\s*(\S*)(\s+\S+)?/u;
 const TOKEN =
   /(?<![\p{L}\p{N}])["“„「][^"“”„「」\n]{0,1000}["”“」]|(?<=[\s=:(-])\/[^/\s][^/\n]{0,1000}\/|(?<=^|\s)(?:--|[—–])?([a-zａ-ｚ]{2,20})(\s?)[=＝]/giu;
 const PROSE: string[] = OPTIONS.filter(({ syntax }) => syntax === 'prose').map(({ name }) => name);
-/** Other bots' words for Feedhorn's commands. */
-const SYNONYMS: Partial<Record<string, string>> = {
-  add: 'subscribe',
-  follow: 'subscribe',
-  remove: 'unsubscribe',
-  delete: 'unsubscribe',
-  edit: 'feeds set',
-  ls: 'feeds list',
-};
+const SECRET: string[] = OPTIONS.filter(({ isSecret }) => isSecret).map(({ name }) => name);
+/** Other bots' words for Feedhorn's commands. They work after `/feeds`. */
+const SYNONYMS = new Map(
+  Object.entries({
+    subscribe: 'subscribe',
+    unsubscribe: 'unsubscribe',
+    add: 'subscribe',
+    follow: 'subscribe',
+    remove: 'unsubscribe',
+    delete: 'unsubscribe',
+    ls: 'feeds list',
+  }),
+);
 
 function findCommand(line: string, commands: Command[], words: Catalogue): { command: Command; rest: string } {
   const [whole = '', firstWord = '', second = ''] = COMMAND_WORDS.exec(line) ?? [];
   const [first, next] = [fold(firstWord), fold(second.trim())];
-  const named = (name: string): Command | undefined => commands.find((command) => command.name === name);
-  const long = named(`${first} ${next || 'help'}`);
+  const named = (name: string): Command | undefined =>
+    commands.find((command) => command.name === name && !command.isAlias);
+  const long = named((first === 'feeds' && SYNONYMS.get(next)) || `${first} ${next || 'help'}`);
   if (long) return { command: long, rest: line.slice(whole.length) };
   const short = named(first);
   if (short) return { command: short, rest: line.slice(whole.length - second.length) };
 
   const isGrouped = next !== '' && nearest(first, ['feeds']) !== undefined;
   const verb = isGrouped ? next : first;
-  const names = new Map(commands.map(({ name }) => [name.split(' ').at(-1) ?? name, name]));
-  const meant = SYNONYMS[verb] ?? names.get(nearest(verb, [...names.keys()]) ?? '');
+  const names = new Map(
+    commands.filter(({ isAlias }) => !isAlias).map(({ name }) => [name.split(' ').at(-1) ?? name, name]),
+  );
+  const meant = SYNONYMS.get(verb) ?? names.get(nearest(verb, [...names.keys()]) ?? '');
   const isAddress = /\w\.\w/.test(verb);
   const typed = echo((isGrouped ? whole : whole.slice(0, whole.length - second.length)).trim());
   throw new Refusal(words.mistake.unknownCommand(typed, isAddress ? '/subscribe' : meant && `/${meant}`));
@@ -62,8 +69,9 @@ function splitValues(text: string, command: Command, words: Catalogue): Values {
     }
     const meant = nearest(typed, known);
     const isProse = name === '' ? command.hasFreeText : PROSE.includes(name);
-    if (!match[2] && (!isProse || (meant && typed.length > 3)))
-      throw new Refusal(words.mistake.unknownOption(typed, meant));
+    // A word in a secret must not be said back.
+    if (SECRET.includes(name) || match[2] || (isProse && !(meant && typed.length > 3))) continue;
+    throw new Refusal(words.mistake.unknownOption(typed, meant));
   }
   close(text.length);
   return Object.fromEntries(values);

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy } from '../../src/core/batches.js';
 import { MAX_POSTS_OF_CHANNEL, MAX_POSTS_OF_FEED } from '../../src/core/flood.js';
 import type { ListLine, Listing, OutboxRow } from '../../src/core/model.js';
+import { quietUntil } from '../../src/core/quiet-hours.js';
 import {
   backlogListing,
   deliveryIdsOf,
@@ -47,10 +48,11 @@ export async function enqueueListing(
   }
 }
 
-/** The items that go into lists together with the first row's: the lane's if they are many, or else its feed's. */
+/** The items that go into lists together with the first row's: the lane's if they are many or were held, or else its feed's. */
 async function findBacklog({ queries, channel }: Turn, row: OutboxRow, subscriptionId: number): Promise<WaitingItem[]> {
   const waiting = await queries.outbox.waitingItems(channel.id, row.lane, MAX_LISTED_AT_ONCE);
-  if (waiting.length > MAX_POSTS_OF_CHANNEL) return waiting;
+  const wasHeld = row.lane === 'post' && waiting.length > 1 && quietUntil(channel, row.createdAt) !== undefined;
+  if (wasHeld || waiting.length > MAX_POSTS_OF_CHANNEL) return waiting;
   const own = waiting.filter((item) => item.subscriptionId === subscriptionId);
   return own.length > MAX_POSTS_OF_FEED ? own : [];
 }

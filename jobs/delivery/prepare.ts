@@ -1,6 +1,7 @@
 import type { Message } from '../../src/core/message.js';
 import type { Delivery, ListLine, Listing, OutboxRow } from '../../src/core/model.js';
 import type { HistoryRange, Sending } from '../../src/core/platform.js';
+import { quietUntil } from '../../src/core/quiet-hours.js';
 import { SECOND_MS } from '../../src/core/time.js';
 import { withFallback } from '../../src/messages/fallback.js';
 import { itemMessage } from '../../src/messages/item.js';
@@ -129,6 +130,8 @@ export async function nextStep(turn: Turn): Promise<Plan> {
     const row = await queries.outbox.first(channel.id);
     if (channel.suspension && (!row || row.notBefore > now)) return { kind: 'probe' };
     if (!row || row.notBefore > now) return { kind: 'wait', until: row?.notBefore ?? now };
+    const quietEnd = row.lane === 'urgent' || row.unconfirmedSince !== null ? undefined : quietUntil(channel, now);
+    if (quietEnd !== undefined) return channel.suspension ? { kind: 'probe' } : { kind: 'wait', until: quietEnd };
     if (await isGathering(turn, row)) return { kind: 'wait', until: now + GATHERING.lookEveryMs };
     if (!(await collapseBacklog(turn, row)) && !(await trimRecoveredList(turn, row))) {
       const step = await stepFor(turn, row);

@@ -20,5 +20,3 @@ export function readChannel(text?: string): ChannelRef {
 export function channelText({ platform, id }: ChannelRef): string {
   return platformEntry(platform).notation.channelId ? `${platform}:${id}` : platform;
 }
-
-export { operatorScope as shellScope } from '../relay/scope.js';

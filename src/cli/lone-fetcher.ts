@@ -5,7 +5,7 @@ import { parseFeed } from '../feeds/parse/index.js';
 import { gateOver, recordsInMemory } from '../relay/hosts.js';
 
 /** A fetcher that keeps its manners in memory, for a command that opens no database. */
-export function loneFetcher({ allowList, proxy }: Config): Fetcher {
+export function loneFetcher({ allowList, proxy, extraCa }: Config): Fetcher {
   const gate = gateOver(recordsInMemory(), createLocalLimits(), Date.now);
-  return createFetcher({ allowList, proxy, gate, parse: parseFeed });
+  return createFetcher({ allowList, proxy, extraCa, gate, parse: parseFeed });
 }

@@ -32,5 +32,5 @@ export interface Unreachable {
 }
 
 export type Access =
-  /** `missingForHistory` names the permission or scope without which the history cannot be read. */
-  { kind: 'open'; missingForHistory?: string } | Retry | Unreachable;
+  /** `missingForHistory` names the permission or scope without which the history cannot be read. `name` is the channel's. */
+  { kind: 'open'; missingForHistory?: string; name?: string; spaceId?: string } | Retry | Unreachable;

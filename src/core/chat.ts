@@ -12,9 +12,9 @@ export interface OptionSpec {
   description: Localized;
   /**
    * Every value reaches a handler as text. Discord autocompletes a `feed`, and resolves `channel` and `file` itself:
-   * they arrive as `Conversation.channel` and as the input's `file`.
+   * they arrive as `Conversation.channel` and as the input's `file`. A `target` is a channel that stays a value.
    */
-  type: 'text' | 'feed' | 'channel' | 'file';
+  type: 'text' | 'feed' | 'channel' | 'target' | 'file';
   required?: boolean;
   choices?: readonly string[];
   /** The one platform that has this option. */
@@ -52,7 +52,7 @@ export interface Button {
 /** A private answer to the one who asked. A platform splits a long one into several messages. */
 export interface Reply {
   blocks: Block[];
-  /** At most 10 entries after the blocks, each with at most 2 buttons. A platform without buttons shows the text. */
+  /** At most 10 entries after the blocks, each with at most 3 buttons. A platform without buttons shows the text. */
   rows?: { spans: Span[]; buttons: Button[] }[];
   /** Text after the rows, and at most 3 buttons after that. */
   footer?: Span[];
@@ -62,13 +62,15 @@ export interface Reply {
 
 export type MentionResult =
   | { kind: 'mentions'; mentions: Mention[] }
-  /** `forbidden`: the user could not ping it. `silent`: the bot could not. */
-  | { kind: 'unknown' | 'forbidden' | 'silent'; name: string };
+  /** `forbidden`: the user could not ping it. `reserved`: they could, but only those who lead may have the bot do so. `silent`: the bot could not. */
+  | { kind: 'unknown' | 'forbidden' | 'reserved' | 'silent'; name: string };
 
 /** What a Discord channel offers beyond plain messages. */
 export interface ChannelTraits {
   forum?: { tags: string[]; tagRequired: boolean };
   announcement?: boolean;
+  /** The bot can open a thread under a post. */
+  threads?: boolean;
 }
 
 /** The words on a form that asks for a file or for pasted text. */
@@ -82,14 +84,19 @@ export interface UploadPrompt {
 /** The most that a user may upload. */
 export const MAX_UPLOAD_BYTES = 5_000_000;
 
-/** One use of a command or a button, already acknowledged to the platform. */
-export interface Conversation {
-  input: CommandInput;
-  /** The channel that the command acts on. */
+/**
+ * `guest` includes people of other organisations. A `manager` may manage the channel by the platform's own permissions,
+ * or is among the channel's `managers`. An `admin` administers or owns the server or workspace.
+ */
+export type Rank = 'guest' | 'member' | 'manager' | 'admin';
+
+/** A channel as one user stands in it. */
+export interface Place {
   channel: ChannelRef;
-  /** The Discord server or Slack workspace. */
-  spaceId?: string;
-  userId: string;
+  /** Without its `#`, where the platform has said it. */
+  channelName?: string;
+  /** Undefined when the platform does not answer. */
+  user(): Promise<{ name?: string; rank: Rank } | undefined>;
   /** What the user lacks to manage (`manage`) or to post in (`post`) the channel, as the platform names it. */
   userLacks: { manage: string[]; post: string[] };
   /** Whether the bot can post in the channel, after joining it where it may. */
@@ -97,6 +104,22 @@ export interface Conversation {
   traits(): Promise<ChannelTraits>;
   /** Reads the mentions in what a user typed, or in what `writeMentions` wrote. */
   resolveMentions(text: string): Promise<MentionResult>;
+}
+
+/** One use of a command or a button, already acknowledged to the platform. Its channel is the one that it acts on. */
+export interface Conversation extends Place {
+  input: CommandInput;
+  /** The Discord server or Slack workspace. */
+  spaceId?: string;
+  userId: string;
+  /** The operator typed it at the shell, from where the channel cannot be seen. */
+  isShell?: boolean;
+  /** Whether the user is one of these people, or in one of these groups. */
+  isAmong(people: Mention[]): Promise<boolean>;
+  /** The names, by id, of those of the channels that are in this server or workspace and that the user can see. */
+  visibleChannels(ids: string[]): Promise<Map<string, string>>;
+  /** The channel that the user typed or picked, or that has this id, if it is in this server or workspace and the user can see it. */
+  elsewhere(typed: string): Promise<Place | undefined>;
   /** Asks for a file or a long text; undefined when none comes. Absent where a command carries its own file. */
   askForUpload?(prompt: UploadPrompt): Promise<Uint8Array | undefined>;
   /** Shows how a long command is getting on. A platform may drop some of these. */
@@ -120,26 +143,3 @@ export interface ChatHost extends CommandSet {
   notify(platform: PlatformName, event: PlatformEvent): Promise<void>;
 }
 
-/** Mentions in the notation of their platform, which is how an export holds them. */
-export function mentionText(platform: PlatformName, mentions: Mention[]): string {
-  const write = ({ kind, id }: Mention): string => {
-    if (platform === 'terminal' || kind === 'everyone') return `@${id}`;
-    if (kind === 'user') return `<@${id}>`;
-    return platform === 'discord' ? `<@&${id}>` : `<!subteam^${id}>`;
-  };
-  return mentions.map(write).join(' ');
-}
-
-/** Reads what `mentionText` writes, without asking the platform. */
-export function readMentionText(platform: PlatformName, text: string): MentionResult {
-  const mentions: Mention[] = [];
-  for (const word of text.split(/[\s,]+/).filter(Boolean)) {
-    const id = /[\p{L}\p{N}_.-]+(?=>?$)/u.exec(word)?.[0] ?? '';
-    const isBroadcast = ['here', 'channel', 'everyone'].includes(id);
-    const kinds = isBroadcast ? (['everyone'] as const) : (['user', 'role'] as const);
-    const mention = kinds.map((kind) => ({ kind, id })).find((one) => mentionText(platform, [one]) === word);
-    if (!mention || id === '') return { kind: 'unknown', name: word };
-    mentions.push(mention);
-  }
-  return { kind: 'mentions', mentions };
-}

@@ -55,6 +55,7 @@ export interface PostOptions {
   /** Names of forum tags. */
   tags?: string[];
   publish?: boolean;
+  thread?: boolean;
 }
 
 /** What is said in a channel, before a platform escapes it and fits it to its limits. */

@@ -15,6 +15,13 @@ export interface Flood {
   isHourly: boolean;
 }
 
+/** Who did something, and through what. Without an id it is the operator. */
+export interface Person {
+  id?: string;
+  name?: string;
+  via: 'chat' | 'dialog' | 'shell';
+}
+
 export interface Subscription {
   /** Also the short id that users see. */
   id: number;
@@ -27,6 +34,11 @@ export interface Subscription {
   skipped: number;
   digestAt: number | null;
   flood?: Flood;
+  /** When a timed pause ends. */
+  pausedUntil?: number;
+  addedBy?: Person;
+  /** Who entered each secret that it has. Absent for the operator, and for what format 1 stored. */
+  secretsBy?: { url?: string; header?: string };
 }
 
 export interface Followed {
@@ -36,8 +48,17 @@ export interface Followed {
 
 export interface ChannelSettings {
   language: Language;
-  /** Null until someone sets it; times are then in UTC, or in each reader's zone where the platform can. */
+  /** Null where nobody has set one; times are then in UTC, or in each reader's zone where the platform can. */
   timezone: string | null;
+}
+
+/** What a channel has set for itself. The installation's defaults stand in for the rest. */
+export interface OwnSettings {
+  language?: Language;
+  timezone?: string;
+  /** Canonical quiet hours, such as `22:00-07:00,weekends`. */
+  quiet?: string;
+  managers?: Mention[];
 }
 
 /** After a restore, the channel's history tells what was posted since the backup. Nothing is sent until it is read. */
@@ -46,6 +67,9 @@ export type Recovery = { phase: 'reading'; range: HistoryRange } | { phase: 'rea
 export interface Channel extends ChannelSettings {
   id: number;
   ref: ChannelRef;
+  /** As the platform last gave it. */
+  name?: string;
+  own: OwnSettings;
   /** Why delivery is suspended. */
   suspension: SuspensionReason | null;
   goneSince: number | null;
@@ -63,9 +87,27 @@ export interface Follower {
 /** An item as it will be shown: its HTML converted, and everything cut to a sensible length. */
 export interface Story extends Pick<
   FeedItem,
-  'title' | 'link' | 'author' | 'published' | 'categories' | 'image' | 'enclosure' | 'comments' | 'source'
+  | 'title'
+  | 'link'
+  | 'author'
+  | 'published'
+  | 'categories'
+  | 'image'
+  | 'enclosure'
+  | 'comments'
+  | 'source'
+  | 'isFloating'
+  | 'durationSeconds'
 > {
   body: Block[];
+  /** The pictures after `image`, at most three. */
+  moreImages?: string[];
+  /** The picture is what the item is about, as in a comic or a photo post. */
+  isPictorial?: true;
+  /** The picture's hover text, where that says something of its own. */
+  hoverText?: string;
+  /** The body and the pictures are to be hidden. It holds the author's warning, or is empty for a mere rating. */
+  warning?: string;
   /** More of the text than the body holds, kept for `updates=reply` to say what changed. */
   text?: string;
 }

@@ -17,6 +17,11 @@ export function writeMentions(notation: Notation, mentions: Mention[]): string {
   return mentions.map((mention) => notation.mention(mention)).join(' ');
 }
 
+/** Mentions by name, for a reply. */
+export function showMentions(notation: Notation, mentions: Mention[]): string {
+  return mentions.map((one) => (one.label ? `@${one.label}` : notation.mention(one))).join(' ');
+}
+
 /** Reads what `writeMentions` writes, without asking the platform. */
 export function readMentions(notation: Pick<Notation, 'mention'>, text: string): MentionResult {
   const mentions: Mention[] = [];

@@ -8,11 +8,14 @@ import { fold } from './text.js';
 /** Why an option cannot have a value. */
 export type OptionProblem =
   | { code: 'empty' | 'duration' | 'digest' | 'not-forum' | 'not-announcement' | 'tag-required' }
+  | { code: 'color' | 'address' | 'selector' | 'encoding' | 'header' | 'mention-in-text' | 'no-threads' }
+  | { code: 'timezone'; nearest?: string }
+  | { code: 'quiet' | 'managers' }
   | { code: 'too-long' | 'too-many-mentions' | 'too-many-tags'; limit: number }
   | { code: 'choice' | 'placeholder'; choices: readonly string[]; nearest?: string }
   | { code: 'query'; fault: QueryFault; excerpt: string }
   | { code: 'duration-range'; leastMs: number; mostMs: number }
-  | { code: 'mention-unknown' | 'mention-forbidden' | 'mention-silent' };
+  | { code: 'mention-unknown' | 'mention-forbidden' | 'mention-reserved' | 'mention-silent' };
 
 export interface Invalid {
   kind: 'invalid';
@@ -41,7 +44,11 @@ export interface OptionEntry<Value = unknown, Name extends string = string> {
   canTry?: boolean;
   /** It names something of one server or workspace. Where that is missing, an import takes the feed without it. */
   isLocal?: boolean;
-  /** Never gets an empty value, nor the `none` that clears an option. An undefined value clears it too. */
+  /** It changes what the source returns, so it belongs to one feed and a change to it reads that feed anew. */
+  isSource?: boolean;
+  /** What is typed for it is never said back, and only `show` may stand in a reply or the history. */
+  isSecret?: boolean;
+  /** Never gets an empty value, nor a `none` that is no choice, which clears it. An undefined value clears it too. */
   parse(typed: string, context: OptionContext): Parsed<Value | undefined> | Promise<Parsed<Value | undefined>>;
   /** The text that `parse` turns into the value again. */
   print(value: Value, notation: Notation): string | undefined;

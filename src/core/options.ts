@@ -2,8 +2,19 @@ import type { Mention, PostOptions } from './message.js';
 
 export const STYLES = ['card', 'compact', 'link'] as const;
 export const UPDATE_MODES = ['edit', 'reply', 'ignore'] as const;
+export const SUMMARY_LENGTHS = ['none', 'short', 'long'] as const;
+export const IMAGE_SIZES = ['auto', 'large', 'small', 'none'] as const;
+export const ENRICH_MODES = ['auto', 'always', 'never'] as const;
 
-export interface Options extends PostOptions {
+/** Beside the address, these decide what a source returns. */
+export interface SourceOptions {
+  select?: string;
+  encoding?: string;
+  /** `Name: value`, a secret. */
+  header?: string;
+}
+
+export interface Options extends PostOptions, SourceOptions {
   filter?: string;
   everyMs?: number;
   digest?: string;
@@ -11,6 +22,13 @@ export interface Options extends PostOptions {
   mention?: Mention[];
   style?: (typeof STYLES)[number];
   template?: string;
+  caption?: string;
   updates?: (typeof UPDATE_MODES)[number];
   name?: string;
+  /** `#rrggbb`. */
+  color?: string;
+  icon?: string;
+  summary?: (typeof SUMMARY_LENGTHS)[number];
+  image?: (typeof IMAGE_SIZES)[number];
+  enrich?: (typeof ENRICH_MODES)[number];
 }

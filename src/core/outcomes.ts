@@ -15,6 +15,10 @@ export type RefusalReason =
   | { code: 'no-such-subscription'; id: number }
   | { code: 'no-items'; feed: string }
   | { code: 'too-many-feeds'; limit: number }
+  /** `secret`: only the one who entered the feed's secret may do this, or an admin. */
+  | { code: 'not-allowed'; needs: 'member' | 'manager' | 'admin' | 'secret' }
+  | { code: 'header-for-other-host' }
+  | { code: 'already-followed'; feed: string; id: number }
   | { code: 'too-fast'; waitMs: number };
 
 export interface Refused<Reason extends RefusalReason = RefusalReason> {

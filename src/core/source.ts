@@ -1,5 +1,7 @@
+import type { ChannelRef } from './chat.js';
 import type { PollHints, RssCloud } from './feed.js';
 import type { FeedProblem, Validators } from './fetch.js';
+import type { SourceOptions } from './options.js';
 
 /** What the last document said about the feed as a whole. */
 export interface FeedInfo {
@@ -55,9 +57,16 @@ export interface Demand {
   byDefault: boolean;
 }
 
+/** A source with a `header` has an `owner`, the channel that alone may follow it. */
+export interface Variant extends SourceOptions {
+  owner?: string;
+}
+
 export interface Feed {
   id: number;
   url: string;
+  /** What else decides what the source returns. Absent from a plain feed. */
+  variant?: Variant;
   /** Rises with every change, so that a poll which began before the change cannot commit. */
   version: number;
   info: FeedInfo;
@@ -67,4 +76,10 @@ export interface Feed {
   readAt: number;
   /** Null once the publisher has said that the feed is gone. */
   nextPollAt: number | null;
+}
+
+/** Undefined for options that leave the source as anyone would get it. */
+export function variantOf({ select, encoding, header }: SourceOptions, channel: ChannelRef): Variant | undefined {
+  const owner = header && `${channel.platform}:${channel.id}`;
+  return (select ?? encoding ?? header) === undefined ? undefined : { select, encoding, header, owner };
 }

@@ -46,7 +46,7 @@ function createGauges(registers: Registry[], context: RelayContext): () => Promi
   const isUp = gauge('feedhorn_database_up', 'Whether the database answered for this scrape.');
   const depth = gauge('feedhorn_outbox_depth', 'Messages that wait to be sent.', 'platform');
   const age = gauge('feedhorn_outbox_age_seconds', 'How long the oldest waiting message has waited.', 'platform');
-  const askBacklogs = probe(() => context.store.outbox.backlogs());
+  const askBacklogs = probe(() => context.store.outbox.backlogs(context.now()));
   return async () => {
     const backlogs = await askBacklogs();
     isUp.set(backlogs ? 1 : 0);

@@ -5,7 +5,7 @@ import { MAX_QUERY_LENGTH } from '../core/query/index.js';
 import { SECOND_MS } from '../core/time.js';
 import type { Catalogue } from '../locales/index.js';
 
-function badOptionText({ option, typed, problem }: BadOption, { mistake, suspension }: Catalogue): Span[] {
+function badOptionText({ option, typed, problem }: BadOption, { mistake, permission, suspension }: Catalogue): Span[] {
   switch (problem.code) {
     case 'empty':
       return mistake.emptyValue(option);
@@ -16,9 +16,9 @@ function badOptionText({ option, typed, problem }: BadOption, { mistake, suspens
     case 'query':
       return mistake.query(option, problem.fault, MAX_QUERY_LENGTH);
     case 'duration':
-      return mistake.duration(typed);
+      return mistake.duration(option, typed);
     case 'duration-range':
-      return mistake.durationRange(typed, formatDuration(problem.leastMs), formatDuration(problem.mostMs));
+      return mistake.durationRange(option, typed, formatDuration(problem.leastMs), formatDuration(problem.mostMs));
     case 'digest':
       return mistake.digest(typed);
     case 'placeholder':
@@ -27,6 +27,8 @@ function badOptionText({ option, typed, problem }: BadOption, { mistake, suspens
       return mistake.mentionUnknown(typed);
     case 'mention-forbidden':
       return mistake.mentionForbidden(typed);
+    case 'mention-reserved':
+      return permission.broadcast;
     case 'mention-silent':
       return mistake.mentionSilent(typed);
     case 'too-many-mentions':
@@ -39,6 +41,21 @@ function badOptionText({ option, typed, problem }: BadOption, { mistake, suspens
       return mistake.notForum;
     case 'not-announcement':
       return mistake.notAnnouncement;
+    case 'no-threads':
+      return mistake.noThreads;
+    case 'mention-in-text':
+      return mistake.mentionInText(option, typed);
+    case 'timezone':
+      return mistake.timezone(typed, problem.nearest);
+    case 'header':
+    case 'managers':
+      return mistake[problem.code];
+    case 'color':
+    case 'address':
+    case 'selector':
+    case 'encoding':
+    case 'quiet':
+      return mistake[problem.code](typed);
   }
 }
 
@@ -55,6 +72,12 @@ export function refusalText(reason: RefusalReason, words: Catalogue): Span[] {
       return words.test.noItems(reason.feed);
     case 'too-many-feeds':
       return words.mistake.tooManyFeeds(reason.limit);
+    case 'not-allowed':
+      return words.permission[reason.needs];
+    case 'header-for-other-host':
+      return words.permission.otherHost;
+    case 'already-followed':
+      return words.subscribe.already(reason.feed, reason.id);
     case 'too-fast':
       return words.mistake.tooFast(Math.ceil(reason.waitMs / SECOND_MS));
   }

@@ -36,6 +36,8 @@ export interface PlatformEntry {
   service?: Service;
   /** Whether a command can name another channel to act on. */
   hasChannelOption?: boolean;
+  /** It has no permission to manage a channel, so a channel can name its `managers`. */
+  hasManagers?: boolean;
   /** The options that only this platform has. */
   options: Partial<OptionTable>;
   /** What those options ask of a message with items of these subscriptions, or of a notice about one. */

@@ -1,25 +1,86 @@
 import { digestTime } from '../core/digest-time.js';
-import type { ChannelSettings } from '../core/model.js';
-import type { Scope } from './scope.js';
+import { differences } from '../core/history.js';
+import { LANGUAGES, languageNamed } from '../core/language.js';
+import type { Channel, OwnSettings } from '../core/model.js';
+import { showMentions, writeMentions } from '../core/notation.js';
+import { invalid, parseChoice, valid, type Parsed } from '../core/option-entry.js';
+import { refused, type BadOption, type Refused } from '../core/outcomes.js';
+import type { PlatformName } from '../core/platform.js';
+import { parseQuietHours } from '../core/quiet-hours.js';
+import { cut, fold, printable } from '../core/text.js';
+import { parseTimezone } from '../core/timezone.js';
+import { platformEntry } from '../platforms/registry.js';
+import { logChange } from './history.js';
+import { parseMentions } from './option-parsers.js';
+import { badOption, unquoted } from './options.js';
+import { leads } from './permissions.js';
+import { lockChannel, type Scope } from './scope.js';
 
-const DEFAULTS: ChannelSettings = { language: 'en', timezone: null };
+const MAX_VALUE_LENGTH = 500;
 
-export async function channelSettings({ relay, channel }: Scope): Promise<ChannelSettings> {
-  const { language, timezone } = (await relay.store.channels.find(channel)) ?? DEFAULTS;
-  return { language, timezone };
+export type Settings = Pick<Channel, 'language' | 'timezone' | 'own'>;
+
+const PARSERS: { [Key in keyof Required<OwnSettings>]: (typed: string, scope: Scope) => Parsed<OwnSettings[Key]> | Promise<Parsed<OwnSettings[Key]>> } = {
+  language: (typed) => parseChoice(languageNamed(typed) ?? typed, LANGUAGES),
+  timezone(typed) {
+    const parsed = parseTimezone(typed);
+    return parsed.kind === 'zone' ? valid(parsed.zone) : invalid({ code: 'timezone', nearest: parsed.nearest });
+  },
+  quiet(typed) {
+    const quiet = parseQuietHours(typed);
+    return quiet === undefined ? invalid({ code: 'quiet' }) : valid(quiet);
+  },
+  async managers(typed, { actor, channel }) {
+    const parsed = platformEntry(channel.platform).hasManagers ? await parseMentions(typed, actor) : undefined;
+    const isCrowd = parsed?.kind === 'valid' && parsed.value.some(({ kind }) => kind === 'everyone');
+    return parsed && !isCrowd ? parsed : invalid({ code: 'managers' });
+  },
+};
+
+export const SETTING_NAMES = Object.keys(PARSERS) as (keyof OwnSettings)[];
+
+/** The changes that typed values ask for. A setting that `none` clears is present and undefined. */
+export async function parseSettings(
+  values: Partial<Record<string, string>>,
+  scope: Scope,
+): Promise<{ kind: 'parsed'; changes: OwnSettings } | Refused<BadOption>> {
+  const changes: OwnSettings = {};
+  for (const name of SETTING_NAMES.filter((one) => values[one] !== undefined)) {
+    const typed = cut(unquoted(printable(values[name] ?? '').trim()), MAX_VALUE_LENGTH);
+    const parsed = typed === '' ? invalid({ code: 'empty' }) : fold(typed) === 'none' ? valid(undefined) : await PARSERS[name](typed, scope);
+    if (parsed.kind === 'invalid') return badOption(name, typed, parsed);
+    Object.assign(changes, { [name]: parsed.value });
+  }
+  return { kind: 'parsed', changes };
+}
+
+/** The values that `parseSettings` turns into `settings` again, or with `showMentions`, those for people to read. */
+export function printSettings(settings: OwnSettings, platform: PlatformName, mentions = writeMentions): Record<string, string> {
+  const values = { ...settings, managers: settings.managers && mentions(platformEntry(platform).notation, settings.managers) };
+  return Object.fromEntries(SETTING_NAMES.flatMap((name) => (values[name] === undefined ? [] : [[name, values[name]]])));
+}
+
+export async function channelSettings({ relay: { store }, channel }: Pick<Scope, 'relay' | 'channel'>): Promise<Settings> {
+  return (await store.channels.find(channel)) ?? { ...store.channels.defaults, own: {} };
 }
 
 /** Returns the settings now in force. Digests that are not yet due move to the new time zone. */
-export function changeChannelSettings(changes: Partial<ChannelSettings>, scope: Scope): Promise<ChannelSettings> {
-  const { relay } = scope;
-  return relay.store.transaction(async ({ channels, subscriptions }) => {
-    const channel = { ...(await channels.addOrLock(scope.channel, scope.spaceId)), ...changes };
-    await channels.change(channel.id, changes);
-    const now = relay.now();
-    for (const { subscription } of await subscriptions.ofChannel(channel.id)) {
+export async function changeChannelSettings(changes: OwnSettings, scope: Scope): Promise<({ kind: 'saved' } & Settings) | Refused> {
+  const { relay, actor } = scope;
+  if ('managers' in changes && !leads(actor.rank)) return refused({ code: 'not-allowed', needs: 'admin' });
+  return relay.store.transaction(async (queries) => {
+    const { id, own: before, ref } = await lockChannel(queries, scope);
+    const [after, now] = [{ ...before, ...changes }, relay.now()];
+    await queries.channels.change(id, { own: after });
+    await queries.outbox.markDue([id], now);
+    const channel = await lockChannel(queries, scope);
+    for (const { subscription } of await queries.subscriptions.ofChannel(id)) {
       if (subscription.digestAt === null || subscription.digestAt <= now) continue;
-      await subscriptions.save({ ...subscription, digestAt: digestTime(subscription, channel, now) });
+      await queries.subscriptions.save({ ...subscription, digestAt: digestTime(subscription, channel, now) });
     }
-    return channel;
+    const shown = (settings: OwnSettings): Record<string, string> => printSettings(settings, ref.platform, showMentions);
+    const values = differences(shown(before), shown(after));
+    if (values.length > 0) await logChange(queries, scope, id, { kind: 'settings', values }, { kind: 'settings', before, after });
+    return { ...channel, kind: 'saved' } as const;
   });
 }

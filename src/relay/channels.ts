@@ -1,4 +1,4 @@
-import type { PlatformEvent } from '../core/chat.js';
+import type { Place, PlatformEvent } from '../core/chat.js';
 import type { Channel } from '../core/model.js';
 import type { SuspensionReason, PlatformName } from '../core/platform.js';
 import { backOff } from '../core/schedule.js';
@@ -58,4 +58,10 @@ export async function handleEvent(platform: PlatformName, event: PlatformEvent, 
       });
       return retrySuspended({ platform, channelId: event.to }, context);
   }
+}
+
+/** Keeps a known channel's name current, for lists that are made without asking the platform. */
+export async function noteChannelName({ channel: ref, channelName: name }: Pick<Place, 'channel' | 'channelName'>, { store }: RelayContext): Promise<void> {
+  const channel = name === undefined ? undefined : await store.channels.find(ref);
+  if (channel && channel.name !== name) await store.transaction(({ channels }) => channels.change(channel.id, { name }));
 }

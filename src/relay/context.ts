@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Fetcher } from '../feeds/fetcher.js';
 import type { Log } from '../core/log.js';
 import type { Channel } from '../core/model.js';
+import type { Options } from '../core/options.js';
 import type { Platform, PlatformName } from '../core/platform.js';
 import type { Intervals } from '../core/schedule.js';
 import type { Store } from '../store/index.js';
@@ -21,6 +22,7 @@ export interface RelayContext {
   /** Those that are turned on. Channels of the others keep their backlog. */
   platforms: Map<PlatformName, Platform>;
   intervals: Intervals;
+  defaultEnrich: Required<Options>['enrich'];
   log: Log;
   meter?: Meter;
   /** Where hubs reach this installation, without a final slash. Push is on only with it. */

@@ -9,6 +9,8 @@ import { OPTIONS, type Option } from './option-table.js';
 import type { Scope } from './scope.js';
 
 const MAX_VALUE_LENGTH = 1000;
+/** Room for a signed token. */
+const MAX_SECRET_LENGTH = 4000;
 
 /** Quotes round a whole value are a habit from the shell. */
 export function unquoted(value: string): string {
@@ -25,15 +27,16 @@ function contextFor({ only }: Option, { relay, actor, channel }: Scope): OptionC
   };
 }
 
-function badOption(option: string, typed: string, { problem, part = typed }: Invalid): Refused<BadOption> {
+export function badOption(option: string, typed: string, { problem, part = typed }: Invalid): Refused<BadOption> {
   return refused({ code: 'bad-option', option, typed: echo(part), problem });
 }
 
 async function parseOption(option: Option, typed: string, scope: Scope): Promise<Parsed<unknown>> {
   const value = unquoted(typed);
   if (value === '') return invalid({ code: 'empty' });
-  if (typed.length > MAX_VALUE_LENGTH) return invalid({ code: 'too-long', limit: MAX_VALUE_LENGTH });
-  if (fold(typed) === 'none') return valid(undefined);
+  const limit = option.isSecret ? MAX_SECRET_LENGTH : MAX_VALUE_LENGTH;
+  if (typed.length > limit) return invalid({ code: 'too-long', limit });
+  if (fold(typed) === 'none' && !option.choices?.includes('none')) return valid(undefined);
   return option.parse(option.syntax === 'query' ? typed : value, contextFor(option, scope));
 }
 
@@ -48,7 +51,7 @@ export async function parseOptions(
     if (given === undefined) continue;
     const typed = printable(given).trim();
     const parsed = await parseOption(option, typed, scope);
-    if (parsed.kind === 'invalid') return badOption(option.name, unquoted(typed), parsed);
+    if (parsed.kind === 'invalid') return badOption(option.name, option.isSecret ? '' : unquoted(typed), parsed);
     Object.assign(changes, { [option.key]: parsed.value });
   }
   return { kind: 'parsed', changes };
@@ -73,7 +76,8 @@ export async function checkKeptMention(before: Options, changes: Options, scope:
   const { notation } = platformEntry(scope.channel.platform);
   for (const mention of before.mention ?? []) {
     const result = await scope.actor.resolveMentions(notation.mention(mention));
-    if (result.kind === 'forbidden') return badOption('mention', result.name, invalid({ code: 'mention-forbidden' }));
+    const isDenied = result.kind === 'forbidden' || result.kind === 'reserved';
+    if (isDenied) return badOption('mention', result.name, invalid({ code: `mention-${result.kind}` }));
   }
   return undefined;
 }
@@ -86,18 +90,23 @@ export function printOptions(options: Options, platform: PlatformName): Record<s
     const value = options[option.key];
     const text = value === undefined ? undefined : option.print(value, notation);
     // A bare `none` would clear the option.
-    if (text !== undefined) values[option.name] = fold(text) === 'none' ? `"${text}"` : text;
+    if (text !== undefined) values[option.name] = fold(text) === 'none' && !option.choices ? `"${text}"` : text;
   }
   return values;
 }
 
+/** As `printOptions`, but for people: mentions by name, and no secret. */
+export function showOptions(options: Options, platform: PlatformName): Record<string, string> {
+  const { notation } = platformEntry(platform);
+  const shown = printOptions(options, platform);
+  for (const option of OPTIONS) {
+    if (option.show && option.name in shown) shown[option.name] = option.show(options[option.key], notation);
+  }
+  return shown;
+}
+
 /** The options as one would type them, for a reply. */
 export function optionsText(options: Options, platform: PlatformName): string {
-  const { notation } = platformEntry(platform);
-  const printed = printOptions(options, platform);
-  return OPTIONS.flatMap((option) => {
-    const text = printed[option.name];
-    if (text === undefined) return [];
-    return `${option.name}=${(option.show?.(options[option.key], notation) ?? text).replaceAll('\n', '\\n')}`;
-  }).join(' ');
+  const pairs = Object.entries(showOptions(options, platform));
+  return pairs.map(([name, text]) => `${name}=${text.replaceAll('\n', '\\n')}`).join(' ');
 }

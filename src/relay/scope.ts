@@ -1,16 +1,19 @@
-import type { ChannelRef, ChannelTraits, MentionResult } from '../core/chat.js';
+import { randomUUID } from 'node:crypto';
+import type { ChannelRef, ChannelTraits, MentionResult, Rank } from '../core/chat.js';
+import type { Channel, Person } from '../core/model.js';
 import { readMentions } from '../core/notation.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { MINUTE_MS } from '../core/time.js';
 import { platformEntry } from '../platforms/registry.js';
+import type { Queries } from '../store/index.js';
 import type { RelayContext } from './context.js';
 
 const FETCHES_PER_USER = { count: 20, windowMs: MINUTE_MS };
 
 /** Whoever asks for something, with their limits and their view of the channel. */
 export interface Actor {
-  /** The id on the channel's platform. Absent for the operator, at the shell or in the terminal. */
-  userId?: string;
+  person: Person;
+  rank: Rank;
   maxFeeds: number;
   /** Also says whether this actor may ping them. */
   resolveMentions(text: string): Promise<MentionResult>;
@@ -23,25 +26,36 @@ export interface Scope {
   relay: RelayContext;
   actor: Actor;
   channel: ChannelRef;
-  /** The server or workspace, where it is known. */
+  /** The server or workspace, and the channel's name, where they are known. */
   spaceId?: string;
+  channelName?: string;
+  /** Unique to the request, so that all its changes are undone together. */
+  request: string;
+  isUndo?: true;
 }
 
-/** The operator at the shell, whom no limit on feeds or mentions binds. */
+/** The operator at the shell, whom no permission and no limit on feeds binds. */
 export function operatorScope(channel: ChannelRef, relay: RelayContext): Scope {
   const { notation } = platformEntry(channel.platform);
   const actor: Actor = {
+    person: { via: 'shell' },
+    rank: 'admin',
     maxFeeds: Infinity,
     resolveMentions: (text) => Promise.resolve(readMentions(notation, text)),
     traits: () => Promise.resolve(undefined),
   };
-  return { relay, actor, channel };
+  return { relay, actor, channel, request: randomUUID() };
+}
+
+/** Locks the scope's channel, and stores it first if it is new. */
+export function lockChannel({ channels }: Queries, { channel, spaceId, channelName }: Scope): Promise<Channel> {
+  return channels.addOrLock(channel, spaceId, channelName);
 }
 
 /** Counts a fetch that a user asks for, and refuses one too many. The operator has no limit. */
 export async function reserveFetch({ relay, actor, channel }: Scope): Promise<Refused | { kind: 'reserved' }> {
-  if (actor.userId === undefined) return { kind: 'reserved' };
-  const rate = { name: `${channel.platform}:${actor.userId}`, ...FETCHES_PER_USER };
+  if (actor.person.id === undefined) return { kind: 'reserved' };
+  const rate = { name: `${channel.platform}:${actor.person.id}`, ...FETCHES_PER_USER };
   const { granted, waitMs } = await relay.engine.limits.reserve('user', rate, 0);
   return granted ? { kind: 'reserved' } : refused({ code: 'too-fast', waitMs });
 }

@@ -1,6 +1,6 @@
 import { digestTime } from '../core/digest-time.js';
 import type { FeedDocument, FoundFeed } from '../core/fetch.js';
-import type { Channel, Followed } from '../core/model.js';
+import type { Channel, Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { nextPollAfter, stateAfter } from '../core/schedule.js';
@@ -8,16 +8,21 @@ import { maskUrl } from '../core/secrets.js';
 import type { Feed } from '../core/source.js';
 import type { Queries } from '../store/index.js';
 import { wakeChannels } from './context.js';
+import { logSubscription } from './history.js';
 import { checkRequired, hasQuery } from './options.js';
 import { commitPoll, feedInfo, pushTerms } from './polls/commit.js';
 import { saveSeenItems } from './polls/seen-items.js';
-import { reserveFetch, type Scope } from './scope.js';
+import { lockChannel, reserveFetch, type Scope } from './scope.js';
 import { changeOptions, channelFeeds, refreshDemand } from './subscriptions.js';
 
 export interface SubscribeRequest {
   typedUrl: string;
   changes: Options;
   paused?: boolean;
+  /** Also post this many of the newest items, or those dated after a time. */
+  backfill?: { count: number } | { since: number };
+  /** What a subscription that is brought back or copied keeps. Its address is followed even if it cannot be read now. */
+  inherited?: Pick<Subscription, 'addedBy' | 'secretsBy' | 'pausedUntil'>;
   /** How much of the first interval may be cut off at random, to spread feeds that start together. */
   jitter?: number;
 }
@@ -63,7 +68,7 @@ export async function follow(found: FoundFeed, request: SubscribeRequest, scope:
   try {
     const { channels, isNew, ...followed } = await relay.store.transaction(async (queries) => {
       const { feed, channels, isFirst } = await storeDocument(queries, found.url, found.document, request, scope);
-      const channel = await queries.channels.addOrLock(scope.channel, scope.spaceId);
+      const channel = await lockChannel(queries, scope);
       const known = !isFirst && (await queries.subscriptions.find(channel.id, feed.id));
       if (known) return { subscription: known, feed, isNew: false, channels };
       if (actor.maxFeeds < Infinity && (await queries.subscriptions.count(channel.id)) >= actor.maxFeeds) {
@@ -71,7 +76,10 @@ export async function follow(found: FoundFeed, request: SubscribeRequest, scope:
       }
       const digestAt = digestTime({ options }, channel, relay.now());
       const fields = { channelId: channel.id, feedId: feed.id, typedUrl, options, paused, skipped: 0, digestAt };
-      const subscription = await queries.subscriptions.add(fields);
+      const secretsBy = { url: actor.person.id, header: actor.person.id };
+      const origin = { addedBy: actor.person, secretsBy, ...request.inherited };
+      const subscription = await queries.subscriptions.add({ ...fields, ...origin });
+      await logSubscription(queries, scope, { after: { subscription, feed } });
       return { subscription, feed: isFirst ? feed : await refreshDemand(queries, feed, relay), isNew: true, channels };
     });
     wakeChannels(relay, channels);

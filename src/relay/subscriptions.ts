@@ -8,11 +8,12 @@ import { nextPollAfter } from '../core/schedule.js';
 import type { Feed } from '../core/source.js';
 import type { Queries, Store } from '../store/index.js';
 import type { RelayContext } from './context.js';
+import { logSubscription } from './history.js';
 import { checkKeptMention } from './options.js';
 import { postTask } from './polls/new-items.js';
 import type { Scope } from './scope.js';
 
-type Locked = Followed & { channel: Channel };
+export type Locked = Followed & { channel: Channel };
 
 export async function channelFeeds(ref: ChannelRef, { channels, subscriptions }: Store): Promise<Followed[]> {
   const channel = await channels.find(ref);
@@ -49,7 +50,7 @@ export async function lockSubscription(queries: Queries, id: number): Promise<Lo
 }
 
 /** Gives a locked subscription new options. Items held for a digest that has ended are posted now. */
-async function applyOptions(
+export async function applyOptions(
   queries: Queries,
   { subscription: before, feed, channel }: Locked,
   options: Options,
@@ -89,12 +90,14 @@ export async function endSubscription(
 /** Runs `change` in one transaction, on the subscription as it is under its locks. */
 export function withSubscription<Outcome>(
   { subscription: { id } }: Followed,
-  { relay }: Scope,
+  { relay, channel }: Scope,
   change: (queries: Queries, locked: Locked) => Promise<Outcome>,
 ): Promise<Outcome | Refused> {
   return relay.store.transaction(async (queries) => {
     const locked = await lockSubscription(queries, id);
-    return locked ? change(queries, locked) : refused({ code: 'no-such-subscription', id });
+    // It may have been moved to a channel in which the actor has no say.
+    const isHere = locked && isDeepStrictEqual(locked.channel.ref, channel);
+    return isHere ? change(queries, locked) : refused({ code: 'no-such-subscription', id });
   });
 }
 
@@ -111,9 +114,11 @@ export async function changeOptions(
   }
   const saved: Followed[] = [];
   for (const followed of feeds) {
-    const outcome = await withSubscription(followed, scope, (queries, locked) =>
-      applyOptions(queries, locked, { ...locked.subscription.options, ...changes }, scope.relay),
-    );
+    const outcome = await withSubscription(followed, scope, async (queries, before) => {
+      const after = await applyOptions(queries, before, { ...before.subscription.options, ...changes }, scope.relay);
+      await logSubscription(queries, scope, { before, after });
+      return after;
+    });
     if ('kind' in outcome) return outcome;
     saved.push(outcome);
   }
@@ -123,19 +128,34 @@ export async function changeOptions(
 /** `skipped` counts the items that a pause which ends now has passed over. */
 export function setPaused(
   followed: Followed,
-  paused: boolean,
+  { paused, pausedUntil }: Pick<Subscription, 'paused' | 'pausedUntil'>,
   scope: Scope,
 ): Promise<{ kind: 'changed'; skipped: number } | { kind: 'unchanged' } | Refused> {
-  return withSubscription(followed, scope, async ({ subscriptions }, { subscription }) => {
-    if (subscription.paused === paused) return { kind: 'unchanged' } as const;
-    await subscriptions.save({ ...subscription, paused, skipped: 0 });
-    return { kind: 'changed', skipped: subscription.skipped } as const;
+  return withSubscription(followed, scope, async (queries, before) => {
+    const { subscription: old } = before;
+    if (old.paused === paused && old.pausedUntil === pausedUntil) return { kind: 'unchanged' } as const;
+    const subscription = { ...old, paused, pausedUntil, skipped: paused ? old.skipped : 0 };
+    await queries.subscriptions.save(subscription);
+    await logSubscription(queries, scope, { before, after: { ...before, subscription } });
+    return { kind: 'changed', skipped: old.skipped } as const;
   });
 }
 
-export function unsubscribe(followed: Followed, scope: Scope): Promise<{ kind: 'ended' } | Refused> {
-  return withSubscription(followed, scope, async (queries, locked) => {
-    await endSubscription(queries, locked, scope.relay);
-    return { kind: 'ended' } as const;
+/** Resumes the subscriptions whose timed pause is over. */
+export async function endTimedPauses(context: RelayContext): Promise<void> {
+  for (const id of await context.store.subscriptions.pausedUntil(context.now())) {
+    await context.store.transaction(async (queries) => {
+      const subscription = (await lockSubscription(queries, id))?.subscription;
+      if (!subscription || (subscription.pausedUntil ?? Infinity) > context.now()) return;
+      await queries.subscriptions.save({ ...subscription, paused: false, pausedUntil: undefined, skipped: 0 });
+    });
+  }
+}
+
+/** `changeId` is the removal's number in the channel's log. */
+export function unsubscribe(followed: Followed, scope: Scope): Promise<{ kind: 'ended'; changeId?: number } | Refused> {
+  return withSubscription(followed, scope, async (queries, before) => {
+    await endSubscription(queries, before, scope.relay);
+    return { kind: 'ended', changeId: await logSubscription(queries, scope, { before }) } as const;
   });
 }

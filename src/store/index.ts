@@ -1,5 +1,6 @@
 import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
+import type { ChannelSettings } from '../core/model.js';
 import type { Connection } from './connection.js';
 import { checkedVersion, FORMAT_VERSION, migrate } from './migrations/index.js';
 import { ChannelQueries } from './queries/channels.js';
@@ -7,6 +8,7 @@ import { ClockQueries } from './queries/clock.js';
 import { FollowUpQueries } from './queries/follow-ups.js';
 import { DeliveryQueries } from './queries/deliveries.js';
 import { FeedQueries } from './queries/feeds.js';
+import { HistoryQueries } from './queries/history.js';
 import { HostQueries } from './queries/hosts.js';
 import { InstallationQueries } from './queries/installation.js';
 import { ItemQueries } from './queries/items.js';
@@ -33,6 +35,7 @@ export interface Queries {
   outbox: OutboxQueries;
   followUps: FollowUpQueries;
   pushes: PushQueries;
+  history: HistoryQueries;
   clock: ClockQueries;
   recovered: RecoveredQueries;
   installation: InstallationQueries;
@@ -47,20 +50,23 @@ export interface Store extends Queries {
 export interface StoreSettings {
   dataDir: string;
   databaseUrl?: string;
+  /** For channels that have not set their own. */
+  channelDefaults?: ChannelSettings;
 }
 
-function queries(db: Database): Queries {
+function queries(db: Database, { channelDefaults }: StoreSettings): Queries {
   return {
     feeds: new FeedQueries(db),
     items: new ItemQueries(db),
     hosts: new HostQueries(db),
-    channels: new ChannelQueries(db),
+    channels: new ChannelQueries(db, channelDefaults),
     subscriptions: new SubscriptionQueries(db),
     deliveries: new DeliveryQueries(db),
     lists: new ListQueries(db),
     outbox: new OutboxQueries(db),
     followUps: new FollowUpQueries(db),
     pushes: new PushQueries(db),
+    history: new HistoryQueries(db),
     clock: new ClockQueries(db),
     recovered: new RecoveredQueries(db),
     installation: new InstallationQueries(db),
@@ -82,9 +88,9 @@ export async function openStore(settings: StoreSettings, log: Log): Promise<Stor
     if (version < FORMAT_VERSION) await migrate(connection.db, connection.kind);
     await noticeRestore(connection, log);
     return {
-      ...queries(connection.db),
+      ...queries(connection.db, settings),
       connection,
-      transaction: (work) => connection.transact((transaction) => work(queries(transaction))),
+      transaction: (work) => connection.transact((transaction) => work(queries(transaction, settings))),
     };
   } catch (error) {
     await opened?.close();

@@ -18,6 +18,7 @@ export interface FeedsTable {
   by_default: number;
   read_at: number;
   next_poll_at: number | null;
+  variant: string | null;
 }
 
 export interface ItemsTable {
@@ -41,7 +42,11 @@ export interface ChannelsTable {
   platform: PlatformName;
   external_id: string;
   space_id: string | null;
-  language: Generated<Language>;
+  name: string | null;
+  /** Empty for the installation's default. */
+  language: Generated<Language | ''>;
+  quiet: string | null;
+  managers: string | null;
   timezone: string | null;
   obstacle: string | null;
   gone_since: number | null;
@@ -73,6 +78,9 @@ export interface SubscriptionsTable {
   skipped: Generated<number>;
   digest_at: number | null;
   flood: string | null;
+  paused_until: number | null;
+  added_by: string | null;
+  secrets_by: string | null;
 }
 
 export interface EntriesTable {
@@ -126,6 +134,18 @@ export interface PushesTable {
   poll_at: number | null;
 }
 
+export interface ChangesTable {
+  id: Generated<number>;
+  channel_id: number;
+  /** The same for all changes that one request made. */
+  request: string;
+  at: number;
+  person: string;
+  change: string;
+  /** What it takes to undo the change, secrets included. Null once that is done or too late. */
+  undo: string | null;
+}
+
 export interface Schema {
   migrations: { version: number; applied_at: number };
   feeds: FeedsTable;
@@ -147,6 +167,7 @@ export interface Schema {
   };
   pushes: PushesTable;
   recovered: { channel_id: number; message_id: string; message: string };
+  changes: ChangesTable;
   installation: { name: string; value: string };
 }
 
@@ -167,4 +188,5 @@ export const TABLES: Record<keyof Schema, true> = {
   pushes: true,
   recovered: true,
   installation: true,
+  changes: true,
 };

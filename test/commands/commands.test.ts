@@ -42,7 +42,7 @@ test.each([
   ['/subscribe SITE/feed tags=news', /only in a Discord forum/],
   [`/subscribe SITE/feed name=${'x'.repeat(101)}`, /limit is 100/],
   ['/subscibe SITE/feed', /Did you mean \/subscribe\?/],
-  ['/feeds remove 1', /Did you mean \/unsubscribe\?/],
+  ['/remove 1', /Did you mean \/unsubscribe\?/],
   ['/feed list', /Did you mean \/feeds list\?/],
   ['/feeds channel timezone=Berlin', /Did you mean Europe\/Berlin\?/],
   ['/feeds channel language=fr', /It takes en, de, ja, ko/],

@@ -19,10 +19,20 @@ test('every option is printed as it is parsed', async () => {
     mention: '<@&1> <@2> @here',
     style: 'link',
     template: '{title}',
+    caption: 'New: {title}',
     updates: 'reply',
     name: '"none"',
+    color: '#ff8800',
+    icon: 'https://example.org/icon.png',
+    summary: 'none',
+    image: 'none',
+    enrich: 'never',
+    select: 'main a[rel=bookmark]',
+    encoding: 'cp949',
+    header: 'Authorization: Bearer abc',
     tags: 'a, b',
     publish: 'yes',
+    thread: 'yes',
   };
   expect(Object.keys(typed)).toEqual(OPTIONS.map(({ name }) => name));
   const parsed: any = await parseOptions(typed, shell('discord:1'));
@@ -46,9 +56,9 @@ test('a refusal names its option, and holds no secret', async () => {
 test('a change to a subscription that has just ended is refused', async () => {
   const scope = shell('terminal');
   const added: any = await subscribe({ typedUrl: rig.publish([]), changes: {} }, scope);
-  expect(await unsubscribe(added, scope)).toEqual({ kind: 'ended' });
+  expect(await unsubscribe(added, scope)).toEqual({ kind: 'ended', changeId: 2 });
   const refusal = { kind: 'refused', reason: { code: 'no-such-subscription', id: added.subscription.id } };
-  expect(await setPaused(added, true, scope)).toEqual(refusal);
+  expect(await setPaused(added, { paused: true }, scope)).toEqual(refusal);
   expect(await changeOptions([added], { name: 'x' }, scope)).toEqual(refusal);
   expect(await unsubscribe(added, scope)).toEqual(refusal);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { nextDigestAt, parseDigest, parseTimezone } from '../../src/core/digest-time.js';
+import { nextDigestAt, parseDigest } from '../../src/core/digest-time.js';
+import { parseTimezone } from '../../src/core/timezone.js';
 import { HOUR_MS, MINUTE_MS } from '../../src/core/time.js';
 
 test.each([

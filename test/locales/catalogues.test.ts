@@ -56,6 +56,7 @@ const SAMPLES: Record<string, unknown[][]> = {
   'mistake.unknownOption': [VALUES, VALUES.slice(0, 1)],
   'mistake.choice': [VALUES, VALUES.slice(0, 3)],
   'mistake.placeholder': [VALUES, VALUES.slice(0, 2)],
+  'help.noTopic': [VALUES, VALUES.slice(0, 1)],
   'mistake.timezone': [VALUES, VALUES.slice(0, 1)],
   'list.heading': [VALUES, [7100, 0]],
   'why.duplicate': [VALUES, []],
@@ -69,7 +70,7 @@ interface Said {
 
 function everythingIn(entry: unknown, key = ''): Said[] {
   if (typeof entry === 'string') return everythingIn([{ text: entry }], key);
-  if (Array.isArray(entry)) return [{ key, spans: entry, text: plain(entry) }];
+  if (Array.isArray(entry) && !Array.isArray(entry[0])) return [{ key, spans: entry, text: plain(entry) }];
   if (typeof entry === 'function') {
     return (SAMPLES[key] ?? [VALUES]).flatMap((values) =>
       everythingIn(entry(...values), `${key}${JSON.stringify(values)}`),

@@ -7,7 +7,8 @@ import { createChatHost } from '../../commands/host.js';
 import { runRound } from '../../jobs/round.js';
 import { openApp, type App } from '../../src/app.js';
 import { readConfig } from '../../src/config.js';
-import { readMentionText } from '../../src/core/chat.js';
+import { readMentions } from '../../src/core/notation.js';
+import { platformEntry } from '../../src/platforms/registry.js';
 import type { Message } from '../../src/core/message.js';
 import type { Platform } from '../../src/core/platform.js';
 import { MINUTE_MS } from '../../src/core/time.js';
@@ -86,9 +87,13 @@ export class Rig {
       channel: { platform: 'terminal', id: channel },
       userId: 'user',
       userLacks: { manage: [], post: [] },
+      user: () => Promise.resolve({ rank: 'admin' }),
+      isAmong: () => Promise.resolve(false),
+      visibleChannels: (ids) => Promise.resolve(new Map(ids.map((id) => [id, id]))),
+      elsewhere: () => Promise.resolve(undefined),
       access: async () => ({ kind: 'open' }),
       traits: async () => ({}),
-      resolveMentions: async (typed) => readMentionText('terminal', typed),
+      resolveMentions: async (typed) => readMentions(platformEntry('terminal').notation, typed),
       progress: async () => undefined,
       reply: async (reply) => void (answer = renderer.reply(reply)),
     });

@@ -5,6 +5,12 @@ import { count, perhaps } from './phrases.js';
 
 export const commands: typeof english = {
   commands: {
+    edit: 'Optionen im Dialog bearbeiten',
+    move: 'Feed in anderen Kanal verlegen',
+    copy: 'Feed in anderen Kanal kopieren',
+    log: 'Wer hat hier was geändert?',
+    undo: 'Letzte Änderung aufheben',
+    refresh: 'Feed sofort prüfen',
     feeds: 'Feeds des Kanals verwalten',
     subscribe: 'Feed oder Website abonnieren',
     unsubscribe: 'Feed abbestellen',
@@ -21,10 +27,29 @@ export const commands: typeof english = {
     help: 'Befehle und Optionen erklären',
   },
   options: {
+    logPage: 'Die Seite',
+    caption: 'Text über dem Beitrag, mit denselben Werten wie template',
+    color: 'Farbe der Karte, z. B. #ff8800',
+    icon: 'Adresse eines Bildes neben dem Namen des Feeds',
+    summary: 'Wie viel Text: none, short oder long',
+    image: 'Größe des Bildes: auto, large, small oder none',
+    thread: 'Thread unter jedem Beitrag',
+    enrich: 'Text und Bild von der Artikelseite: auto, always oder never',
+    select: 'CSS-Selektor für die Einträge, z. B. main article',
+    encoding: 'Bei verstümmeltem Text, z. B. cp1252',
+    header: 'Für private Feeds, z. B. Authorization: Bearer …',
+    backfill: 'Die neuesten 1 bis 10 posten',
+    for: 'Dauer der Pause, z. B. 2h',
+    quiet: 'Nur Dringendes posten, z. B. 22:00-07:00 oder weekends',
+    managers: 'Gruppen oder Personen, die hier Feeds ändern dürfen',
+    topic: 'Befehl oder Option',
+    from: 'Der Kanal des Feeds, falls nicht dieser',
+    target: 'Der Zielkanal für den Feed',
+    change: 'Ihre Nummer im Protokoll; sonst die letzte',
     url: 'Adresse von Feed oder Website',
     feed: 'ID, Adresse oder Teil des Titels',
     item: 'Link oder Wörter aus dem Titel',
-    page: 'Seitenzahl',
+    page: 'Seite, oder all für alle Kanäle',
     text: 'Adressen oder ein Text, der welche enthält',
     file: 'OPML-Datei oder Adressliste',
     language: 'Meine Sprache in diesem Kanal',
@@ -36,19 +61,49 @@ export const commands: typeof english = {
     urgent: 'Treffer sofort posten, nicht gesammelt',
     mention: 'Wen ich erwähne; mit urgent nur bei Treffern',
     style: 'card, compact (eine Zeile) oder link (Vorschau)',
-    template: 'Text mit {title} {link} {description} {author} {feed} {date} {categories}',
+    template: 'Text mit {title} {link} {description} {author} {feed} {date} {categories} {image} {enclosure}',
     updates: 'Bei Änderungen: edit, reply oder ignore',
     name: 'Ersetzt den Titel des Feeds',
     tags: 'Forum-Tags, mit Komma getrennt',
     publish: 'Als Ankündigung veröffentlichen',
   },
   help: {
+    noTopic: (typed, nearest) => say`Zu [[${typed}]] habe ich keine Hilfe.${perhaps(nearest)} [[/feeds help]] nennt Befehle und Optionen.`,
+    more: say`[[/feeds help filter]] erklärt Filter; dort kann jeder Befehl und jede Option stehen.`,
+    values: (choices) => say`Möglich sind ${choices}.`,
+    filter: [
+      say`[[security patch]] enthält beide Wörter, in Titel oder Text`,
+      say`[[exchange, chrome]] enthält eines der Wörter; [[OR]] tut dasselbe`,
+      say`[[-rc]] enthält das Wort nicht`,
+      say`[["zero day"]] enthält die Wortfolge`,
+      say`[[*lücke*]] enthält ein Wort mit diesem Teil, etwa Sicherheitslücken`,
+      say`[[title:cve]] sucht in einem Feld; auch [[text:]] [[author:]] [[category:]] [[link:]]`,
+      say`[[is:stable]] ist eine fertige Version; auch [[is:prerelease]] [[is:major]] [[is:minor]] [[is:patch]]`,
+      say`[[is:short]] ist ein YouTube-Short`,
+      say`[[(node OR deno) -/beta\\d/]] gruppiert mit Klammern und nutzt eine Regex`,
+    ],
+    digest: say`Einträge werden gesammelt und als Liste gepostet, in der Zeitzone des Kanals. Mehrere Zeiten trennst du mit Komma: [[daily 09:00,17:00]], oder auf Deutsch, etwa „täglich 9 Uhr“. Was zu [[urgent]] passt, wartet nicht.`,
+    template: say`Dein eigener Text kann Formatierung und Emoji dieses Chats nutzen, und [[\\n]] für eine neue Zeile. Was aus dem Feed kommt, bleibt reiner Text. [[/feeds test]] probiert ihn aus, ohne zu speichern.`,
+    header: say`Er geht nur an den Host des Feeds und wird nie wieder angezeigt. Setze ihn neu, um ein Token zu wechseln; kein Eintrag fehlt oder kommt doppelt.`,
+    select: say`Jedes passende Element wird ein Eintrag. Damit wird die Seite selbst gelesen, auch wenn sie einen Feed hat.`,
     intro: say`**Feedhorn** postet jeden neuen Eintrag eines Feeds genau einmal in diesem Kanal.`,
     options: say`**Optionen** von [[/subscribe]] und [[/feeds set]]:`,
     queries: say`Eine Abfrage schreibst du wie in einem Suchfeld: Wörter, [[OR]], [[-Wort]], [["eine Wortgruppe"]], Klammern, [[/regex/]] und die Präfixe [[title:]] [[text:]] [[author:]] [[category:]] [[link:]].`,
     example: (command) => say`Beispiel: [[${command}]]`,
   },
   mistake: {
+    whichFeed: say`Dieser Kanal folgt mehreren Feeds. Nenne einen mit seiner ID:`,
+    color: (typed) => say`[[${typed}]] ist kein Wert für [[color]]. Gib die Farbe hexadezimal an, etwa [[#ff8800]].`,
+    address: (typed) => say`[[${typed}]] ist keine Webadresse. Gib die URL eines Bildes an.`,
+    selector: (typed) => say`[[${typed}]] ist kein CSS-Selektor. Gib einen wie [[main article]] an.`,
+    encoding: (typed) =>
+      say`[[${typed}]] ist kein [[encoding]], das ich lesen kann. Nimm einen Namen wie [[utf-8]], [[cp1252]], [[cp932]] oder [[cp949]].`,
+    header: say`Diesen [[header]] kann ich nicht senden. Schreib ihn in ASCII als [[Name: value]], etwa [[Authorization: Bearer …]]. Header wie [[Host]], die zur Anfrage selbst gehören, setze ich selbst.`,
+    mentionInText: (name, typed) =>
+      say`[[${name}]] kann niemanden erwähnen. Nimm [[${typed}]] heraus und nutze die Option [[mention]].`,
+    noThreads: say`[[thread]] geht nur in einem Text- oder Ankündigungskanal von Discord, in dem ich **Create Public Threads** habe.`,
+    quiet: (typed) => say`[[${typed}]] ist keine Ruhezeit. Nimm [[22:00-07:00]], [[weekends]] oder beides, durch Komma getrennt.`,
+    managers: say`[[managers]] nimmt Gruppen und Personen, und nur in Slack. Tippe @ und wähle sie aus.`,
     unknownCommand: (typed, nearest) =>
       say`Den Befehl [[${typed}]] gibt es nicht.${perhaps(nearest)} [[/feeds help]] zeigt alle Befehle.`,
     unknownOption: (typed, nearest) =>
@@ -62,10 +117,10 @@ export const commands: typeof english = {
       say`[[${typed}]] ist kein gültiger Wert für [[${name}]].${perhaps(nearest)} Zur Wahl stehen: ${choices}.`,
     query: (name, fault, limit) =>
       say`Ich verstehe die Abfrage für [[${name}]] bei Zeichen ${fault.at + 1} nicht: ${queryFault(fault, limit)}`,
-    duration: (typed) =>
-      say`[[${typed}]] ist keine gültige Dauer für [[every]]. Gib eine Zahl mit Einheit an, etwa [[2m]], [[1h]] oder [[1d]].`,
-    durationRange: (typed, least, most) =>
-      say`[[${typed}]] ist für [[every]] nicht möglich: Der Wert muss zwischen [[${least}]] und [[${most}]] liegen.`,
+    duration: (name, typed) =>
+      say`[[${typed}]] ist keine gültige Dauer für [[${name}]]. Gib eine Zahl mit Einheit an, etwa [[2m]], [[1h]] oder [[1d]].`,
+    durationRange: (name, typed, least, most) =>
+      say`[[${typed}]] ist für [[${name}]] nicht möglich: Der Wert muss zwischen [[${least}]] und [[${most}]] liegen.`,
     digest: (typed) =>
       say`[[${typed}]] ist kein Zeitplan für [[digest]]. Nimm [[hourly]], [[daily 09:00]], [[weekdays 09:00]] oder [[weekly mon 09:00]].`,
     placeholder: (typed, known, nearest) =>
@@ -108,6 +163,8 @@ export const commands: typeof english = {
     done: (feed, url) => say`**${feed}** abbestellt ([[${url}]]).`,
   },
   set: {
+    nonePass: say`⚠️ Dieser Filter lässt keinen der aktuellen Einträge durch. Wörter nebeneinander müssen alle vorkommen; mit Komma oder [[OR]] genügt eines, und [[*word*]] findet Wortteile.`,
+    oneFeedOnly: (name) => say`[[${name}]] gehört zu einem einzelnen Feed. Nenne ihn anstelle von [[all]].`,
     done: (feed) => say`Optionen für **${feed}** gespeichert.`,
     doneAll: (feeds) => say`Optionen für ${count(feeds, 'Feed', 'Feeds')} gespeichert.`,
     options: (options) => say`Optionen: [[${options}]]`,
@@ -123,6 +180,7 @@ export const commands: typeof english = {
     noItems: (feed) => say`**${feed}** hat noch keine Einträge, die ich zeigen könnte.`,
   },
   pause: {
+    until: (feed, time) => say`**${feed}** ist pausiert. Neue Einträge werden bis ${time} übersprungen.`,
     done: (feed, id) =>
       say`**${feed}** ist pausiert. Neue Einträge werden übersprungen, bis du [[/feeds resume ${id}]] eingibst.`,
     already: (feed) => say`**${feed}** ist schon pausiert.`,
@@ -131,6 +189,7 @@ export const commands: typeof english = {
     notPaused: (feed) => say`**${feed}** ist nicht pausiert.`,
   },
   list: {
+    edit: 'Bearbeiten',
     empty: say`Dieser Kanal hat noch keine Feeds abonniert. Füge mit [[/subscribe]] einen hinzu.`,
     heading: (feeds, failing) =>
       say`**${count(feeds, 'Feed', 'Feeds')}** in diesem Kanal${failing > 0 ? `, ${failing} gestört` : ''}`,
@@ -143,6 +202,7 @@ export const commands: typeof english = {
     next: 'Weiter',
   },
   health: {
+    pausedUntil: (time) => `pausiert bis ${time}`,
     ok: 'OK',
     paused: 'pausiert',
     failing: (since) => `gestört seit ${since}`,
@@ -199,11 +259,14 @@ export const commands: typeof english = {
     without: (option, reason) => say`ohne [[${option}]]: ${reason}`,
   },
   export: {
+    withheld: (feeds) => say`Ausgelassen: ${count(feeds, 'Feed', 'Feeds')} mit Passwort oder Token. Das kann nur exportieren, wer es eingegeben hat, oder ein Admin.`,
     done: (feeds) =>
       say`${count(feeds, 'Feed', 'Feeds')} samt Optionen exportiert. Mit [[/feeds import]] kannst du die Datei wieder einlesen.`,
     secrets: say`Einige Adressen darin enthalten ein Passwort oder Token. Gib die Datei deshalb nicht weiter.`,
   },
   channel: {
+    quiet: (hours) => say`Ruhezeit: [[${hours}]]. Alles außer Dringendem wartet und kommt danach gesammelt.`,
+    managers: (names) => say`Verwalter, die neben Admins und Inhabern allein die Feeds ändern können: ${names}`,
     settings: (timezone, time) =>
       say`In diesem Kanal spreche ich Deutsch. Die Zeitzone ist [[${timezone}]], die aktuelle Ortszeit: ${time}.`,
   },

@@ -7,6 +7,12 @@ import { count, perhaps } from './phrases.js';
 export const commands = {
   /** At most 100 characters each, and short, because Discord limits their sum. */
   commands: {
+    edit: "Open a feed's options in a dialog",
+    move: 'Move a feed to another channel',
+    copy: 'Copy a feed to another channel',
+    log: 'Show who changed what here',
+    undo: 'Take back the last change',
+    refresh: 'Check a feed right now',
     feeds: "Manage this channel's feeds",
     subscribe: 'Follow a feed, or the feed of a page',
     unsubscribe: 'Stop following a feed',
@@ -23,10 +29,29 @@ export const commands = {
     help: 'Explain the commands and options',
   },
   options: {
+    logPage: 'The page to show',
+    caption: 'Text above the post; it takes the values that template does',
+    color: 'The colour of the card, e.g. #ff8800',
+    icon: "An image's address, shown beside the feed's name",
+    summary: 'How much of the text to show: none, short or long',
+    image: 'The size of the picture: auto, large, small or none',
+    thread: 'Open a thread under each post',
+    enrich: "Text and picture from the article's page: auto, always or never",
+    select: "A CSS selector for a page's items, e.g. main article",
+    encoding: 'For a feed with garbled text, e.g. cp949',
+    header: 'For a private feed, e.g. Authorization: Bearer …',
+    backfill: 'Post the newest 1 to 10 items now',
+    for: 'How long to pause, e.g. 2h',
+    quiet: 'Hold all but urgent items, e.g. 22:00-07:00 or weekends',
+    managers: "The groups or people who may change this channel's feeds",
+    topic: 'A command or an option',
+    from: 'The channel that has the feed, if not this one',
+    target: 'The channel that gets the feed',
+    change: 'Its number in the log; the last by default',
     url: 'The address of a feed or a page',
     feed: 'Its id, its address or part of its title',
     item: 'Its link, or words from its title',
-    page: 'The page to show',
+    page: 'The page to show, or all for every channel',
     text: 'Addresses, or any text with addresses in it',
     file: 'An OPML file or a list of addresses',
     language: 'The language that I speak here',
@@ -38,19 +63,50 @@ export const commands = {
     urgent: 'Post what matches at once, past the digest',
     mention: 'Whom to mention; with urgent, for its matches only',
     style: 'card, compact (one line) or link (its own preview)',
-    template: 'Text with {title} {link} {description} {author} {feed} {date} {categories}',
+    template: 'Text with {title} {link} {description} {author} {feed} {date} {categories} {image} {enclosure}',
     updates: 'When an item changes: edit, reply or ignore',
     name: "Shown in place of the feed's title",
     tags: 'Forum tags, separated by commas',
     publish: 'Crosspost in an announcement channel',
   },
   help: {
+    noTopic: (typed: string, nearest?: string) => say`I have no help on [[${typed}]].${perhaps(nearest)} [[/feeds help]] lists the commands and options.`,
+    more: say`[[/feeds help filter]] explains filters; any command or option can stand there.`,
+    values: (choices: string) => say`It takes ${choices}.`,
+    filter: [
+      say`[[security patch]] has both words, in the title or the text`,
+      say`[[exchange, chrome]] has either word; [[OR]] does the same`,
+      say`[[-rc]] lacks the word`,
+      say`[["zero day"]] has the phrase`,
+      say`[[*lücke*]] has a word that contains this, as in compounds`,
+      say`[[title:cve]] looks in one field; also [[text:]] [[author:]] [[category:]] [[link:]]`,
+      say`[[is:stable]] is a final release; also [[is:prerelease]] [[is:major]] [[is:minor]] [[is:patch]]`,
+      say`[[is:short]] is a YouTube Short`,
+      say`[[(node OR deno) -/beta\\d/]] groups with brackets, and uses a regex`,
+    ],
+    digest: say`Items are collected and posted as one list, in the channel's time zone. Give several times with commas: [[daily 09:00,17:00]]. What [[urgent]] matches does not wait.`,
+    template: say`Your own text can use this chat's formatting and emoji, and [[\\n]] for a new line. What comes from the feed stays plain text. [[/feeds test]] tries it without saving.`,
+    header: say`It is sent to the feed's own host alone and never shown again. Set it anew to change a token; no item is lost or repeated.`,
+    select: say`Each element that it matches becomes an item. With it the page itself is read, even if it has a feed.`,
     intro: say`**Feedhorn** posts each new item of a feed in this channel, once.`,
     options: say`**Options** of [[/subscribe]] and [[/feeds set]]:`,
     queries: say`A query is what you would type into a search box: words, [[OR]], [[-word]], [["a phrase"]], brackets, [[/regex/]], and the prefixes [[title:]] [[text:]] [[author:]] [[category:]] [[link:]].`,
     example: (command: string) => say`Example: [[${command}]]`,
   },
   mistake: {
+    whichFeed: say`This channel follows several feeds. Name one by its id:`,
+    color: (typed: string) => say`[[${typed}]] is not a [[color]]. Give it in hex, such as [[#ff8800]].`,
+    address: (typed: string) => say`[[${typed}]] is not a web address. Give the URL of an image.`,
+    selector: (typed: string) => say`[[${typed}]] is not a CSS selector. Give one such as [[main article]].`,
+    encoding: (typed: string) =>
+      say`[[${typed}]] is not an [[encoding]] that I can read. Use a label such as [[utf-8]], [[cp1252]], [[cp932]] or [[cp949]].`,
+    header: say`I can't send that [[header]]. Write it as [[Name: value]] in ASCII, such as [[Authorization: Bearer …]]. Headers that frame a request, such as [[Host]], are mine to set.`,
+    mentionInText: (name: string, typed: string) =>
+      say`[[${name}]] can't mention anyone. Take [[${typed}]] out of it, and use the option [[mention]].`,
+    noThreads: say`[[thread]] works only in a Discord text or announcement channel in which I have **Create Public Threads**.`,
+    quiet: (typed: string) =>
+      say`[[${typed}]] are no quiet hours. Use [[22:00-07:00]], [[weekends]] or both, with a comma between.`,
+    managers: say`[[managers]] takes groups and people, and only in Slack. Type @ and pick them.`,
     unknownCommand: (typed: string, nearest?: string) =>
       say`There is no command [[${typed}]].${perhaps(nearest)} [[/feeds help]] lists them all.`,
     unknownOption: (typed: string, nearest?: string) =>
@@ -64,10 +120,10 @@ export const commands = {
       say`[[${name}]] cannot be [[${typed}]].${perhaps(nearest)} It takes ${choices}.`,
     query: (name: string, fault: QueryFault, limit: number) =>
       say`I can't read the [[${name}]] query at character ${fault.at + 1}: ${queryFault(fault, limit)}`,
-    duration: (typed: string) =>
-      say`[[${typed}]] is not a duration for [[every]]. Give a number and a unit, such as [[2m]], [[1h]] or [[1d]].`,
-    durationRange: (typed: string, least: string, most: string) =>
-      say`[[every]] cannot be [[${typed}]]: it must be at least [[${least}]] and at most [[${most}]].`,
+    duration: (name: string, typed: string) =>
+      say`[[${typed}]] is not a duration for [[${name}]]. Give a number and a unit, such as [[2m]], [[1h]] or [[1d]].`,
+    durationRange: (name: string, typed: string, least: string, most: string) =>
+      say`[[${name}]] cannot be [[${typed}]]: it must be at least [[${least}]] and at most [[${most}]].`,
     digest: (typed: string) =>
       say`[[${typed}]] is not a [[digest]] schedule. Use [[hourly]], [[daily 09:00]], [[weekdays 09:00]] or [[weekly mon 09:00]].`,
     placeholder: (typed: string, known: string, nearest?: string) =>
@@ -112,6 +168,8 @@ export const commands = {
     done: (feed: string, url: string) => say`Unsubscribed from **${feed}** ([[${url}]]).`,
   },
   set: {
+    nonePass: say`⚠️ This filter passes none of the recent items. Words side by side must all be there; a comma or [[OR]] takes any of them, and [[*word*]] finds part of a word.`,
+    oneFeedOnly: (name: string) => say`[[${name}]] belongs to one feed. Name that feed in place of [[all]].`,
     done: (feed: string) => say`Saved the options of **${feed}**.`,
     doneAll: (feeds: number) => say`Saved the options of ${count(feeds, 'feed')}.`,
     options: (options: string) => say`Options: [[${options}]]`,
@@ -127,6 +185,7 @@ export const commands = {
     noItems: (feed: string) => say`**${feed}** has no items to show yet.`,
   },
   pause: {
+    until: (feed: string, time: string) => say`Paused **${feed}**. Its new items are skipped until ${time}.`,
     done: (feed: string, id: number) =>
       say`Paused **${feed}**. Its new items are skipped until [[/feeds resume ${id}]].`,
     already: (feed: string) => say`**${feed}** is already paused.`,
@@ -135,6 +194,7 @@ export const commands = {
     notPaused: (feed: string) => say`**${feed}** is not paused.`,
   },
   list: {
+    edit: 'Edit',
     empty: say`This channel follows no feeds yet. Add one with [[/subscribe]].`,
     heading: (feeds: number, failing: number) =>
       say`**${count(feeds, 'feed')}** in this channel${failing > 0 ? `, ${failing} failing` : ''}`,
@@ -147,6 +207,7 @@ export const commands = {
     next: 'Next',
   },
   health: {
+    pausedUntil: (time: string) => `paused until ${time}`,
     ok: 'OK',
     paused: 'paused',
     failing: (since: string) => `failing since ${since}`,
@@ -202,11 +263,15 @@ export const commands = {
     without: (option: string, reason: Span[]) => say`without [[${option}]]: ${reason}`,
   },
   export: {
+    withheld: (feeds: number) =>
+ say`Left out ${count(feeds, 'feed')} with a password or a token. Only the one who entered it, or an admin, can export it.`,
     done: (feeds: number) =>
       say`Exported ${count(feeds, 'feed')}, options included. [[/feeds import]] reads this file.`,
     secrets: say`Some addresses in it hold a password or a token, so keep it private.`,
   },
   channel: {
+    quiet: (hours: string) => say`Quiet hours: [[${hours}]]. All but urgent items wait, and then arrive together.`,
+    managers: (names: string) => say`Managers, who alone with admins and owners can change its feeds: ${names}`,
     settings: (timezone: string, time: string) =>
       say`I speak English in this channel. Its time zone is [[${timezone}]], where it is ${time}.`,
   },

@@ -5,6 +5,12 @@ import { perhaps } from './phrases.js';
 
 export const commands: typeof english = {
   commands: {
+    edit: 'フィードのオプションをダイアログで編集',
+    move: 'フィードを別のチャンネルへ移動',
+    copy: 'フィードを別のチャンネルへコピー',
+    log: '誰が何を変更したかを表示',
+    undo: '直前の変更を取り消す',
+    refresh: 'フィードを今すぐ確認',
     feeds: 'このチャンネルのフィードを管理します',
     subscribe: 'フィードやページのフィードを購読します',
     unsubscribe: 'フィードの購読を解除します',
@@ -21,10 +27,29 @@ export const commands: typeof english = {
     help: 'コマンドとオプションの使い方を表示します',
   },
   options: {
+    logPage: '表示するページ',
+    caption: '投稿の上に置く文。template と同じ値が使えます',
+    color: 'カードの色（例: #ff8800）',
+    icon: 'フィード名の横に表示する画像のアドレス',
+    summary: '本文の長さ: none、short、long',
+    image: '画像の大きさ: auto、large、small、none',
+    thread: '投稿ごとにスレッドを作成',
+    enrich: '記事ページの文と画像: auto、always、never',
+    select: 'ページの記事を選ぶCSSセレクター（例: main article）',
+    encoding: '文字化けするフィード用（例: cp932）',
+    header: '非公開フィード用（例: Authorization: Bearer …）',
+    backfill: '最新の1〜10件を今すぐ投稿',
+    for: '停止する時間（例: 2h）',
+    quiet: '緊急以外を保留（例: 22:00-07:00、weekends）',
+    managers: 'このチャンネルのフィードを変更できるグループや人',
+    topic: 'コマンドまたはオプション',
+    from: 'フィードのあるチャンネル（ここ以外の場合）',
+    target: 'フィードの行き先のチャンネル',
+    change: '履歴の番号。省略すると直前の変更',
     url: 'フィードまたはページのURL',
     feed: 'フィードのID、URL、またはタイトルの一部',
     item: '記事のリンク、またはタイトル中の語句',
-    page: '表示するページ',
+    page: '表示するページ。all で全チャンネル',
     text: 'URLの一覧、またはURLを含むテキスト',
     file: 'OPMLファイルまたはURLの一覧',
     language: 'このチャンネルでボットが使う言語',
@@ -36,19 +61,49 @@ export const commands: typeof english = {
     urgent: '一致する記事はダイジェストを待たずにすぐ投稿',
     mention: 'メンションする相手（urgent 設定時は一致した記事のみ）',
     style: 'card、compact（1行）、link（リンクのプレビュー）',
-    template: '{title} {link} {description} {author} {feed} {date} {categories} を使った文面',
+    template: '{title} {link} {description} {author} {feed} {date} {categories} {image} {enclosure} を使った文面',
     updates: '記事が更新されたときの動作：edit、reply、ignore',
     name: 'フィードのタイトルの代わりに表示する名前',
     tags: 'フォーラムのタグ（カンマ区切り）',
     publish: 'アナウンスチャンネルで投稿を公開',
   },
   help: {
+    noTopic: (typed, nearest) => say`[[${typed}]] のヘルプはありません。${perhaps(nearest)} [[/feeds help]] でコマンドとオプションを一覧できます。`,
+    more: say`[[/feeds help filter]] でフィルターの説明を表示します。ほかのコマンドやオプションも指定できます。`,
+    values: (choices) => say`指定できる値: ${choices}`,
+    filter: [
+      say`[[security patch]] タイトルか本文に両方の語がある`,
+      say`[[exchange, chrome]] どちらかの語がある（[[OR]] や「、」も同じ）`,
+      say`[[-rc]] その語がない`,
+      say`[["zero day"]] その語句がそのままある`,
+      say`[[*lücke*]] これを含む語がある（複合語など）`,
+      say`[[title:cve]] 1つの欄だけを検索（ほかに [[text:]] [[author:]] [[category:]] [[link:]]）`,
+      say`[[is:stable]] 正式リリース（ほかに [[is:prerelease]] [[is:major]] [[is:minor]] [[is:patch]]）`,
+      say`[[is:short]] YouTubeショート`,
+      say`[[(node OR deno) -/beta\\d/]] かっこでまとめ、正規表現を使う`,
+    ],
+    digest: say`記事をためて、チャンネルのタイムゾーンで1つのリストとして投稿します。時刻はカンマで複数指定できます: [[daily 09:00,17:00]]。「毎日 9時」のような日本語も使えます。[[urgent]] に一致する記事は待ちません。`,
+    template: say`自分で書いた部分には、このチャットの書式と絵文字、改行の [[\\n]] を使えます。フィードからの値はただの文字として扱います。[[/feeds test]] で保存せずに試せます。`,
+    header: say`フィード自身のホストにだけ送信し、二度と表示しません。トークンを替えるときは設定し直してください。記事の抜けや重複は起きません。`,
+    select: say`一致した要素がそれぞれ記事になります。指定すると、フィードがあってもページ自体を読み取ります。`,
     intro: say`**Feedhorn** は、フィードの新着記事をこのチャンネルに1回ずつ投稿します。`,
     options: say`[[/subscribe]] と [[/feeds set]] の**オプション**：`,
     queries: say`検索条件は、検索ボックスと同じ要領で入力します。キーワード、[[OR]]、[[-除外語]]、[["フレーズ"]]、かっこ、[[/regex/]] のほか、プレフィックス [[title:]] [[text:]] [[author:]] [[category:]] [[link:]] を使えます。`,
     example: (command) => say`例：[[${command}]]`,
   },
   mistake: {
+    whichFeed: say`このチャンネルには複数のフィードがあります。IDで指定してください:`,
+    color: (typed) => say`[[${typed}]] は [[color]] に使えません。[[#ff8800]] のように16進数で指定してください。`,
+    address: (typed) => say`[[${typed}]] はウェブアドレスではありません。画像のURLを指定してください。`,
+    selector: (typed) => say`[[${typed}]] はCSSセレクターではありません。[[main article]] のように指定してください。`,
+    encoding: (typed) =>
+      say`[[${typed}]] は読み取れる [[encoding]] ではありません。[[utf-8]]、[[cp1252]]、[[cp932]]、[[cp949]] などを指定してください。`,
+    header: say`その [[header]] は送信できません。[[Authorization: Bearer …]] のように、ASCIIで [[Name: value]] の形式にしてください。[[Host]] などリクエスト自体のヘッダーは指定できません。`,
+    mentionInText: (name, typed) =>
+      say`[[${name}]] ではメンションできません。[[${typed}]] を削除し、オプション [[mention]] を使ってください。`,
+    noThreads: say`[[thread]] は、**Create Public Threads** の権限があるDiscordのテキストチャンネルかアナウンスチャンネルでのみ使えます。`,
+    quiet: (typed) => say`[[${typed}]] は時間帯として読めません。[[22:00-07:00]]、[[weekends]]、またはその両方をカンマで区切って指定してください。`,
+    managers: say`[[managers]] にはグループか人を指定します（Slackのみ）。@ を入力して選んでください。`,
     unknownCommand: (typed, nearest) =>
       say`[[${typed}]] というコマンドはありません。${perhaps(nearest)}コマンドの一覧は [[/feeds help]] で確認できます。`,
     unknownOption: (typed, nearest) =>
@@ -63,10 +118,10 @@ export const commands: typeof english = {
       say`[[${name}]] に [[${typed}]] は指定できません。${perhaps(nearest)}指定できる値は ${choices} です。`,
     query: (name, fault, limit) =>
       say`[[${name}]] の検索条件の${fault.at + 1}文字目に問題があります。${queryFault(fault, limit)}`,
-    duration: (typed) =>
-      say`[[${typed}]] は [[every]] の間隔として読み取れません。[[2m]]、[[1h]]、[[1d]] のように、数値と単位を指定してください。`,
-    durationRange: (typed, least, most) =>
-      say`[[every]] に [[${typed}]] は指定できません。[[${least}]] 以上 [[${most}]] 以下にしてください。`,
+    duration: (name, typed) =>
+      say`[[${typed}]] は [[${name}]] の間隔として読み取れません。[[2m]]、[[1h]]、[[1d]] のように、数値と単位を指定してください。`,
+    durationRange: (name, typed, least, most) =>
+      say`[[${name}]] に [[${typed}]] は指定できません。[[${least}]] 以上 [[${most}]] 以下にしてください。`,
     digest: (typed) =>
       say`[[${typed}]] は [[digest]] のスケジュールとして読み取れません。[[hourly]]、[[daily 09:00]]、[[weekdays 09:00]]、[[weekly mon 09:00]] のいずれかの形式で指定してください。`,
     placeholder: (typed, known, nearest) =>
@@ -110,6 +165,8 @@ export const commands: typeof english = {
     done: (feed, url) => say`**${feed}** の購読を解除しました（[[${url}]]）。`,
   },
   set: {
+    nonePass: say`⚠️ このフィルターを通る最近の記事はありません。並べた語はすべて必要です。カンマか [[OR]] ならどれか1つで一致し、[[*word*]] は語の一部に一致します。`,
+    oneFeedOnly: (name) => say`[[${name}]] はフィードごとの設定です。[[all]] ではなくフィードを指定してください。`,
     done: (feed) => say`**${feed}** のオプションを保存しました。`,
     doneAll: (feeds) => say`${feeds}件のフィードのオプションを保存しました。`,
     options: (options) => say`オプション：[[${options}]]`,
@@ -124,6 +181,7 @@ export const commands: typeof english = {
     noItems: (feed) => say`**${feed}** には、表示できる記事がまだありません。`,
   },
   pause: {
+    until: (feed, time) => say`**${feed}** を一時停止しました。${time} まで新着記事をスキップします。`,
     done: (feed, id) =>
       say`**${feed}** を一時停止しました。[[/feeds resume ${id}]] で再開するまで、新着記事をスキップします。`,
     already: (feed) => say`**${feed}** はすでに一時停止中です。`,
@@ -131,6 +189,7 @@ export const commands: typeof english = {
     notPaused: (feed) => say`**${feed}** は一時停止していません。`,
   },
   list: {
+    edit: '編集',
     empty: say`このチャンネルで購読しているフィードはまだありません。[[/subscribe]] で追加できます。`,
     heading: (feeds, failing) =>
       say`このチャンネルのフィード：**${feeds}件**${failing > 0 ? `（うち${failing}件でエラー）` : ''}`,
@@ -143,6 +202,7 @@ export const commands: typeof english = {
     next: '次へ',
   },
   health: {
+    pausedUntil: (time) => `${time} まで一時停止中`,
     ok: '正常',
     paused: '一時停止中',
     failing: (since) => `${since} からエラー`,
@@ -196,11 +256,14 @@ export const commands: typeof english = {
     without: (option, reason) => say`[[${option}]] は適用していません：${reason}`,
   },
   export: {
+    withheld: (feeds) => say`パスワードかトークンのある${feeds}件のフィードは除外しました。エクスポートできるのは入力した本人か管理者だけです。`,
     done: (feeds) =>
       say`${feeds}件のフィードをオプションとともにエクスポートしました。このファイルは [[/feeds import]] で読み込めます。`,
     secrets: say`パスワードやトークンを含むURLがあるため、このファイルは共有しないでください。`,
   },
   channel: {
+    quiet: (hours) => say`保留する時間帯: [[${hours}]]。緊急以外の記事は保留し、あとでまとめて届けます。`,
+    managers: (names) => say`担当者（管理者・オーナーのほかにフィードを変更できる人）: ${names}`,
     settings: (timezone, time) =>
       say`このチャンネルでは日本語を使います。タイムゾーンは [[${timezone}]] で、現在の日時は ${time} です。`,
   },

@@ -5,6 +5,12 @@ import { perhaps } from './phrases.js';
 
 export const commands: typeof english = {
   commands: {
+    edit: '피드 옵션을 대화 상자에서 편집',
+    move: '피드를 다른 채널로 이동',
+    copy: '피드를 다른 채널로 복사',
+    log: '누가 무엇을 바꿨는지 표시',
+    undo: '마지막 변경 되돌리기',
+    refresh: '피드를 지금 확인',
     feeds: '이 채널의 피드를 관리합니다',
     subscribe: '피드나 웹페이지의 피드를 구독합니다',
     unsubscribe: '피드 구독을 해제합니다',
@@ -21,10 +27,29 @@ export const commands: typeof english = {
     help: '명령어와 옵션을 안내합니다',
   },
   options: {
+    logPage: '표시할 페이지',
+    caption: '게시물 위에 표시할 글. template 값 사용 가능',
+    color: '카드 색상 (예: #ff8800)',
+    icon: '피드 이름 옆에 표시할 이미지 주소',
+    summary: '본문 길이: none, short, long',
+    image: '이미지 크기: auto, large, small, none',
+    thread: '게시물마다 스레드 만들기',
+    enrich: '기사 페이지의 글과 이미지: auto, always, never',
+    select: '페이지의 글을 고르는 CSS 선택자 (예: main article)',
+    encoding: '글자가 깨지는 피드용 (예: cp949)',
+    header: '비공개 피드용 (예: Authorization: Bearer …)',
+    backfill: '최신 글 1~10개를 지금 게시',
+    for: '일시 중지할 시간 (예: 2h)',
+    quiet: '긴급하지 않은 글 보류 (예: 22:00-07:00, weekends)',
+    managers: '이 채널의 피드를 바꿀 수 있는 그룹이나 사람',
+    topic: '명령 또는 옵션',
+    from: '피드가 있는 채널 (여기가 아닐 때)',
+    target: '피드를 받을 채널',
+    change: '기록의 번호. 생략하면 마지막 변경',
     url: '피드 또는 웹페이지 주소',
     feed: '피드의 ID, 주소 또는 제목 일부',
     item: '글의 링크 또는 제목에 있는 단어',
-    page: '표시할 페이지',
+    page: '표시할 페이지. 모든 채널은 all',
     text: '주소 목록 또는 주소가 포함된 텍스트',
     file: 'OPML 파일 또는 주소 목록',
     language: '이 채널에서 봇이 사용할 언어',
@@ -36,19 +61,49 @@ export const commands: typeof english = {
     urgent: '일치하는 글은 다이제스트를 기다리지 않고 바로 게시',
     mention: '멘션할 대상(urgent 설정 시 일치하는 글에만 적용)',
     style: 'card, compact(한 줄) 또는 link(링크 미리보기)',
-    template: '{title} {link} {description} {author} {feed} {date} {categories} 포함 문구',
+    template: '{title} {link} {description} {author} {feed} {date} {categories} {image} {enclosure} 포함 문구',
     updates: '글이 수정될 때의 동작: edit, reply, ignore',
     name: '피드 제목 대신 표시할 이름',
     tags: '포럼 태그(쉼표로 구분)',
     publish: '공지 채널을 팔로우하는 서버에도 게시',
   },
   help: {
+    noTopic: (typed, nearest) => say`[[${typed}]] 항목의 도움말은 없습니다.${perhaps(nearest)} [[/feeds help]] 명령으로 명령과 옵션을 볼 수 있습니다.`,
+    more: say`[[/feeds help filter]] 명령은 필터를 설명합니다. 다른 명령이나 옵션도 넣을 수 있습니다.`,
+    values: (choices) => say`가능한 값: ${choices}`,
+    filter: [
+      say`[[security patch]] 제목이나 본문에 두 단어가 모두 있음`,
+      say`[[exchange, chrome]] 둘 중 한 단어가 있음 ([[OR]] 사용과 같음)`,
+      say`[[-rc]] 그 단어가 없음`,
+      say`[["zero day"]] 그 문구가 그대로 있음`,
+      say`[[*lücke*]] 이 부분을 포함한 단어가 있음 (합성어 등)`,
+      say`[[title:cve]] 한 필드만 검색 (그 밖에 [[text:]] [[author:]] [[category:]] [[link:]])`,
+      say`[[is:stable]] 정식 릴리스 (그 밖에 [[is:prerelease]] [[is:major]] [[is:minor]] [[is:patch]])`,
+      say`[[is:short]] YouTube 쇼츠`,
+      say`[[(node OR deno) -/beta\\d/]] 괄호로 묶고 정규식 사용`,
+    ],
+    digest: say`글을 모았다가 채널의 시간대에 맞춰 하나의 목록으로 게시합니다. 시각은 쉼표로 여러 개 지정할 수 있습니다: [[daily 09:00,17:00]]. ‘매일 9시’처럼 한국어로도 됩니다. [[urgent]] 조건에 맞는 글은 기다리지 않습니다.`,
+    template: say`직접 쓴 부분에는 이 채팅의 서식과 이모지, 줄바꿈용 [[\\n]] 표기를 쓸 수 있습니다. 피드에서 온 값은 일반 텍스트로 남습니다. [[/feeds test]] 명령으로 저장 없이 시험할 수 있습니다.`,
+    header: say`피드의 호스트에만 전송하며 다시 표시하지 않습니다. 토큰을 바꾸려면 다시 설정하세요. 글이 빠지거나 중복되지 않습니다.`,
+    select: say`일치하는 요소가 각각 글이 됩니다. 지정하면 피드가 있어도 페이지 자체를 읽습니다.`,
     intro: say`**Feedhorn**은 피드의 새 글을 이 채널에 한 번씩만 게시합니다.`,
     options: say`[[/subscribe]] 및 [[/feeds set]] 명령어의 **옵션**:`,
     queries: say`검색 조건은 검색창에 쓰듯이 입력하세요. 단어, [[OR]], [[-제외어]], [["정확한 문구"]], 괄호, [[/regex/]] 및 [[title:]] [[text:]] [[author:]] [[category:]] [[link:]] 접두어를 사용할 수 있습니다.`,
     example: (command) => say`예: [[${command}]]`,
   },
   mistake: {
+    whichFeed: say`이 채널에는 피드가 여러 개 있습니다. ID로 지정해 주세요:`,
+    color: (typed) => say`[[${typed}]] 값은 [[color]] 옵션에 쓸 수 없습니다. [[#ff8800]] 같은 16진수로 입력해 주세요.`,
+    address: (typed) => say`[[${typed}]] 값은 웹 주소가 아닙니다. 이미지의 URL을 입력해 주세요.`,
+    selector: (typed) => say`[[${typed}]] 값은 CSS 선택자가 아닙니다. [[main article]] 같은 형식으로 입력해 주세요.`,
+    encoding: (typed) =>
+      say`[[${typed}]] 값은 읽을 수 있는 [[encoding]] 이름이 아닙니다. [[utf-8]], [[cp1252]], [[cp932]], [[cp949]] 등을 입력해 주세요.`,
+    header: say`그 [[header]] 값은 보낼 수 없습니다. [[Authorization: Bearer …]] 같이 ASCII로 [[Name: value]] 형식에 맞춰 주세요. [[Host]] 등 요청 자체의 헤더는 지정할 수 없습니다.`,
+    mentionInText: (name, typed) =>
+      say`[[${name}]] 옵션에서는 멘션할 수 없습니다. [[${typed}]] 부분을 빼고 [[mention]] 옵션을 사용해 주세요.`,
+    noThreads: say`[[thread]] 옵션은 **Create Public Threads** 권한이 있는 Discord 텍스트 채널이나 공지 채널에서만 쓸 수 있습니다.`,
+    quiet: (typed) => say`[[${typed}]] 값은 시간대로 읽을 수 없습니다. [[22:00-07:00]], [[weekends]] 또는 둘 다 쉼표로 구분해 입력해 주세요.`,
+    managers: say`[[managers]] 옵션에는 그룹이나 사람을 지정합니다 (Slack 전용). @ 기호를 입력하고 골라 주세요.`,
     unknownCommand: (typed, nearest) =>
       say`[[${typed}]] 명령어는 없습니다.${perhaps(nearest)} 전체 명령어는 [[/feeds help]]에서 확인하세요.`,
     unknownOption: (typed, nearest) =>
@@ -62,10 +117,10 @@ export const commands: typeof english = {
       say`[[${name}]] 옵션에는 [[${typed}]] 값을 쓸 수 없습니다.${perhaps(nearest)} ${choices} 중에서 선택하세요.`,
     query: (name, fault, limit) =>
       say`[[${name}]] 검색 조건의 ${fault.at + 1}번째 글자에 문제가 있습니다. ${queryFault(fault, limit)}`,
-    duration: (typed) =>
-      say`[[${typed}]] 값은 올바른 [[every]] 주기가 아닙니다. [[2m]], [[1h]], [[1d]]처럼 숫자와 단위를 입력하세요.`,
-    durationRange: (typed, least, most) =>
-      say`[[every]] 옵션에는 [[${typed}]] 값을 쓸 수 없습니다. [[${least}]] 이상 [[${most}]] 이하로 입력하세요.`,
+    duration: (name, typed) =>
+      say`[[${typed}]] 값은 올바른 [[${name}]] 주기가 아닙니다. [[2m]], [[1h]], [[1d]]처럼 숫자와 단위를 입력하세요.`,
+    durationRange: (name, typed, least, most) =>
+      say`[[${name}]] 옵션에는 [[${typed}]] 값을 쓸 수 없습니다. [[${least}]] 이상 [[${most}]] 이하로 입력하세요.`,
     digest: (typed) =>
       say`[[${typed}]] 값은 올바른 [[digest]] 일정이 아닙니다. [[hourly]], [[daily 09:00]], [[weekdays 09:00]] 또는 [[weekly mon 09:00]] 형식으로 입력하세요.`,
     placeholder: (typed, known, nearest) =>
@@ -107,6 +162,8 @@ export const commands: typeof english = {
     done: (feed, url) => say`**${feed}** 피드 구독을 해제했습니다([[${url}]]).`,
   },
   set: {
+    nonePass: say`⚠️ 최근 글 중 이 필터를 통과하는 것이 없습니다. 나란히 쓴 단어는 모두 있어야 합니다. 쉼표나 [[OR]] 사용 시 하나만 있어도 되고, [[*word*]] 형식은 단어의 일부를 찾습니다.`,
+    oneFeedOnly: (name) => say`[[${name}]] 옵션은 피드별 설정입니다. [[all]] 대신 피드를 지정해 주세요.`,
     done: (feed) => say`**${feed}** 피드의 옵션을 저장했습니다.`,
     doneAll: (feeds) => say`피드 ${feeds}개의 옵션을 저장했습니다.`,
     options: (options) => say`옵션: [[${options}]]`,
@@ -121,6 +178,7 @@ export const commands: typeof english = {
     noItems: (feed) => say`**${feed}** 피드에는 아직 표시할 글이 없습니다.`,
   },
   pause: {
+    until: (feed, time) => say`**${feed}** 피드를 일시 중지했습니다. ${time}까지 새 글을 건너뜁니다.`,
     done: (feed, id) =>
       say`**${feed}** 피드를 일시 중지했습니다. [[/feeds resume ${id}]] 명령어로 재개할 때까지 새 글을 건너뜁니다.`,
     already: (feed) => say`**${feed}** 피드는 이미 일시 중지되어 있습니다.`,
@@ -128,6 +186,7 @@ export const commands: typeof english = {
     notPaused: (feed) => say`**${feed}** 피드는 일시 중지 상태가 아닙니다.`,
   },
   list: {
+    edit: '편집',
     empty: say`이 채널에서 구독 중인 피드가 아직 없습니다. [[/subscribe]] 명령어로 추가하세요.`,
     heading: (feeds, failing) => say`이 채널의 **피드 ${feeds}개**${failing > 0 ? `, 그중 ${failing}개 오류` : ''}`,
     page: (page, pages) => say`전체 ${pages}페이지 중 ${page}페이지입니다.`,
@@ -139,6 +198,7 @@ export const commands: typeof english = {
     next: '다음',
   },
   health: {
+    pausedUntil: (time) => `${time}까지 일시 중지`,
     ok: '정상',
     paused: '일시 중지됨',
     failing: (since) => `${since}부터 오류`,
@@ -192,11 +252,14 @@ export const commands: typeof english = {
     without: (option, reason) => say`[[${option}]] 옵션 제외: ${reason}`,
   },
   export: {
+    withheld: (feeds) => say`비밀번호나 토큰이 있는 피드 ${feeds}개는 제외했습니다. 입력한 본인이나 관리자만 내보낼 수 있습니다.`,
     done: (feeds) =>
       say`피드 ${feeds}개를 옵션과 함께 내보냈습니다. 이 파일은 [[/feeds import]] 명령어로 가져올 수 있습니다.`,
     secrets: say`일부 주소에 비밀번호나 토큰이 들어 있으니 이 파일을 공유하지 마세요.`,
   },
   channel: {
+    quiet: (hours) => say`조용한 시간: [[${hours}]]. 긴급하지 않은 글은 보류했다가 한꺼번에 게시합니다.`,
+    managers: (names) => say`담당자 (관리자와 소유자 외에 피드를 바꿀 수 있는 사람): ${names}`,
     settings: (timezone, time) =>
       say`이 채널에서는 한국어를 사용합니다. 시간대는 [[${timezone}]]이며, 현재 시각은 ${time}입니다.`,
   },

@@ -15,6 +15,7 @@ const OPTION_TYPES = {
   text: OptionType.String,
   feed: OptionType.String,
   channel: OptionType.Channel,
+  target: OptionType.Channel,
   file: OptionType.Attachment,
 };
 
@@ -39,7 +40,7 @@ function optionEntry({ name, description, type, required, choices }: OptionSpec,
     ...describe(name, description, maxLength),
     ...(required && { required }),
     ...(type === 'feed' && { autocomplete: true }),
-    ...(type === 'channel' && { channel_types: DESTINATIONS }),
+    ...((type === 'channel' || type === 'target') && { channel_types: DESTINATIONS }),
     ...(type === 'text' && choices && { choices: choices.map((value) => ({ name: value, value })) }),
   };
 }

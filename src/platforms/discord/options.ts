@@ -40,4 +40,17 @@ const publish: OptionEntry<boolean, 'publish'> = {
   print: (isOn) => (isOn ? 'yes' : undefined),
 };
 
-export const options = { tags, publish };
+const thread: OptionEntry<boolean, 'thread'> = {
+  name: 'thread',
+  choices: ['yes', 'no'],
+  isLocal: true,
+  async parse(typed, context) {
+    const parsed = parseSwitch(typed);
+    if (parsed.kind === 'invalid' || !parsed.value) return parsed;
+    const traits = await context.traits();
+    return !traits || traits.threads ? parsed : invalid({ code: 'no-threads' });
+  },
+  print: (isOn) => (isOn ? 'yes' : undefined),
+};
+
+export const options = { tags, publish, thread };

@@ -1,5 +1,6 @@
 import { AllowedMentionsTypes, MessageFlags, type APIAllowedMentions, type APIEmbed } from 'discord-api-types/v10';
-import { mentionText } from '../../core/chat.js';
+import { writeMentions } from '../../core/notation.js';
+import { notation } from './notation.js';
 import { paragraph, type Block, type Mention, type Message, type Plain, type Span } from '../../core/message.js';
 import { blocksText, cut, fitBlocks, oneLine } from '../../core/text.js';
 import { ACCENT_COLOR, MAX_DESCRIPTION_LENGTH, renderCard, visibleLine } from './card.js';
@@ -110,7 +111,7 @@ export function threadName(message: Message): string {
 
 export function render(message: Message): Rendering {
   const mentions = mentionsOf(message);
-  const lead = mentionText('discord', mentions);
+  const lead = writeMentions(notation, mentions);
   const pingsAll = mentions.some(({ kind }) => kind === 'everyone');
   // Discord allows @here and @everyone only together, and by now either can be left only inside an address.
   const write = (text: string): string =>

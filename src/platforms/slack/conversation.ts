@@ -45,6 +45,10 @@ export function createConversation({ api, membership, forms }: Workspace, intera
     userId,
     // Slack has no permission to manage a channel's apps, and offers no message box to one who may not post.
     userLacks: { manage: [], post: [] },
+    user: () => Promise.resolve({ rank: 'member' }),
+    isAmong: () => Promise.resolve(false),
+    visibleChannels: () => Promise.resolve(new Map()),
+    elsewhere: () => Promise.resolve(undefined),
     access: async () =>
       isDirectMessage(interaction) ? unreachable({ code: 'wrong-type' }) : membership.enter(channelId),
     traits: () => Promise.resolve({}),

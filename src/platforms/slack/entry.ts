@@ -35,5 +35,6 @@ export const slack = {
         `Create the Slack app from its manifest: ${(await import('./manifest.js')).manifestLink(commands)}`,
     },
   },
+  hasManagers: true,
   options: {},
 } satisfies PlatformEntry;

@@ -1,5 +1,5 @@
 import type { ContextBlock, KnownBlock, RichTextElement } from '@slack/web-api';
-import { mentionText } from '../../core/chat.js';
+import { notation } from './notation.js';
 import { paragraph, type Block, type Card, type Mention, type Message, type Plain } from '../../core/message.js';
 import { cut, fitBlocks, oneLine } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
@@ -48,7 +48,7 @@ function mentionBlocks(mentions: Mention[]): KnownBlock[] {
 
 function mentionPrefix(mentions: Mention[]): string {
   const token = (mention: Mention): string =>
-    mention.kind === 'everyone' ? `<!${mention.id}>` : mentionText('slack', [mention]);
+    mention.kind === 'everyone' ? `<!${mention.id}>` : notation.mention(mention);
   return mentions.map((mention) => `${token(mention)} `).join('');
 }
 

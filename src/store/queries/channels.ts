@@ -1,20 +1,24 @@
 import { PostgresAdapter, sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { ChannelRef } from '../../core/chat.js';
-import type { Channel, Recovery } from '../../core/model.js';
+import type { Channel, ChannelSettings, OwnSettings, Recovery } from '../../core/model.js';
 import type { SuspensionReason, PlatformName } from '../../core/platform.js';
 import type { ChannelsTable, Database } from '../schema.js';
 import { direct } from './direct.js';
 import { fromJson, toJson } from './json.js';
 
-export type ChannelChanges = Partial<Omit<Channel, 'id' | 'ref'> & { readyAt: number; externalId: string }>;
+export type ChannelChanges = Partial<Omit<Channel, 'id' | 'ref' | keyof ChannelSettings> & { readyAt: number; externalId: string }>;
 
 /** Some of a platform's channels: one, those of a server or workspace, or all. */
 export interface ChannelScope {
   platform: PlatformName;
   channelId?: string;
   spaceId?: string;
+  /** Also those whose server or workspace is not known, as after an import from the shell. */
+  orUnplaced?: boolean;
 }
+
+const NO_DEFAULTS: ChannelSettings = { language: 'en', timezone: null };
 
 export const IS_RECOVERING = sql<boolean>`coalesce(channels.recovery, '') like '%"reading"%'`;
 
@@ -22,47 +26,53 @@ const hasWork = sql<number>`
   case when obstacle is not null or ${IS_RECOVERING} or exists (select 1 from outbox where channel_id = channels.id)
   then 1 else 0 end`;
 
-function toChannel(row: Selectable<ChannelsTable>): Channel {
-  return {
+export class ChannelQueries {
+  constructor(private readonly db: Database, readonly defaults = NO_DEFAULTS) {}
+
+  private readonly toChannel = (row: Selectable<ChannelsTable>): Channel => ({
     id: row.id,
     ref: { platform: row.platform, id: row.external_id },
-    language: row.language,
-    timezone: row.timezone,
+    name: row.name ?? undefined,
+    language: row.language || this.defaults.language,
+    timezone: row.timezone ?? this.defaults.timezone,
+    own: {
+      language: row.language || undefined,
+      timezone: row.timezone ?? undefined,
+      quiet: row.quiet ?? undefined,
+      managers: (fromJson(row.managers) as OwnSettings['managers'] | null) ?? undefined,
+    },
     suspension: fromJson(row.obstacle) as SuspensionReason | null,
     goneSince: row.gone_since,
     failures: row.failures,
     lastMessageId: row.last_message_id,
     recovery: fromJson(row.recovery) as Recovery | null,
-  };
-}
-
-export class ChannelQueries {
-  constructor(private readonly db: Database) {}
+  });
 
   async byId(id: number): Promise<Channel | undefined> {
     const row = await this.db.selectFrom('channels').selectAll().where('id', '=', id).executeTakeFirst();
-    return row && toChannel(row);
+    return row && this.toChannel(row);
   }
 
   async find({ platform, id }: ChannelRef): Promise<Channel | undefined> {
     return (await this.within({ platform, channelId: id }))[0];
   }
 
-  async within({ platform, channelId, spaceId }: ChannelScope): Promise<Channel[]> {
+  async within({ platform, channelId, spaceId, orUnplaced }: ChannelScope): Promise<Channel[]> {
     let query = this.db.selectFrom('channels').selectAll().where('platform', '=', platform).orderBy('id');
     if (channelId !== undefined) query = query.where('external_id', '=', channelId);
-    else if (spaceId !== undefined) query = query.where('space_id', '=', spaceId);
-    return (await query.execute()).map(toChannel);
+    else if (spaceId !== undefined) query = query.where(({ eb, fn, val }) => eb(orUnplaced ? fn.coalesce('space_id', val(spaceId)) : 'space_id', '=', spaceId));
+    return (await query.execute()).map(this.toChannel);
   }
 
-  async addOrLock({ platform, id }: ChannelRef, spaceId?: string): Promise<Channel> {
+  async addOrLock({ platform, id }: ChannelRef, spaceId?: string, name?: string): Promise<Channel> {
     const [row] = (await direct<Selectable<ChannelsTable>>(
       this.db,
-      `insert into channels (platform, external_id, space_id) values (?, ?, ?) on conflict (platform, external_id)
-       do update set space_id = coalesce(excluded.space_id, channels.space_id) returning *`,
-      [platform, id, spaceId ?? null],
+      `insert into channels (platform, external_id, space_id, name, language) values (?, ?, ?, ?, '') on conflict (platform, external_id)
+       do update set space_id = coalesce(excluded.space_id, channels.space_id),
+       name = coalesce(excluded.name, channels.name) returning *`,
+      [platform, id, spaceId ?? null, name ?? null],
     )) as [Selectable<ChannelsTable>];
-    return toChannel(row);
+    return this.toChannel(row);
   }
 
   async lock(ids: number[]): Promise<Channel[]> {
@@ -78,16 +88,17 @@ export class ChannelQueries {
         .$if(hasRowLocks, (query) => query.forNoKeyUpdate())
         .execute(),
     );
-    return rows.flat().map(toChannel);
+    return rows.flat().map(this.toChannel);
   }
 
   async change(id: number, changes: ChannelChanges): Promise<void> {
+    const { own } = changes;
     await this.db
       .updateTable('channels')
       .set({
         external_id: changes.externalId,
-        language: changes.language,
-        timezone: changes.timezone,
+        name: changes.name,
+        ...(own && { language: own.language ?? '', timezone: own.timezone ?? null, quiet: own.quiet ?? null, managers: toJson(own.managers) ?? null }),
         obstacle: toJson(changes.suspension),
         gone_since: changes.goneSince,
         failures: changes.failures,
@@ -111,7 +122,7 @@ export class ChannelQueries {
       .where('held_until', '<=', time)
       .orderBy('ready_at')
       .execute();
-    return rows.map(toChannel);
+    return rows.map(this.toChannel);
   }
 
   /** Makes `holder` the channel's one sender, if the channel is due and free. */
@@ -125,7 +136,7 @@ export class ChannelQueries {
       .where('held_until', '<=', now)
       .returningAll()
       .executeTakeFirst();
-    return row && toChannel(row);
+    return row && this.toChannel(row);
   }
 
   /** Extends the lease and locks the channel. Undefined when another sender has taken over. */
@@ -137,7 +148,7 @@ export class ChannelQueries {
       .where('holder', '=', holder)
       .returningAll()
       .executeTakeFirst();
-    return row && toChannel(row);
+    return row && this.toChannel(row);
   }
 
   /** Ends the lease. Returns when the channel next has work, if it has any, which is not before `dueAt`. */
@@ -158,7 +169,7 @@ export class ChannelQueries {
 
   /** Gives everything of one channel to another, and removes the first. */
   async absorb(fromId: number, intoId: number): Promise<void> {
-    for (const table of ['subscriptions', 'entries', 'lists', 'outbox', 'crossposts'] as const) {
+    for (const table of ['subscriptions', 'entries', 'lists', 'outbox', 'crossposts', 'changes'] as const) {
       await this.db.updateTable(table).set({ channel_id: intoId }).where('channel_id', '=', fromId).execute();
     }
     await this.db.updateTable('channels').set({ pending: hasWork }).where('id', '=', intoId).execute();

@@ -207,6 +207,13 @@ export class DeliveryQueries {
       .execute();
   }
 
+  /** Gives another channel what the subscription's channel has not had, and leaves the rest as after unsubscribing. */
+  async moveUnsent(subscriptionId: number, channelId: number, now: number): Promise<void> {
+    const own = this.db.updateTable('entries').where('subscription_id', '=', subscriptionId);
+    await own.set({ subscription_id: null, expires_at: now + SAME_STORY_MS }).where('state', 'in', SENT).execute();
+    await own.set({ channel_id: channelId }).execute();
+  }
+
   async prune(now: number): Promise<void> {
     const expired = await this.db
       .selectFrom('entries')

@@ -4,6 +4,7 @@ import { inBatches } from '../../core/batches.js';
 import type { Message } from '../../core/message.js';
 import { LANES, type Delivery, type Lane, type OutboxRow, type Task } from '../../core/model.js';
 import type { PlatformName } from '../../core/platform.js';
+import { MINUTE_MS } from '../../core/time.js';
 import type { Database, OutboxTable } from '../schema.js';
 import { fromJson, toJson } from './json.js';
 
@@ -114,7 +115,19 @@ export class OutboxQueries {
     await this.markDue([channelId], now);
   }
 
-  private async markDue(channelIds: number[], now: number): Promise<void> {
+  /** Gives another channel the subscription's posts that are not yet composed. The rest stays, and belongs to none. */
+  async moveWaiting(subscriptionId: number, channelId: number, now: number): Promise<void> {
+    const own = this.db.updateTable('outbox').where('subscription_id', '=', subscriptionId);
+    await this.db.deleteFrom('outbox').where('subscription_id', '=', subscriptionId).where('kind', '=', 'edit').execute();
+    await own.set({ channel_id: channelId, not_before: 0 }).where('kind', 'in', ['item', 'single']).where('message', 'is', null).execute();
+    // Only an item is folded into a list, which needs its subscription.
+    const kind = sql<Task['kind']>`case when kind = 'item' then 'single' else kind end`;
+    await own.set({ subscription_id: null, kind }).where('channel_id', '!=', channelId).execute();
+    await this.markDue([channelId], now);
+  }
+
+  /** Has the channels look at their outboxes by `now`. */
+  async markDue(channelIds: number[], now: number): Promise<void> {
     await this.db
       .updateTable('channels')
       .set({ pending: 1, due_at: sql`case when pending = 1 and due_at < ${now} then due_at else ${now} end` })
@@ -151,11 +164,13 @@ export class OutboxQueries {
       .execute();
   }
 
-  backlogs(): Promise<Backlog[]> {
+  /** Without what quiet hours hold back at `now`. */
+  backlogs(now: number): Promise<Backlog[]> {
     return this.db
       .selectFrom('outbox')
       .innerJoin('channels', 'channels.id', 'outbox.channel_id')
       .select(['platform', sql<number>`count(*)`.as('depth'), sql<number>`min(created_at)`.as('oldestAt')])
+      .where((row) => row.or([row('quiet', 'is', null), row('due_at', '<=', now + MINUTE_MS)]))
       .groupBy('platform')
       .execute();
   }

@@ -1,6 +1,6 @@
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
-import type { Flood, Followed, Subscription } from '../../core/model.js';
+import type { Flood, Followed, Person, Subscription } from '../../core/model.js';
 import type { Options } from '../../core/options.js';
 import type { Demand } from '../../core/source.js';
 import type { Database, SubscriptionsTable } from '../schema.js';
@@ -19,6 +19,9 @@ function toSubscription(row: Selectable<SubscriptionsTable>): Subscription {
     skipped: row.skipped,
     digestAt: row.digest_at,
     flood: (fromJson(row.flood) as Flood | null) ?? undefined,
+    pausedUntil: row.paused_until ?? undefined,
+    addedBy: (fromJson(row.added_by) as Person | null) ?? undefined,
+    secretsBy: (fromJson(row.secrets_by) as Subscription['secretsBy'] | null) ?? undefined,
   };
 }
 
@@ -33,6 +36,9 @@ function toRow(subscription: Omit<Subscription, 'id'>): Omit<Selectable<Subscrip
     skipped: subscription.skipped,
     digest_at: subscription.digestAt,
     flood: toJson(subscription.flood) ?? null,
+    paused_until: subscription.pausedUntil ?? null,
+    added_by: toJson(subscription.addedBy) ?? null,
+    secrets_by: toJson(subscription.secretsBy) ?? null,
   };
 }
 
@@ -110,6 +116,11 @@ export class SubscriptionQueries {
       .where(sql<boolean>`not (select ${IS_RECOVERING} from channels where id = channel_id)`)
       .execute();
     return [...new Set(rows.map((row) => row.channel_id))];
+  }
+
+  async pausedUntil(now: number): Promise<number[]> {
+    const rows = await this.db.selectFrom('subscriptions').select('id').where('paused_until', '<=', now).execute();
+    return rows.map(({ id }) => id);
   }
 
   /** Whether at least `count` of the channel's feeds are due, and so about to bring what news they have. */

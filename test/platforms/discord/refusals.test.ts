@@ -61,7 +61,7 @@ test.each([20028, 20022])('the limit %d on edits of a published post holds up no
   discord.publishedEditCode = code;
   const news = discord.addChannel('announcement');
   const id = idOf(await platform.post(sending(news), card('Item')));
-  await platform.publish!(news, id);
+  await platform.followUp!(news, { kind: 'crosspost', messageId: id, summary: '' });
   for (const title of ['One', 'Two', 'Three']) await platform.edit(news, id, card(title));
   const limited = await platform.edit(news, id, card('Four'));
   expect(limited).toEqual({ kind: 'retry', reason: 'Rate limited', afterMs: expect.any(Number) });

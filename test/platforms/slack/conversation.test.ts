@@ -2,7 +2,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { once } from 'node:events';
 import { describe, expect, jest, test } from '@jest/globals';
-import { MAX_UPLOAD_BYTES, mentionText, type Conversation } from '../../../src/core/chat.js';
+import { MAX_UPLOAD_BYTES, type Conversation } from '../../../src/core/chat.js';
+import { writeMentions } from '../../../src/core/notation.js';
+import { notation } from '../../../src/platforms/slack/notation.js';
 import { unescapeCommand } from '../../../src/platforms/slack/escape.js';
 import { GUEST_ID, MEMBER_ID } from '../../support/slack/index.js';
 import type { Typing } from '../../support/slack/interactions.js';
@@ -89,7 +91,7 @@ describe('mentions', () => {
       { kind: 'everyone', id: 'here', label: 'here' },
       { kind: 'everyone', id: 'channel', label: 'channel' },
     ]);
-    const restored = await ask(resolve(mentionText('slack', mentions)));
+    const restored = await ask(resolve(writeMentions(notation, mentions)));
     expect(restored.mentions).toEqual(mentions.with(1, { kind: 'user', id: 'U1' }));
     expect(await ask(resolve('@nobody'))).toEqual({ kind: 'unknown', name: '@nobody' });
     expect((await ask(resolve('<!subteam^S404>'))).kind).toBe('unknown');

@@ -1,0 +1,44 @@
+import { paragraph } from '../src/core/message.js';
+import { localized } from '../src/locales/index.js';
+import { feedName } from '../src/messages/item.js';
+import { refusalText } from '../src/messages/refusal.js';
+import { echo } from '../src/relay/echo.js';
+import { copySubscription, moveSubscription } from '../src/relay/transfer.js';
+import { accepted, command, FEED, option, Refusal, requireAccess, usage, type Command, type Values } from './support/command.js';
+import { findFeed } from './support/find-feed.js';
+import { scopeElsewhere } from './support/scope.js';
+
+const TARGET = option('channel', { type: 'target', required: true, description: localized((words) => words.options.target) });
+/** A typed line ends with the channel, which the platform may have put in angle brackets. */
+const FEED_AND_CHANNEL = /^(.*?)(?:(?:^|\s+)to\s+|\s*)(<#[^<>]*>|(?<=^|\s)\S+)$/is;
+
+function sortValues({ feed = '', channel }: Values): Values {
+  if (channel !== undefined) return { feed, channel };
+  const [, named, last] = FEED_AND_CHANNEL.exec(feed.trim().slice(-3000)) ?? [];
+  return { feed: named, channel: last };
+}
+
+function transferCommand(verb: 'move' | 'copy'): Command {
+  const declared: Command = command(`feeds ${verb}`, verb, {
+    options: [TARGET, FEED],
+    subject: 'feed',
+    hasFreeText: true,
+    async run(values, context) {
+      const { words } = context;
+      const { feed = '', channel } = sortValues(values);
+      if (!channel) throw new Refusal(words.mistake.missing('channel', usage(declared)));
+      const target = await scopeElsewhere(channel, context);
+      if (!target) throw new Refusal(words.transfer.noSuchChannel(echo(channel)));
+      const followed = await findFeed(feed, context);
+      const warnings = await requireAccess(context, target.place);
+      const transfer = verb === 'move' ? moveSubscription : copySubscription;
+      const { dropped } = await accepted(transfer(followed, context, target), context);
+      const done = words.transfer[verb === 'move' ? 'moved' : 'copied'](feedName(followed), `#${target.channelName ?? target.channel.id}`);
+      const losses = dropped.map((reason) => words.transfer.dropped(reason.option, refusalText(reason, words)));
+      return { blocks: [...[done, ...losses].map((line) => paragraph(line)), ...warnings] };
+    },
+  });
+  return declared;
+}
+
+export const [move, copy] = [transferCommand('move'), transferCommand('copy')];

@@ -1,1 +1,0 @@
-export { follow } from '../../src/relay/subscribe.js';

@@ -1,0 +1,71 @@
+import type { ChannelRef } from '../core/chat.js';
+import { reversal, type LogEntry, type Snapshot, type Undo } from '../core/history.js';
+import type { Followed } from '../core/model.js';
+import { refused, type Refused } from '../core/outcomes.js';
+import { changeChannelSettings } from './channel-settings.js';
+import { editSubscription } from './edit.js';
+import { checkKeptMention } from './options.js';
+import type { Scope } from './scope.js';
+import { subscribe } from './subscribe.js';
+import { channelFeeds, setPaused, unsubscribe } from './subscriptions.js';
+import { moveSubscription } from './transfer.js';
+
+/** The actor's scope in another channel, if they can see it. */
+export type ScopeIn = (channel: ChannelRef) => Promise<Scope | undefined>;
+type Outcome = { kind: string } | Refused;
+
+/** A feed that was removed and brought back has a new id. */
+async function current({ id, url }: Snapshot, { channel, relay }: Scope): Promise<Followed | undefined> {
+  const feeds = await channelFeeds(channel, relay.store);
+  return feeds.find(({ subscription }) => subscription.id === id) ?? feeds.find(({ feed }) => feed.url === url);
+}
+
+/** What the feed has published since its removal is posted, so that a mistake leaves no gap. */
+async function bringBack(before: Snapshot, removedAt: number, scope: Scope): Promise<Outcome> {
+  const { url, options, paused, pausedUntil, addedBy, secretsBy } = before;
+  const request = { typedUrl: url, changes: options, paused, inherited: { pausedUntil, addedBy, secretsBy } };
+  return (await checkKeptMention(options, {}, scope)) ?? subscribe({ ...request, backfill: { since: removedAt } }, scope);
+}
+
+async function changeBack(followed: Followed, before: Snapshot, after: Snapshot, scope: Scope): Promise<Outcome> {
+  const changes = reversal(before.options, after.options);
+  const url = before.url === after.url ? undefined : before.url;
+  if (url === undefined && Object.keys(changes).length === 0) return setPaused(followed, before, scope);
+  return (await checkKeptMention(changes, {}, scope)) ?? editSubscription(followed, { changes, url, secretsBy: before.secretsBy }, scope);
+}
+
+async function moveBack({ subscription, from, to }: Extract<Undo, { kind: 'move' }>, scopeIn: ScopeIn): Promise<Outcome> {
+  const [origin, target] = [await scopeIn(from), await scopeIn(to)];
+  if (!origin || !target) return refused({ code: 'not-allowed', needs: 'manager' });
+  const followed = await current(subscription, target);
+  if (!followed) return { kind: 'moot' };
+  return moveSubscription(followed, { ...target, isUndo: true }, { ...origin, isUndo: true });
+}
+
+async function takeBack(undo: Undo, at: number, scope: Scope, scopeIn: ScopeIn): Promise<Outcome> {
+  if (undo.kind === 'settings') return changeChannelSettings(reversal(undo.before, undo.after), scope);
+  if (undo.kind === 'move') return moveBack(undo, scopeIn);
+  const { before, after } = undo;
+  const followed = after && (await current(after, scope));
+  if (followed) return before ? changeBack(followed, before, after, scope) : unsubscribe(followed, scope);
+  return before && !after ? bringBack(before, at, scope) : { kind: 'moot' };
+}
+
+/** Takes back the channel's last request, or the one that made change `id`. It stops at the first that is refused. */
+export async function undoChanges(
+  id: number | undefined,
+  scope: Scope,
+  scopeIn: ScopeIn,
+): Promise<{ undone: LogEntry[]; refusal?: Refused }> {
+  const { store } = scope.relay;
+  const channel = await store.channels.find(scope.channel);
+  const undone: LogEntry[] = [];
+  for (const entry of channel ? await store.history.undoable(channel.id, scope.relay.now(), id) : []) {
+    if (!entry.undo) continue;
+    const outcome = await takeBack(entry.undo, entry.at, { ...scope, isUndo: true }, scopeIn);
+    if ('reason' in outcome) return { undone, refusal: outcome };
+    await store.transaction(({ history }) => history.markUndone(entry.id));
+    undone.push(entry);
+  }
+  return { undone };
+}

@@ -1,0 +1,46 @@
+import type { Selectable } from 'kysely';
+import { KEEP_HISTORY_MS, UNDO_WITHIN_MS, type LogEntry } from '../../core/history.js';
+import type { ChangesTable, Database } from '../schema.js';
+import { fromJson, toJson } from './json.js';
+
+function toEntry({ id, request, at, person, change, undo }: Selectable<ChangesTable>): LogEntry {
+  return { id, request, at, person: fromJson(person), change: fromJson(change), undo: fromJson(undo) } as LogEntry;
+}
+
+export class HistoryQueries {
+  constructor(private readonly db: Database) {}
+
+  async add(channelId: number, { request, at, person, change, undo }: Omit<LogEntry, 'id'>): Promise<number> {
+    const texts = { person: JSON.stringify(person), change: JSON.stringify(change), undo: toJson(undo) };
+    const query = this.db.insertInto('changes').values({ channel_id: channelId, request, at, ...texts });
+    return (await query.returning('id').executeTakeFirstOrThrow()).id;
+  }
+
+  /** Newest first. */
+  async latest(channelId: number, offset: number, limit: number): Promise<LogEntry[]> {
+    const query = this.db.selectFrom('changes').selectAll().where('channel_id', '=', channelId).orderBy('id', 'desc');
+    return (await query.limit(limit).offset(offset).execute()).map(toEntry);
+  }
+
+  /** What can still be undone of the channel's last request, or of the one that made change `id`; newest first. */
+  async undoable(channelId: number, now: number, id?: number): Promise<LogEntry[]> {
+    const open = this.db
+      .selectFrom('changes')
+      .where('channel_id', '=', channelId)
+      .where('undo', 'is not', null)
+      .where('at', '>', now - UNDO_WITHIN_MS)
+      .orderBy('id', 'desc');
+    const chosen = (id === undefined ? open : open.where('id', '=', id)).select('request').limit(1);
+    return (await open.selectAll().where('request', '=', chosen).execute()).map(toEntry);
+  }
+
+  async markUndone(id: number): Promise<void> {
+    await this.db.updateTable('changes').set({ undo: null }).where('id', '=', id).execute();
+  }
+
+  async prune(now: number): Promise<void> {
+    await this.db.deleteFrom('changes').where('at', '<', now - KEEP_HISTORY_MS).execute();
+    const expired = this.db.updateTable('changes').where('undo', 'is not', null).where('at', '<=', now - UNDO_WITHIN_MS);
+    await expired.set({ undo: null }).execute();
+  }
+}
