@@ -79,7 +79,7 @@ export function connectPostgres(url: string, log: Log, place = 'the PostgreSQL d
     const cause = errors.find((error) => !lacksTls(error)) ?? errors[0];
     throw new Fault(`Cannot connect to ${place}: ${connectReason(cause, "the URL's sslrootcert=")}`);
   }
-  const end = async (): Promise<void> => void (await Promise.all(pools.map((pool) => pool.end())));
+  const end = (): Promise<void> => Promise.all(pools.map((pool) => pool.end())).then(() => undefined);
   const db = new Kysely<Schema>({ dialect: dialectOn({ connect, end }) });
 
   let lockClient: pg.PoolClient | undefined;

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { test } from '@jest/globals';
 import { messagesIn, useStage } from '../support/stage.js';
 import { stories, story } from '../support/stories.js';
 import { until } from '../support/wait.js';
