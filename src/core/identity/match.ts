@@ -48,8 +48,9 @@ async function dropSecondListings({ listings, rules }: Matching): Promise<Listin
     const agrees = (field: 'id' | 'date'): boolean =>
       one.print[field] !== '' && one.print[field] === other.print[field];
     if (!agrees('id') && !agrees('date')) continue;
-    seconds.add(other.match ? one : other);
-    rules.set(other.match ? other : one, 'listed-twice');
+    const [first, second] = other.match ? [other, one] : [one, other];
+    rules.set(first, 'listed-twice');
+    seconds.add(second);
   }
   return listings.filter((listing) => !seconds.has(listing));
 }

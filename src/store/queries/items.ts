@@ -66,7 +66,9 @@ export class ItemQueries {
     const items: KnownItem[] = [];
     for (;;) {
       const after = items.at(-1)?.number ?? 0;
-      const page = await this.select(`${condition} number > ? order by number limit ${PAGE_SIZE}`, [feedId, after]);
+      // Asked for whole rows, SQLite would pass over the index and read the feed's whole history.
+      const numbers = `select number from items where feed_id = ? and ${condition} number > ? order by number limit ${PAGE_SIZE}`;
+      const page = await this.select(`number in (${numbers}) order by number`, [feedId, feedId, after]);
       items.push(...page);
       if (page.length < PAGE_SIZE) return items;
       await nextTurn();

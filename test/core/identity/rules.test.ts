@@ -211,6 +211,11 @@ const EXAMPLES: Record<RuleName, Record<string, History>> = {
     'at the old end': [[story(4)], [story(4), story(2, { published: ago(9000) })]],
   },
   unseen: {
+    'an id that the latest of several items had': [
+      stories([5, 4], () => ({ ...ID, ...HOME })),
+      [story(2, { ...ID, ...HOME, title: story(5).title })],
+    ],
+    'the former title of an item that is still there': [[story(1, TITLE)], [story(1)], [story(2, TITLE), story(1)]],
     'an id and nothing else': among(NO_LINK, TITLE, TEXT, NEXT_DAY),
     'an id that several items had': [
       stories([5, 4], () => ({ ...ID, ...HOME })),
@@ -302,26 +307,17 @@ test('a second listing leaves the known one as it is', async () => {
   expect((await follower.poll([story(2, ID)])).changed).toMatchObject([{ number: 1, rule: 'same-date' }]);
 });
 
-test.each<[string, History, number[]]>([
-  [
-    'two known items that come to read alike stay two',
-    [
-      [story(2, TEXT), story(2, ID)],
-      [story(2), story(2, ID)],
-      [story(2), story(2, { ...ID, categories: ['a'] })],
-    ],
-    [1],
-  ],
-  [
-    'two earlier versions are not both the known item',
-    [[story(2)], [story(2, TEXT)], [story(2, TITLE)], [story(2), story(2, TEXT)]],
-    [],
-  ],
-])('%s', async (_, history, updated) => {
+test('two known items stay two, though they read like one that is listed twice', async () => {
   const follower = new Follower();
-  for (const document of history.slice(0, -1)) await follower.poll(document);
-  expect((await follower.poll(history.at(-1)!)).updated.map(({ number }) => number)).toEqual(updated);
-  expect(follower.known.size).toBe(2);
+  await follower.poll([story(2), story(2, ID), story(2, TEXT)]);
+  expect((await follower.poll([story(2), story(2, ID)])).changed).toHaveLength(1);
+  const edited = [story(2, { categories: ['a'] }), story(2, { ...ID, categories: ['a'] })];
+  expect((await follower.poll(edited)).updated).toHaveLength(2);
+});
+
+test('two earlier versions are not both the known item', async () => {
+  const versions = [[story(2)], [story(2, TEXT)], [story(2, TITLE)]];
+  expect((await lastPoll([...versions, [story(2), story(2, TEXT)]])).posted).toEqual(['2']);
 });
 
 test.each<[string, Story, Story[], Story]>([

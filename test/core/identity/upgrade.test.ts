@@ -71,6 +71,7 @@ test('an item that reads as before gets a rule, and with it no more benefit of t
 test.each<[string, Change, Change, string[]]>([
   ['an earlier listing of a stored item is not posted', {}, shifted(-1), []],
   ['a later one is', {}, shifted(1), ['1']],
+  ['so is one with another id', {}, { ...shifted(-1), id: 'other' }, ['1']],
   ['so is one without an id', NO_ID, shifted(-1), ['1']],
 ])('after an upgrade, %s', async (_, kind, date, posted) => {
   const follower = await upgraded(story(1, kind));
