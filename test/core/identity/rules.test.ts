@@ -215,7 +215,11 @@ const EXAMPLES: Record<RuleName, Record<string, History>> = {
       stories([5, 4], () => ({ ...ID, ...HOME })),
       [story(2, { ...ID, ...HOME, title: story(5).title })],
     ],
-    'the former title of an item that is still there': [[story(1, TITLE)], [story(1)], [story(2, TITLE), story(1)]],
+    'the former title of an item that is still there': [
+      [story(1, TITLE), story(0)],
+      [story(1)],
+      [story(2, TITLE), story(1)],
+    ],
     'an id and nothing else': among(NO_LINK, TITLE, TEXT, NEXT_DAY),
     'an id that several items had': [
       stories([5, 4], () => ({ ...ID, ...HOME })),
