@@ -52,12 +52,13 @@ function mayBeZoneError(now: Fingerprint, before: Fingerprint): boolean {
 /** The item was last seen under format 1, and the better parser explains all that differs now. */
 export function isReparsed({ item, print }: Listing, { print: stored, mended }: KnownItem): boolean {
   if (!mended) return false;
-  const agrees = (field: keyof Fingerprint): boolean => [stored[field], mended[field]].includes(print[field]);
-  return (
-    (['id', 'link', 'title'] as const).every(agrees) &&
-    mayBeZoneError(print, stored) &&
-    (['text', 'details'] as const).every((field) => agrees(field) || mayBeMisread(item, field, stored[field]))
-  );
+  // Damaged markup could also hide a field altogether.
+  const agrees = (field: keyof Fingerprint): boolean =>
+    stored[field] === '' || [stored[field], mended[field]].includes(print[field]);
+  if (!(['id', 'link', 'title'] as const).every(agrees) || !mayBeZoneError(print, stored)) return false;
+  // The details are taken from the same markup as the text, so they were misread along with it.
+  if (print.text !== stored.text) return agrees('text') || mayBeMisread(item, 'text', stored.text);
+  return print.details === stored.details || mayBeMisread(item, 'details', stored.details);
 }
 
 /**

@@ -116,7 +116,7 @@ export class ItemQueries {
 
   /** Hands a feed's labels to `visit` a page at a time, in order of number, and keeps none. */
   async eachLabel(feedId: number, visit: (label: ItemLabel) => void): Promise<void> {
-    for (let after = 0; ; await nextTurn()) {
+    for (let after = 0; ;) {
       const rows = await this.db
         .selectFrom('items')
         .select(['number', 'title', 'link', 'old', 'seen_at', 'rule'])
@@ -130,6 +130,7 @@ export class ItemQueries {
         after = number;
       }
       if (rows.length < PAGE_SIZE) return;
+      await nextTurn();
     }
   }
 

@@ -21,6 +21,17 @@ test.each<[string, Change, Change]>([
   ['a text escaped twice', { summaryHtml: 'L&amp;eacute;t&amp;eacute;' }, { summaryHtml: 'L&eacute;t&eacute;' }],
   ['a text partly escaped twice', { summaryHtml: 'A &amp;amp; B &amp; C' }, { summaryHtml: 'A &amp; B &amp; C' }],
   ['only content, with a marker', { summaryHtml: undefined, contentHtml: 'Open]]>' }, { contentHtml: 'Open' }],
+  [
+    'an escaped link',
+    { summaryHtml: '&lt;a href=&quot;/a&quot;&gt;Open&lt;/a&gt;' },
+    { summaryHtml: '<a href="/a">Open</a>' },
+  ],
+  [
+    'a link and a text hidden by damage',
+    { link: undefined, summaryHtml: undefined },
+    { link: 'https://news.test/1', summaryHtml: '<p>Open</p>' },
+  ],
+  ['a misread title above full content', { title: 'Q&amp;A', contentHtml: '<p>Open</p>' }, { title: 'Q&A' }],
   ['escaped markup', { summaryHtml: '&lt;p&gt;Open&lt;/p&gt;' }, { summaryHtml: '<p>Open</p>' }],
   ['a text in CDATA markers', { summaryHtml: '<![CDATA[<p>Open</p>]]>' }, { summaryHtml: '<p>Open</p>' }],
   ['a text in escaped markers', { summaryHtml: '&lt;![CDATA[Open]]&gt;' }, { summaryHtml: 'Open' }],
