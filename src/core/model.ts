@@ -108,6 +108,8 @@ export interface Story extends Pick<
   hoverText?: string;
   /** The body and the pictures are to be hidden. It holds the author's warning, or is empty for a mere rating. */
   warning?: string;
+  /** The item's words that matched `urgent`. */
+  matched?: string[];
   /** More of the text than the body holds, kept for `updates=reply` to say what changed. */
   text?: string;
 }
