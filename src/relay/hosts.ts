@@ -70,12 +70,12 @@ export function createHostGate(store: Store, limits: Limits, clock: () => number
     all() {
       const now = clock();
       if (!cache || Math.abs(now - cache.loadedAt) > REFRESH_MS)
-        cache = { hosts: store.hosts.resting(now), loadedAt: now };
+        cache = { hosts: store.hosts.withLimits(now), loadedAt: now };
       return cache.hosts;
     },
     async update(host, change) {
       const saving = store.transaction(({ hosts }) => hosts.update(host, change));
-      cache = { hosts: saving.then(() => store.hosts.resting(clock())), loadedAt: clock() };
+      cache = { hosts: saving.then(() => store.hosts.withLimits(clock())), loadedAt: clock() };
       await cache.hosts;
       cache = undefined;
     },

@@ -17,7 +17,7 @@ export async function pollPushed(id: number, context: RelayContext): Promise<voi
     const now = context.now();
     const [ready] = await pushes.readyToPoll(now, id);
     if (!ready) return [];
-    const waitUntil = blockedUntil((await hosts.resting(now)).get(ready.host), now);
+    const waitUntil = blockedUntil((await hosts.withLimits(now)).get(ready.host), now);
     if (waitUntil === undefined) await feeds.hasten(ready.feedId, now);
     const push = await pushes.lock(id);
     if (!push?.registration) return [];

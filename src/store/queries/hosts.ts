@@ -10,7 +10,7 @@ export class HostQueries {
   constructor(private readonly db: Database) {}
 
   /** Each host that has limits in force. */
-  async resting(now: number): Promise<Map<string, HostLimits>> {
+  async withLimits(now: number): Promise<Map<string, HostLimits>> {
     const rows = await this.db.selectFrom('hosts').selectAll().where('rest_until', '>', now).execute();
     return new Map(rows.map((row) => [row.host, toLimits(row)]));
   }
