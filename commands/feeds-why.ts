@@ -20,25 +20,37 @@ interface Sighting {
   item: ItemLabel;
 }
 
-/** Newest first. Items with the link, or else with the whole title, or else with all of its words. */
-async function search(typed: string, feeds: Followed[], { relay }: CommandContext): Promise<Sighting[]> {
+/** The newest of the items that match in one way, and how many do. */
+class Matches {
+  newest: Sighting[] = [];
+  count = 0;
+
+  add(sighting: Sighting): void {
+    this.count++;
+    this.newest = [...this.newest, sighting]
+      .sort((a, b) => b.item.seenAt - a.item.seenAt || b.item.number - a.item.number)
+      .slice(0, MAX_SHOWN);
+  }
+}
+
+/** Items with the link, or else with the whole title, or else with all of its words. */
+async function search(typed: string, feeds: Followed[], { relay }: CommandContext): Promise<Matches> {
   const address = readAddress(typed);
   const digest = address.kind === 'address' ? linkDigest(address.url) : undefined;
   const text = fold(unquoted(typed));
   const terms = text.split(/\s+/);
-  const [byLink, byTitle, byWords]: [Sighting[], Sighting[], Sighting[]] = [[], [], []];
+  const [byLink, byTitle, byWords] = [new Matches(), new Matches(), new Matches()];
   for (const followed of feeds) {
     await nextTurn();
-    for (const item of await relay.store.items.labels(followed.feed.id)) {
+    await relay.store.items.eachLabel(followed.feed.id, (item) => {
       const title = fold(item.title);
       if (digest !== undefined && item.link !== null && linkDigest(item.link) === digest)
-        byLink.push({ followed, item });
-      else if (title === text) byTitle.push({ followed, item });
-      else if (terms.every((term) => title.includes(term))) byWords.push({ followed, item });
-    }
+        byLink.add({ followed, item });
+      else if (title === text) byTitle.add({ followed, item });
+      else if (terms.every((term) => title.includes(term))) byWords.add({ followed, item });
+    });
   }
-  const found = [byLink, byTitle].find((some) => some.length > 0) ?? byWords;
-  return found.sort((a, b) => b.item.seenAt - a.item.seenAt || b.item.number - a.item.number);
+  return [byLink, byTitle].find(({ count }) => count > 0) ?? byWords;
 }
 
 function fate(
@@ -76,11 +88,13 @@ async function explain(sighting: Sighting, context: CommandContext): Promise<Blo
   const delivery = own.find(({ state }) => state === 'posted') ?? own[0];
   const rule =
     delivery?.rule && delivery.state !== 'duplicate' ? [{ text: ' ' }, ...context.words.why.rule(delivery.rule)] : [];
+  const identity = sighting.item.rule;
   return paragraph(
     [itemLink(sighting.item)],
     ` · ${feedName(sighting.followed)}\n`,
     fate(sighting, delivery, context),
     rule,
+    identity ? [{ text: '\n' }, { text: identity, code: true }, { text: ` ${context.words.identity[identity]}` }] : [],
   );
 }
 
@@ -93,9 +107,9 @@ export const why = command('feeds why', 'why', {
     const { words } = context;
     const feeds = await channelFeeds(context.channel, context.relay.store);
     const found = await search(item, feeds, context);
-    if (found.length === 0) return { blocks: [paragraph(words.why.never(echo(item)))] };
-    const blocks = await Promise.all(found.slice(0, MAX_SHOWN).map((sighting) => explain(sighting, context)));
-    if (found.length > MAX_SHOWN) blocks.push(paragraph(words.why.more(found.length - MAX_SHOWN)));
+    if (found.count === 0) return { blocks: [paragraph(words.why.never(echo(item)))] };
+    const blocks = await Promise.all(found.newest.map((sighting) => explain(sighting, context)));
+    if (found.count > MAX_SHOWN) blocks.push(paragraph(words.why.more(found.count - MAX_SHOWN)));
     return { blocks: [...blocks, ...(await suspensionNote(feeds, context))] };
   },
 });

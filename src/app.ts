@@ -26,9 +26,9 @@ export async function loadPlatforms({ services, proxy, extraCa }: Config, log: L
   return platforms;
 }
 
-export async function openEngine({ redisUrl }: Config, log: Log): Promise<JobEngine> {
+export async function openEngine({ redisUrl, extraCa }: Config, log: Log): Promise<JobEngine> {
   if (redisUrl === undefined) return createInProcessEngine();
-  return (await import('../jobs/engines/bullmq.js')).createBullEngine(redisUrl, log);
+  return (await import('../jobs/engines/bullmq.js')).createBullEngine(redisUrl, log, extraCa);
 }
 
 /** Wires the parts together. Nothing runs or listens yet. */

@@ -12,7 +12,7 @@ const CLOSE_TIMEOUT_MS = 2000;
 // not the job's lock, decides who commits and who sends.
 const STALLING = { lockDuration: 2500, stalledInterval: 750, maxStalledCount: 1000 };
 
-export async function createBullEngine(url: string, log: Log): Promise<JobEngine> {
+export async function createBullEngine(url: string, log: Log, extraCa?: string): Promise<JobEngine> {
   const queues = new Map<string, Queue>();
   const workers: Worker[] = [];
   const running = new Set<Promise<void>>();
@@ -21,7 +21,7 @@ export async function createBullEngine(url: string, log: Log): Promise<JobEngine
   let isStopped = false;
 
   const noteError = (error: unknown): void => watch.suspect(error);
-  const link = await connectRedis(url, noteError);
+  const link = await connectRedis(url, noteError, extraCa);
   const redis = link.client;
   const watch = watchRedis(
     {

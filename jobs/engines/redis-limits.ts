@@ -13,6 +13,8 @@ const NOW = `local time = redis.call('time') local now = time[1] * 1000 + math.f
 
 const RESERVE_SLOT = `${NOW}
   local count, window, maxWait = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
+  -- No slot is booked this far ahead, unless Redis's clock has come back from the future.
+  if (redis.call('lindex', KEYS[1], 0) or 0) - now > maxWait + window then redis.call('del', KEYS[1]) end
   local oldest = redis.call('lindex', KEYS[1], count - 1)
   local wait = math.max(0, redis.call('pttl', KEYS[2]), oldest and oldest + window - now or 0)
   if wait <= maxWait then

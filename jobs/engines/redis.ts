@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { rootCertificates } from 'node:tls';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { connectReason } from '../../src/core/connect-error.js';
 import { Fault, reasonOf } from '../../src/core/fault.js';
@@ -50,14 +51,18 @@ async function hasSeveralNodes(redis: Redis): Promise<boolean> {
   return new Set(ranges.flatMap(([, , ...nodes]) => nodes.map(([host, port]) => `${host}:${port}`))).size > 1;
 }
 
-export async function connectRedis(url: string, onError: (error: unknown) => void): Promise<RedisLink> {
+export async function connectRedis(
+  url: string,
+  onError: (error: unknown) => void,
+  extraCa?: string,
+): Promise<RedisLink> {
   let lastError: unknown;
   const { protocol, hostname } = new URL(url);
+  // ioredis sends no server name by itself, and an address is none.
+  const servername = isIP(hostname.replace(/[[\]]/g, '')) ? undefined : hostname;
   const retryStrategy = (attempt: number): number => Math.min(attempt * 100, 1000);
   const common = {
-    // ioredis sends no server name by itself, and an address is none.
-    tls:
-      protocol === 'rediss:' ? { servername: isIP(hostname.replace(/[[\]]/g, '')) ? undefined : hostname } : undefined,
+    tls: protocol === 'rediss:' ? { servername, ca: extraCa && [...rootCertificates, extraCa] } : undefined,
     disconnectTimeout: 200,
     socketTimeout: SILENCE_MS,
     // After a failover the old primary is a replica, and the same address leads to the new one.

@@ -11,20 +11,29 @@ const TRANSLATIONS: [RegExp, string | ((match: string, ...groups: string[]) => s
   [/t(?:ä|ae)glich|jeden tag|every ?day|毎日|매일|날마다/g, ' daily '],
   [/w(?:ö|oe)chentlich|jede woche|毎週|매주/g, ' weekly '],
   [/wochenenden?s?|週末|土日|주말/g, ' weekends '],
-  [/\b(?:jeden )?(montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag)s?\b/g, (_match, day) => dayAt(['mon', 'die', 'mit', 'don', 'fre', 'sam', 'son'].indexOf(day.slice(0, 3)))],
+  [
+    /\b(?:jeden )?(montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag)s?\b/g,
+    (_match, day) => dayAt(['mon', 'die', 'mit', 'don', 'fre', 'sam', 'son'].indexOf(day.slice(0, 3))),
+  ],
   [/([月火水木金土日])曜日?/g, (_match, day) => dayAt('月火水木金土日'.indexOf(day))],
   [/([월화수목금토일])요일/g, (_match, day) => dayAt('월화수목금토일'.indexOf(day))],
-  [/(\d+) ?[時시] ?(?:(\d+) ?[分분]|([半반]))?/g, (_match, hour, minute = '0', half = '') => `${hour}:${half ? '30' : minute.padStart(2, '0')}`],
+  [
+    /(\d+) ?[時시] ?(?:(\d+) ?[分분]|([半반]))?/g,
+    (_match, hour, minute = '0', half = '') => `${hour}:${half ? '30' : minute.padStart(2, '0')}`,
+  ],
   [/(?:午前|朝|오전|아침) ?(\d[\d:]*)/g, ' $1am'],
   [/(?:午後|夜|夕方|오후|저녁|밤) ?(\d[\d:]*)/g, ' $1pm'],
-  [/\b(?:um|at|on|von|from)\b|(?<=^|[a-z] )am\b|[のにはで]|まで|에|까지/g, ' '],
+  [/\b(?:um|at|on|von|from)\b|(?<!\d ?)\bam\b|[のにはで]|まで|에|까지/g, ' '],
   [/\b(?:and|und)\b|[と、;&와과]|그리고/g, ','],
   [/\b(?:to|bis)\b|から|부터|[~〜–—]/g, '-'],
 ];
 
 /** A schedule in any of the bot's languages, in English words and with single spaces. */
 export function inEnglish(text: string): string {
-  const translated = TRANSLATIONS.reduce((sofar, [pattern, english]) => sofar.replace(pattern, english as string), fold(text));
+  const translated = TRANSLATIONS.reduce(
+    (sofar, [pattern, english]) => sofar.replace(pattern, english as string),
+    fold(text),
+  );
   return oneLine(translated);
 }
 
