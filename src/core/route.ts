@@ -1,8 +1,12 @@
 import type { Delivery } from './model.js';
 import type { Options } from './options.js';
-import { judge, parseQuery, type Subject } from './query/index.js';
+import { judge, matchedWords, parseQuery, type Subject } from './query/index.js';
 
-export type Route = Pick<Delivery, 'rule' | 'alert'> & { state: 'waiting' | 'held' | 'filtered' };
+export type Route = Pick<Delivery, 'rule' | 'alert'> & {
+  state: 'waiting' | 'held' | 'filtered';
+  /** For an urgent item, the few words that made it so, as it writes them. Empty where only a negation did. */
+  matched?: string[];
+};
 
 /** Returns a function that says where an item goes under `options`. The subject is built only if a query needs it. */
 export function router(options: Options): (subject: () => Subject) => Route {
@@ -14,7 +18,14 @@ export function router(options: Options): (subject: () => Subject) => Route {
     const passed = filter && judge(filter, subject());
     if (passed?.matches === false) return { state: 'filtered', rule: `filter: ${passed.rule}`, alert: null };
     const pressing = urgent && judge(urgent, subject());
-    if (pressing?.matches) return { state: 'waiting', rule: `urgent: ${pressing.rule}`, alert: 'urgent' };
+    if (urgent && pressing?.matches) {
+      return {
+        state: 'waiting',
+        rule: `urgent: ${pressing.rule}`,
+        alert: 'urgent',
+        matched: matchedWords(urgent, subject()),
+      };
+    }
     return {
       state: options.digest === undefined ? 'waiting' : 'held',
       rule: passed ? `filter: ${passed.rule}` : null,

@@ -2,7 +2,7 @@ import { cut } from '../text.js';
 import { Parser } from './parser.js';
 import { QueryError, type Query, type QueryFault } from './syntax.js';
 
-export { judge, type Judgement, type Subject } from './judge.js';
+export { judge, matchedWords, type Judgement, type Subject } from './judge.js';
 export type { Query, QueryFault };
 
 export const MAX_QUERY_LENGTH = 1000;

@@ -1,5 +1,6 @@
+import { cut, fold, oneLine, printable } from '../text.js';
 import type { Field, Query } from './syntax.js';
-import { comparable } from './words.js';
+import { asWritten, comparable } from './words.js';
 
 /** An item as plain, unfolded text. It must not change once it has been judged. */
 export interface Subject {
@@ -16,14 +17,19 @@ export interface Judgement {
   rule: string;
 }
 
+const MAX_MATCHES = 5;
+const MAX_MATCH_LENGTH = 60;
+
 const foldedSubjects = new WeakMap<Subject, Partial<Record<Field, string[]>>>();
+
+function valuesOf(subject: Subject, field: Field): string[] {
+  return field === 'category' ? subject.categories : [subject[field]];
+}
 
 function foldedValues(subject: Subject, field: Field): string[] {
   let folded = foldedSubjects.get(subject);
   if (!folded) foldedSubjects.set(subject, (folded = {}));
-  return (folded[field] ??= (field === 'category' ? subject.categories : [subject[field]]).map((value) =>
-    comparable(value).trim(),
-  ));
+  return (folded[field] ??= valuesOf(subject, field).map((value) => comparable(value).trim()));
 }
 
 export function judge(query: Query, subject: Subject): Judgement {
@@ -40,4 +46,26 @@ export function judge(query: Query, subject: Subject): Judgement {
     rules.push(judgement.rule);
   }
   return { matches: !decisive, rule: decisive ? query.source : rules.join(' ') };
+}
+
+function termsMet(query: Query, subject: Subject): Extract<Query, { kind: 'term' }>[] {
+  if (query.kind === 'not' || !judge(query, subject).matches) return [];
+  return query.kind === 'term' ? [query] : query.operands.flatMap((operand) => termsMet(operand, subject));
+}
+
+/** The few words of the item, as it writes them, that made it match. A negation has none. */
+export function matchedWords(query: Query, subject: Subject): string[] {
+  const words = termsMet(query, subject)
+    .slice(0, MAX_MATCHES)
+    .map(({ fields, finds }) => {
+      for (const field of fields) {
+        for (const [index, folded] of foldedValues(subject, field).entries()) {
+          const range = finds(folded);
+          if (range) return asWritten(valuesOf(subject, field)[index] ?? '', range);
+        }
+      }
+      return '';
+    })
+    .map((word) => cut(oneLine(printable(word)), MAX_MATCH_LENGTH));
+  return words.filter((word, index) => word !== '' && words.findIndex((other) => fold(other) === fold(word)) === index);
 }

@@ -25,7 +25,13 @@ export function compileRegex(pattern: string, maxSize: number): Compiled {
     const regex = RE2JS.compile(RE2JS.translateRegExp(foldLiterals(pattern)), RE2JS.CASE_INSENSITIVE);
     const size = regex.programSize();
     if (size > maxSize) return { kind: 'refused', reason: 'expression too large' };
-    return { kind: 'regex', finds: (text) => regex.test(text.slice(0, MAX_STEPS / size)), size };
+    const finds: Finder = (text) => {
+      const read = text.slice(0, MAX_STEPS / size);
+      // To tell whether it matches is much quicker than to tell where.
+      const matcher = regex.test(read) ? regex.matcher(read) : undefined;
+      return matcher?.find() ? { start: matcher.start(), end: matcher.end() } : undefined;
+    };
+    return { kind: 'regex', finds, size };
   } catch (error) {
     if (!(error instanceof RE2JSException)) throw error;
     return { kind: 'refused', reason: error.message.replace('error parsing regexp: ', '').replace('(?i)', '') };

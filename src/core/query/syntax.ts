@@ -1,8 +1,13 @@
 export const FIELDS = ['title', 'text', 'author', 'category', 'link'] as const;
 export type Field = (typeof FIELDS)[number];
 
-/** Tells whether a term occurs in text that is already in comparable form. */
-export type Finder = (text: string) => boolean;
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** Finds the first place where a term occurs, in text that is already in comparable form. */
+export type Finder = (text: string) => Range | undefined;
 
 /** `source` is the node as it was typed. */
 export type Query =

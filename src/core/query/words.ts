@@ -1,5 +1,5 @@
 import { fold } from '../text.js';
-import type { Finder } from './syntax.js';
+import type { Finder, Range } from './syntax.js';
 
 /** Scripts that put no spaces between words, or join particles to them. */
 const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
@@ -28,6 +28,7 @@ const startsVersion = assertion(String.raw`(?<!\d\.?)`);
 const endsVersion = assertion(String.raw`(?!\d)`);
 const anywhere = (): boolean => true;
 
+const MAX_WORD_LENGTH = 30;
 const VERSION = /^v?\d+(?:\.\d+)+$/;
 
 /** One case, one width, one kind of quote, dash and space, and nothing invisible. */
@@ -38,6 +39,28 @@ export function comparable(text: string): string {
     .replace(/[“”„]/g, '"')
     .replace(/[\u2010-\u2015\u2212]/g, '-')
     .replace(/\s{2,}|[^\S ]/g, ' ');
+}
+
+/** Folding changes lengths, so this searches for the last offset in `text` that is not past `offset` once folded. */
+function unfoldedOffset(text: string, offset: number): number {
+  let [low, high] = [0, text.length + 1];
+  while (high - low > 1) {
+    // Most texts fold to their own length, and most matches are early, so long starts are tried last.
+    const middle = Math.min((low + high) >> 1, 2 * Math.max(low, offset) + 1);
+    if (comparable(text.slice(0, middle)).trimStart().length <= offset) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** What `text` has at a range of its trimmed comparable form, with the rest of a word that the range begins or ends in. */
+export function asWritten(text: string, range: Range): string {
+  let [start, end] = [unfoldedOffset(text, range.start), unfoldedOffset(text, range.end)];
+  const splitsWord = (index: number): boolean => letterPrecedes(text, index) && letterFollows(text, index);
+  const [least, most] = [start - MAX_WORD_LENGTH, end + MAX_WORD_LENGTH];
+  while (start > least && splitsWord(start)) start--;
+  while (end < most && splitsWord(end)) end++;
+  return text.slice(start, end);
 }
 
 function startTest(term: string): typeof startsWord {
@@ -53,9 +76,9 @@ function endTest(term: string): typeof endsWord {
 function finder(term: string, starts: typeof startsWord, ends: typeof endsWord): Finder {
   return (text) => {
     for (let at = text.indexOf(term); at >= 0 && at < text.length; at = text.indexOf(term, at + 1)) {
-      if (starts(text, at) && ends(text, at + term.length)) return true;
+      if (starts(text, at) && ends(text, at + term.length)) return { start: at, end: at + term.length };
     }
-    return false;
+    return undefined;
   };
 }
 
