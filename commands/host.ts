@@ -1,4 +1,4 @@
-import type { ChatHost, Conversation, Reply } from '../src/core/chat.js';
+import { PlatformBusyError, type ChatHost, type Conversation, type Reply } from '../src/core/chat.js';
 import { paragraph } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { cut, fold } from '../src/core/text.js';
@@ -23,7 +23,9 @@ async function run({ command, values }: { command: Command; values: Values }, co
   requirePermissions(conversation, command.posts ?? false, context);
   const refusal = command.onlyLooks ? undefined : await checkManage(context);
   if (refusal) throw refusalOf(refusal, context);
-  const missing = command.options.find(({ name, required, type }) => required && type !== 'target' && !values[name]?.trim());
+  const missing = command.options.find(
+    ({ name, required, type }) => required && type !== 'target' && !values[name]?.trim(),
+  );
   if (missing) throw new Refusal(words.mistake.missing(missing.name, usage(command)));
   return command.run(values, context);
 }
@@ -79,8 +81,9 @@ export function createChatHost(relay: RelayContext, maxFeeds: number): ChatHost 
       // Any command is a hint that a closed channel is open again.
       await retrySuspended({ platform: channel.platform, channelId: channel.id }, relay);
     } catch (err) {
-      log.error({ err, channel: conversation.channel }, 'A command failed');
-      reply = { blocks: [paragraph(words.mistake.internal)] };
+      const isBusy = err instanceof PlatformBusyError;
+      if (!isBusy) log.error({ err, channel }, 'A command failed');
+      reply = { blocks: [paragraph(isBusy ? words.mistake.platformBusy : words.mistake.internal)] };
     }
     await conversation.reply(reply).catch((err: unknown) => log.warn({ err }, 'A reply could not be sent'));
   }

@@ -90,6 +90,9 @@ export const MAX_UPLOAD_BYTES = 5_000_000;
  */
 export type Rank = 'guest' | 'member' | 'manager' | 'admin';
 
+/** The platform did not answer a question that a command cannot do without. The user is asked to try again. */
+export class PlatformBusyError extends Error {}
+
 /** A channel as one user stands in it. */
 export interface Place {
   channel: ChannelRef;
@@ -142,4 +145,3 @@ export interface ChatHost extends CommandSet {
   suggestFeeds(channel: ChannelRef, typed: string): Promise<{ label: string; value: string }[]>;
   notify(platform: PlatformName, event: PlatformEvent): Promise<void>;
 }
-

@@ -60,6 +60,7 @@ export interface Simulator {
   addRole(name: string): { id: string; typed: string };
   /** Runs a command as a user who may manage the channel, and waits for the final answer. */
   command(channelId: string, name: string, options?: Record<string, string>, file?: string): Promise<CommandReply>;
+  commandAs(userId: string, ...command: Parameters<Simulator['command']>): Promise<CommandReply>;
   /** The bot's messages that are not deleted, oldest first; a forum's are those of its posts. */
   messages(channelId: string): StoredMessage[];
   deleteMessage(channelId: string, messageId: string): void;

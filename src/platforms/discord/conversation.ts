@@ -1,16 +1,15 @@
-import { ApplicationCommandOptionType as OptionType, ChannelType } from 'discord.js';
+import { ApplicationCommandOptionType as OptionType } from 'discord.js';
 import type { Attachment, AutocompleteInteraction, ChatInputCommandInteraction } from 'discord.js';
 import type { CommandInteractionOption, Interaction } from 'discord.js';
-import { MAX_UPLOAD_BYTES, type ChannelTraits, type CommandInput } from '../../core/chat.js';
-import type { Access } from '../../core/platform.js';
+import { MAX_UPLOAD_BYTES, type CommandInput } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
 import { describeExchange, succeeded } from '../transport.js';
 import { visibleLine } from './card.js';
-import { resolveMentions } from './mentions.js';
-import { accessWith, allows, isForum, requiresTag } from './permissions.js';
+import { allows } from './permissions.js';
+import { placeElsewhere, placeOf, visibleChannels } from './place.js';
 import { readButtonId, type ButtonOwner } from './reply.js';
 import { Responder, type Answerable } from './responder.js';
-import { targetOf, userLacks, type InGuild, type Services, type Target } from './target.js';
+import { targetOf, userLacks, type InGuild, type Services } from './target.js';
 
 const DOWNLOAD_TIMEOUT_MS = 30 * SECOND_MS;
 
@@ -22,7 +21,7 @@ export async function handleInteraction(services: Services, interaction: Interac
     await interaction.respond(await suggest(services, interaction));
   } else if (interaction.isChatInputCommand()) {
     const input = commandInput(services, interaction);
-    await converse(services, interaction, input, { channelId: chosenChannel(interaction) });
+    await converse(services, interaction, input, { channelId: chosenChannel(services, interaction) });
   } else if (interaction.isButton()) {
     const { action, ...owner } = readButtonId(interaction.customId);
     await converse(services, interaction, { kind: 'button', action }, owner);
@@ -33,19 +32,31 @@ function givenOptions({ options }: Command): readonly CommandInteractionOption[]
   return options.getSubcommand(false) ? (options.data[0]?.options ?? []) : options.data;
 }
 
-function chosenChannel(interaction: Command): string | undefined {
+function nameOf({ commandName, options }: Command): string {
+  return [commandName, options.getSubcommand(false)].filter(Boolean).join(' ');
+}
+
+/** The option that picks the channel to act on. Another channel that the command takes is one of its values. */
+function channelOption({ host }: Services, interaction: Command): string | undefined {
+  const spec = host.commands.find(({ name }) => name === nameOf(interaction));
+  return spec?.options.find(({ type }) => type === 'channel')?.name;
+}
+
+function chosenChannel(services: Services, interaction: Command): string | undefined {
+  const chooser = channelOption(services, interaction);
   return givenOptions(interaction)
-    .find(({ type, value }) => type === OptionType.Channel && value)
+    .find(({ name, value }) => name === chooser && value)
     ?.value?.toString();
 }
 
 function commandInput(services: Services, interaction: ChatInputCommandInteraction<InGuild>): CommandInput {
   const options = givenOptions(interaction);
-  const texts = options.filter(({ type }) => type !== OptionType.Channel && type !== OptionType.Attachment);
+  const chooser = channelOption(services, interaction);
+  const texts = options.filter(({ name, type }) => name !== chooser && type !== OptionType.Attachment);
   const attachment = options.find(({ type }) => type === OptionType.Attachment)?.attachment;
   return {
     kind: 'options',
-    name: [interaction.commandName, interaction.options.getSubcommand(false)].filter(Boolean).join(' '),
+    name: nameOf(interaction),
     options: Object.fromEntries(texts.map(({ name, value }) => [name, String(value)])),
     ...(attachment && { file: () => download(services, attachment) }),
   };
@@ -62,31 +73,12 @@ async function suggest(
   services: Services,
   interaction: AutocompleteInteraction<InGuild>,
 ): Promise<{ name: string; value: string }[]> {
-  const target = await targetOf(services, interaction, chosenChannel(interaction));
+  const target = await targetOf(services, interaction, chosenChannel(services, interaction));
   const { manage } = await userLacks(services, target, interaction.user.id);
   if (manage.length > 0) return [];
   const channel = { platform: 'discord', id: target.channel.id } as const;
   const feeds = await services.host.suggestFeeds(channel, interaction.options.getFocused());
   return feeds.map(({ label, value }) => ({ name: visibleLine(label) || value, value }));
-}
-
-async function accessTo({ directory }: Services, { channel, bot, isForeign }: Target): Promise<Access> {
-  if (isForeign) return accessWith(channel, 0n);
-  const told = accessWith(channel, bot);
-  const isPrivate = channel.type === ChannelType.PrivateThread;
-  // Permissions do not show whether the bot is in a private thread.
-  if (bot !== undefined && (told.kind !== 'open' || !isPrivate)) return told;
-  const access = await directory.probe(channel.id);
-  const isOutside = isPrivate && access.kind === 'unreachable' && access.suspension.code === 'permission';
-  return isOutside ? { kind: 'unreachable', suspension: { code: 'not-invited' } } : access;
-}
-
-function traitsOf({ channel, user, bot = 0n }: Target): ChannelTraits {
-  if (channel.type === ChannelType.GuildAnnouncement) return { announcement: true };
-  if (!isForum(channel)) return {};
-  const mayModerate = allows(user, 'Manage Threads') && allows(bot, 'Manage Threads');
-  const tags = channel.available_tags?.filter(({ moderated }) => mayModerate || !moderated) ?? [];
-  return { forum: { tags: tags.map(({ name }) => name), tagRequired: requiresTag(channel) } };
 }
 
 async function converse(
@@ -100,18 +92,14 @@ async function converse(
   const target = await targetOf(services, interaction, channelId);
   const userId = interaction.user.id;
   await services.host.converse({
+    ...(await placeOf(services, interaction, target, wasManager)),
     input,
-    channel: { platform: 'discord', id: target.channel.id },
     spaceId: interaction.guildId,
     userId,
-    userLacks: await userLacks(services, target, userId, wasManager),
-    user: () => Promise.resolve({ rank: 'manager' }),
+    // A channel's managers are those whom Discord's own permissions name.
     isAmong: () => Promise.resolve(false),
-    visibleChannels: () => Promise.resolve(new Map()),
-    elsewhere: () => Promise.resolve(undefined),
-    access: () => accessTo(services, target),
-    traits: () => Promise.resolve(target.isForeign ? {} : traitsOf(target)),
-    resolveMentions: (text) => resolveMentions(services.api, interaction, target, text),
+    visibleChannels: (ids) => visibleChannels(services, interaction, ids),
+    elsewhere: (typed) => placeElsewhere(services, interaction, typed),
     progress: (text) => responder.progress(text),
     reply: (reply) =>
       responder.reply(reply, {

@@ -9,6 +9,7 @@ const PERMISSIONS = bitsOf([
   'Send Messages in Threads',
   'Embed Links',
   'Read Message History',
+  'Create Public Threads',
 ]);
 
 export const BAD_TOKEN =

@@ -2,6 +2,7 @@ import { ChannelFlags, ChannelType, PermissionFlagsBits as Bit } from 'discord-a
 import type { Access, SuspensionReason } from '../../core/platform.js';
 
 const BITS = {
+  Administrator: Bit.Administrator,
   'View Channel': Bit.ViewChannel,
   'Send Messages': Bit.SendMessages,
   'Send Messages in Threads': Bit.SendMessagesInThreads,
@@ -10,6 +11,7 @@ const BITS = {
   Connect: Bit.Connect,
   'Manage Channels': Bit.ManageChannels,
   'Manage Threads': Bit.ManageThreads,
+  'Create Public Threads': Bit.CreatePublicThreads,
   'Mention Everyone': Bit.MentionEveryone,
 };
 export type Permission = keyof typeof BITS;
@@ -29,6 +31,7 @@ interface Overwrite {
 export interface ChannelFacts {
   id: string;
   type: ChannelType;
+  name?: string | null;
   guild_id?: string;
   parent_id?: string | null;
   flags?: number;
@@ -97,9 +100,10 @@ export function accessWith(channel: ChannelFacts, granted: bigint | undefined): 
   const blocked = (suspension: SuspensionReason): Access => ({ kind: 'unreachable', suspension });
   if (!DESTINATIONS.includes(channel.type)) return blocked({ code: 'wrong-type' });
   if (channel.thread_metadata?.locked && !allows(granted ?? 0n, 'Manage Threads')) return blocked({ code: 'locked' });
-  if (granted === undefined) return { kind: 'open' };
+  const open = { kind: 'open', name: channel.name ?? undefined, spaceId: channel.guild_id } as const;
+  if (granted === undefined) return open;
   const missing = lacking(granted, [...neededToPost(channel), 'Embed Links']);
   if (missing.length > 0) return blocked({ code: 'permission', missing });
   const missingForHistory = lacking(granted, neededToRead(channel)).join(', ');
-  return { kind: 'open', ...(missingForHistory && { missingForHistory }) };
+  return { ...open, ...(missingForHistory && { missingForHistory }) };
 }

@@ -1,7 +1,7 @@
 import { ChannelType, Routes } from 'discord.js';
 import type { AutocompleteInteraction, ButtonInteraction, ChatInputCommandInteraction, Client } from 'discord.js';
 import type { GuildBasedChannel } from 'discord.js';
-import type { ChatHost, Conversation } from '../../core/chat.js';
+import { PlatformBusyError, type ChatHost, type Conversation } from '../../core/chat.js';
 import type { Log } from '../../core/log.js';
 import type { Api } from './api.js';
 import type { Directory } from './directory.js';
@@ -26,6 +26,8 @@ export interface Target {
   isHere: boolean;
   /** The channel is in another server, or nothing shows that it is in this one. */
   isForeign: boolean;
+  /** Discord did not say which it is. */
+  isUnanswered?: boolean;
   user: bigint;
   bot: bigint | undefined;
 }
@@ -46,6 +48,7 @@ function factsOf(channel: GuildBasedChannel): ChannelFacts {
   return {
     id: channel.id,
     type: channel.type,
+    name: channel.name,
     guild_id: channel.guildId,
     parent_id: channel.parentId,
     flags: channel.flags.bitfield,
@@ -64,9 +67,10 @@ export async function targetOf(
   const isHere = id === interaction.channelId;
   const cached = cachedChannel(client, id);
   const answer = cached ? ({ kind: 'ok', body: factsOf(cached) } as const) : await directory.channel(id);
+  const isUnanswered = answer.kind === 'retry' || answer.kind === 'unknown';
   const unknown = { id, type: ChannelType.GuildText, ...(isHere && { guild_id: guildId }) };
   const channel: ChannelFacts = { ...unknown, ...(answer.kind === 'ok' && answer.body) };
-  if (channel.guild_id !== guildId) return { channel, isHere, isForeign: true, user: 0n, bot: 0n };
+  if (channel.guild_id !== guildId) return { channel, isHere, isForeign: true, isUnanswered, user: 0n, bot: 0n };
   directory.remember(channel);
 
   const here = { channel, isHere, isForeign: false };
@@ -104,4 +108,15 @@ export async function userLacks(
   }
   if (channel.thread_metadata?.locked) post.push('Manage Threads');
   return { manage: lacking(user, manage), post: lacking(user, [...new Set(post)]) };
+}
+
+/** Whether the channel is in this server, and the user can open it. A private thread is for those who are in it. */
+export async function isVisible({ api }: Services, target: Target, userId: string): Promise<boolean> {
+  const { channel, isHere, isForeign, user } = target;
+  if (target.isUnanswered) throw new PlatformBusyError();
+  if (isForeign || !(isHere || allows(user, 'View Channel'))) return false;
+  if (isHere || channel.type !== ChannelType.PrivateThread) return true;
+  const membership = await api.get(Routes.threadMembers(channel.id, userId));
+  if (membership.kind === 'retry' || membership.kind === 'unknown') throw new PlatformBusyError();
+  return membership.kind === 'ok';
 }

@@ -56,16 +56,18 @@ export class Membership {
       return unreachable({ code: 'archived' });
     }
     if (scopes && !scopes.includes('chat:write')) return unreachable({ code: 'permission', missing: ['chat:write'] });
+    const known = { name: channel.name, spaceId: channel.context_team_id };
     if (channel.is_member) this.noteInside(channelId);
     else {
       const joined = channel.is_private ? undefined : await join();
+      if (joined?.kind === 'open') return { ...joined, ...known };
       if (joined && joined.kind !== 'joined') return joined;
       if (!joined && channel.is_member === false) return unreachable({ code: 'not-invited' });
     }
 
     const scope = channel.is_private ? 'groups:history' : 'channels:history';
     const isReadable = scopes?.includes(scope) ?? (await this.canReadHistory(channelId));
-    return isReadable ? { kind: 'open' } : { kind: 'open', missingForHistory: scope };
+    return { kind: 'open', ...known, ...(!isReadable && { missingForHistory: scope }) };
   }
 
   private async canReadHistory(channelId: string): Promise<boolean> {

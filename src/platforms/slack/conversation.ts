@@ -1,13 +1,19 @@
-import type { CommandInput, Conversation, Reply } from '../../core/chat.js';
+import { PlatformBusyError, type CommandInput, type Conversation, type Place, type Reply } from '../../core/chat.js';
 import { paragraph, type Block } from '../../core/message.js';
+import { fold } from '../../core/text.js';
 import type { Membership } from './access.js';
 import type { Api } from './api.js';
+import type { Directory, NamedChannel, User } from './directory.js';
 import { sendFile } from './files.js';
 import { resolveMentions } from './mentions.js';
 import { unreachable } from './outcome.js';
 import { renderReply } from './render-reply.js';
 import { Responder, type Origin } from './responder.js';
 import type { UploadForms } from './upload-form.js';
+
+/** What Slack sends in place of a name that it keeps to itself. */
+const UNNAMED = /^(?:privategroup|directmessage)$|^mpdm-/;
+const CHANNEL_ID = /^(?:<#)?([CG][A-Z\d]{2,})(?:(?:\|[^<>]*)?>)?$/;
 
 export interface Interaction extends Origin {
   input: CommandInput;
@@ -20,6 +26,7 @@ export interface Workspace {
   api: Api;
   membership: Membership;
   forms: UploadForms;
+  directory: Directory;
 }
 
 /** The bot cannot look these up, so only their id or name tells them from a private channel. */
@@ -35,24 +42,46 @@ async function fileBlock(api: Api, userId: string, file: NonNullable<Reply['file
   return { kind: 'code', text: file.text };
 }
 
-export function createConversation({ api, membership, forms }: Workspace, interaction: Interaction): Conversation {
+export function createConversation(workspace: Workspace, interaction: Interaction): Conversation {
+  const { api, membership, forms, directory } = workspace;
   const { input, channelId, userId } = interaction;
+  const channelName = UNNAMED.test(interaction.channelName ?? '') ? undefined : interaction.channelName;
   const responder = new Responder(api, interaction);
-  return {
-    input,
-    channel: { platform: 'slack', id: channelId },
-    spaceId: interaction.teamId,
-    userId,
+  let asked: Promise<User | undefined> | undefined;
+  const user = (): Promise<User | undefined> => (asked ??= directory.user(userId));
+
+  const place = (id: string, name?: string): Place => ({
+    channel: { platform: 'slack', id },
+    channelName: name,
+    user,
     // Slack has no permission to manage a channel's apps, and offers no message box to one who may not post.
     userLacks: { manage: [], post: [] },
-    user: () => Promise.resolve({ rank: 'member' }),
-    isAmong: () => Promise.resolve(false),
-    visibleChannels: () => Promise.resolve(new Map()),
-    elsewhere: () => Promise.resolve(undefined),
     access: async () =>
-      isDirectMessage(interaction) ? unreachable({ code: 'wrong-type' }) : membership.enter(channelId),
+      id === channelId && isDirectMessage(interaction) ? unreachable({ code: 'wrong-type' }) : membership.enter(id),
     traits: () => Promise.resolve({}),
-    resolveMentions: (text) => resolveMentions(api, text, channelId, userId),
+    resolveMentions: async (text) => resolveMentions(api, text, id, (await user())?.rank ?? 'guest'),
+  });
+
+  async function visible(keys: string[]): Promise<NamedChannel[]> {
+    const asker = await user();
+    if (!asker) throw new PlatformBusyError();
+    const found = await directory.visible(asker, keys);
+    // They are typing in this one, whether or not Slack lists it for them.
+    const isUnlisted = keys.includes(channelId) && !found.some(({ id }) => id === channelId);
+    return isUnlisted ? [...found, { id: channelId, name: channelName ?? channelId }] : found;
+  }
+
+  return {
+    ...place(channelId, channelName),
+    input,
+    spaceId: interaction.teamId,
+    userId,
+    isAmong: (people) => directory.isAmong(userId, people),
+    visibleChannels: async (ids) => new Map((await visible(ids)).map(({ id, name }) => [id, name])),
+    async elsewhere(typed) {
+      const [found] = await visible([CHANNEL_ID.exec(typed.trim())?.[1] ?? fold(typed.trim()).replace(/^#/, '')]);
+      return found && place(found.id, found.name);
+    },
     askForUpload: (prompt) => forms.ask(interaction.triggerId, prompt),
     progress: (text) => responder.progress(text),
     async reply(reply) {

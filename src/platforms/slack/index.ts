@@ -5,6 +5,7 @@ import { Membership } from './access.js';
 import { Api, type SlackSettings } from './api.js';
 import { Connection } from './connection.js';
 import { diagnose } from './diagnose.js';
+import { Directory } from './directory.js';
 import { History } from './history.js';
 import { readHistory } from './own-messages.js';
 import { render } from './render.js';
@@ -31,7 +32,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
     pace: PACE,
     async listen(host) {
       const { listen } = await import('./listen.js');
-      await listen({ api, membership, forms }, connection, host);
+      await listen({ api, membership, forms, directory: new Directory(api) }, connection, host);
     },
     isConnected: () => connection.isUp,
     // Requests in flight finish, and idle connections do not keep the process alive.

@@ -6,21 +6,23 @@ export const BOT_SCOPES = {
   commands: { isEssential: true, purpose: 'take slash commands' },
   'chat:write': { isEssential: true, purpose: 'post and edit items' },
   'channels:join': { isEssential: false, purpose: 'join a public channel by itself' },
-  'channels:read': { isEssential: false, purpose: 'follow the state of public channels' },
-  'groups:read': { isEssential: false, purpose: 'follow the state of private channels' },
+  'channels:read': { isEssential: false, purpose: 'list public channels and follow their state' },
+  'groups:read': { isEssential: false, purpose: 'list private channels and follow their state' },
   'channels:history': { isEssential: true, purpose: 'rule out a repeat in a public channel after a crash' },
   'groups:history': { isEssential: true, purpose: 'rule out a repeat in a private channel after a crash' },
-  'usergroups:read': { isEssential: false, purpose: 'find a user group by its handle' },
-  'users:read': { isEssential: false, purpose: 'keep guests from mentioning groups' },
+  'usergroups:read': { isEssential: false, purpose: 'find a user group, or the managers in one' },
+  'users:read': { isEssential: true, purpose: 'tell members from guests, so nobody can change feeds' },
   'files:read': { isEssential: false, purpose: 'read an uploaded OPML file' },
   'files:write': { isEssential: false, purpose: 'send an export as a file' },
   'im:write': { isEssential: false, purpose: 'send an export in a direct message' },
 };
 
+/** A feed is typed without its option's name, and may be left out where the channel has only one. */
 function argumentHint({ options }: CommandSpec): string {
   const offered = options.filter(({ only }) => only === undefined || only === 'slack');
-  const required = offered.filter((option) => option.required).map(({ name }) => `<${name}>`);
-  return [...required, ...(offered.length > required.length ? ['[option=value …]'] : [])].join(' ');
+  const bare = offered.filter(({ required, type }) => required === true || type === 'feed');
+  const hints = bare.map(({ name, required }) => (required ? `<${name}>` : `[${name}]`));
+  return [...hints, ...(offered.length > bare.length ? ['[option=value …]'] : [])].join(' ');
 }
 
 function slashCommands({ commands, groups }: CommandSet): object[] {

@@ -1,4 +1,4 @@
-import type { MentionResult } from '../../core/chat.js';
+import type { MentionResult, Rank } from '../../core/chat.js';
 import type { Mention } from '../../core/message.js';
 import { fold } from '../../core/text.js';
 import type { Api } from './api.js';
@@ -39,15 +39,11 @@ async function firstForbidden(
   api: Api,
   mentions: Mention[],
   channel: string,
-  user: string,
+  rank: Rank,
 ): Promise<Mention | undefined> {
   const crowd = mentions.find(({ kind }) => kind !== 'user');
   if (!crowd) return undefined;
-  const person = await api.call((client) => client.users.info({ user }));
-  if (person.kind === 'retry' || person.kind === 'unknown')
-    throw new Error(`Slack did not say who asked: ${person.reason}`);
-  const profile = person.kind === 'ok' ? person.data.user : undefined;
-  if (profile?.is_restricted === true || profile?.is_ultra_restricted === true) return crowd;
+  if (rank === 'guest') return crowd;
 
   const everyone = mentions.find(({ kind, id }) => kind === 'everyone' && id === 'everyone');
   if (!everyone) return undefined;
@@ -55,12 +51,7 @@ async function firstForbidden(
   return info.kind === 'ok' && info.data.channel?.is_general === false ? everyone : undefined;
 }
 
-export async function resolveMentions(
-  api: Api,
-  text: string,
-  channelId: string,
-  userId: string,
-): Promise<MentionResult> {
+export async function resolveMentions(api: Api, text: string, channelId: string, rank: Rank): Promise<MentionResult> {
   let groups: Promise<Groups> | undefined;
   const found = new Map<string, Mention>();
   for (const word of text.match(WORD) ?? []) {
@@ -69,7 +60,7 @@ export async function resolveMentions(
     found.set(read.id, read);
   }
   const mentions = [...found.values()];
-  const forbidden = await firstForbidden(api, mentions, channelId, userId);
+  const forbidden = await firstForbidden(api, mentions, channelId, rank);
   return forbidden
     ? { kind: 'forbidden', name: `@${forbidden.label ?? forbidden.id}` }
     : { kind: 'mentions', mentions };

@@ -26,7 +26,7 @@ test('passes a command on and answers in private, with no lookup', async () => {
       userLacks: { manage: [], post: [] },
     },
   ]);
-  expect(await conversations[0]!.access()).toEqual({ kind: 'open' });
+  expect(await conversations[0]!.access()).toEqual({ kind: 'open', name: 'channel-0', spaceId: discord.guildId });
   expect(requests.filter((line) => line.startsWith('GET'))).toEqual([]);
 });
 
@@ -38,7 +38,10 @@ test('describes the channel that the option chooses', async () => {
   expect(conversation.channel.id).toBe(forum);
   expect(await conversation.traits()).toEqual({ forum: { tags: ['News'], tagRequired: true } });
   expect(await conversation.access()).toMatchObject({ suspension: { missing: ['Send Messages'] } });
-  expect(await (await conversationFor(discord.addChannel('announcement'))).traits()).toEqual({ announcement: true });
+  expect(await (await conversationFor(discord.addChannel('announcement'))).traits()).toEqual({
+    announcement: true,
+    threads: true,
+  });
 });
 
 test('says what the user lacks in the chosen channel', async () => {
@@ -59,6 +62,54 @@ test('says what the user lacks in the chosen channel', async () => {
     manage: ['View Channel', 'Manage Channels'],
     post: ['View Channel', 'Send Messages'],
   });
+});
+
+test('ranks the user by their permissions in the channel', async () => {
+  const { discord, channel, conversationFor } = await talking();
+  const other = discord.addChannel();
+  discord.permit(other, discord.userId, ['Manage Channels'], false);
+  const user = async (target: string, userId?: string) => (await conversationFor(target, userId)).user();
+  expect(await user(channel)).toEqual({ name: 'manager', rank: 'manager' });
+  expect((await user(other))!.rank).toBe('member');
+  expect((await user(other, discord.addUser('admin', ['Administrator'])))!.rank).toBe('admin');
+});
+
+test('offers threads where the bot can open one', async () => {
+  const { discord, channel, conversationFor } = await talking();
+  const offers = async (target: string) => (await (await conversationFor(target)).traits()).threads ?? false;
+  expect([
+    await offers(channel),
+    await offers(discord.addThread(channel)),
+    await offers(discord.addChannel('voice')),
+  ]).toEqual([true, false, false]);
+  discord.permit(channel, discord.botId, ['Create Public Threads'], false);
+  expect(await offers(channel)).toBe(false);
+});
+
+test('shows only what the user can open in this server, and asks Discord only about threads', async () => {
+  const { discord, channel, conversationFor, requests } = await talking();
+  const hidden = discord.addChannel();
+  discord.permit(hidden, discord.userId, ['View Channel'], false);
+  const parent = discord.world.channel(channel);
+  const seen = [
+    ...Array.from({ length: 50 }, () => discord.addChannel()),
+    discord.addThread(channel, [discord.botId, discord.userId]),
+    discord.world.addChannel(parent.guild, 11, { parent, archivedAt: Date.now() }).id,
+  ];
+  const unseen = [
+    hidden,
+    discord.addThread(hidden),
+    discord.addThread(channel, [discord.botId]),
+    discord.addChannel('text', discord.addGuild()),
+    '404',
+  ];
+  const conversation = await conversationFor(channel);
+  requests.length = 0;
+  const names = await conversation.visibleChannels([...seen, ...unseen]);
+  expect([...names]).toEqual(seen.map((id) => [id, discord.world.channel(id).name]));
+  expect(requests).toHaveLength(4);
+  expect((await conversation.elsewhere(seen[0]!))!.channelName).toBe(names.get(seen[0]!));
+  for (const id of [...unseen, '../users/@me']) expect(await conversation.elsewhere(id)).toBeUndefined();
 });
 
 test('asks for an invitation to a private thread', async () => {

@@ -6,7 +6,7 @@ import { MAX_UPLOAD_BYTES, type Conversation } from '../../../src/core/chat.js';
 import { writeMentions } from '../../../src/core/notation.js';
 import { notation } from '../../../src/platforms/slack/notation.js';
 import { unescapeCommand } from '../../../src/platforms/slack/escape.js';
-import { GUEST_ID, MEMBER_ID } from '../../support/slack/index.js';
+import { ADMIN_ID, GUEST_ID, MEMBER_ID } from '../../support/slack/index.js';
 import type { Typing } from '../../support/slack/interactions.js';
 import { until } from '../../support/wait.js';
 import { say, stopAfterTest } from '../harness.js';
@@ -53,7 +53,7 @@ describe('access', () => {
     const { slack, ask, host, channel } = await inquiring();
     slack.close(channel, 'remove');
     await until(() => host.events.length);
-    expect(await ask(access)).toEqual({ kind: 'open' });
+    expect(await ask(access)).toMatchObject({ kind: 'open' });
     expect(slack.channel(channel).isMember).toBe(true);
   });
 
@@ -64,7 +64,7 @@ describe('access', () => {
     expect((await ask(access, {}, 'D0PAIR')).suspension).toEqual({ code: 'wrong-type' });
     slack.reopen(channel);
     slack.scopes.delete('groups:history');
-    expect(await ask(access, {}, channel)).toEqual({ kind: 'open', missingForHistory: 'groups:history' });
+    expect(await ask(access, {}, channel)).toMatchObject({ kind: 'open', missingForHistory: 'groups:history' });
   });
 
   test('does without conversations.info and the header that lists scopes', async () => {
@@ -73,8 +73,101 @@ describe('access', () => {
     slack.errors.set('conversations.info', 'unknown_method');
     slack.sendsScopeHeader = false;
     slack.scopes.delete('channels:history');
-    expect(await ask(access, {}, channel)).toEqual({ kind: 'open', missingForHistory: 'channels:history' });
+    expect(await ask(access, {}, channel)).toMatchObject({ kind: 'open', missingForHistory: 'channels:history' });
     expect(slack.channel(channel).isMember).toBe(true);
+  });
+});
+
+describe('people', () => {
+  const user = (conversation: Conversation) => conversation.user();
+  const elsewhere = { team_id: 'T0OTHER', is_admin: true };
+
+  test.each([
+    ['a member', {}, 'member'],
+    ['an admin', { is_admin: true }, 'admin'],
+    ['an owner', { is_owner: true }, 'admin'],
+    ['a guest', { is_restricted: true }, 'guest'],
+    ['a guest of one channel', { is_ultra_restricted: true }, 'guest'],
+    ['a stranger', { is_stranger: true }, 'guest'],
+    ['an admin of another company', elsewhere, 'guest'],
+    [
+      'an admin of another organisation',
+      { ...elsewhere, enterprise_user: { enterprise_id: 'E2', is_admin: true } },
+      'guest',
+    ],
+    ['an admin of a sister workspace', { ...elsewhere, enterprise_user: { enterprise_id: 'E1' } }, 'member'],
+    [
+      'an owner of the organisation',
+      { ...elsewhere, enterprise_user: { enterprise_id: 'E1', is_owner: true } },
+      'admin',
+    ],
+  ])('%s', async (name, fields, rank) => {
+    const { slack, ask } = await inquiring();
+    slack.enterpriseId = 'E1';
+    expect(await ask(user, { userId: slack.addUser(name, fields) })).toMatchObject({ name, rank });
+  });
+
+  test('one whom Slack will not describe is a guest, and without an answer nobody is anything', async () => {
+    const { slack, ask, log } = await inquiring();
+    expect(await ask(user, { userId: 'U0UNSEEN' })).toMatchObject({ rank: 'guest' });
+    slack.scopes.delete('users:read');
+    expect(await ask(user, { userId: ADMIN_ID })).toMatchObject({ rank: 'guest' });
+    expect(log.lines.join()).toContain('users:read');
+    slack.errors.set('users.info', 'internal_error');
+    expect(await ask(user)).toBeNull();
+  });
+
+  test('are found by name or in a group', async () => {
+    const { slack, ask } = await inquiring();
+    const among = (kind: 'user' | 'role', id: string) => ask((conversation) => conversation.isAmong([{ kind, id }]));
+    expect([await among('user', MEMBER_ID), await among('role', slack.addRole('in', [MEMBER_ID]).id)]).toEqual([
+      true,
+      true,
+    ]);
+    expect([
+      await among('user', ADMIN_ID),
+      await among('role', slack.addRole('out').id),
+      await among('role', 'S404'),
+    ]).toEqual([false, false, false]);
+  });
+});
+
+describe('other channels', () => {
+  test('are the public ones and one’s own, and for a guest only their own', async () => {
+    const { slack, ask, channel } = await inquiring();
+    const [nobody, all] = [new Set<string>(), new Set([MEMBER_ID, GUEST_ID])];
+    const ids = [
+      slack.addChannel({ name: 'open', members: nobody }),
+      slack.addChannel({ name: 'left', members: nobody, isMember: false }),
+      slack.addChannel({ name: 'ours', members: all, isPrivate: true }),
+      slack.addChannel({ name: 'board', members: nobody, isPrivate: true }),
+      ...[channel, 'C0FOREIGN'],
+    ];
+    const names = (userId: string) =>
+      ask(async (talk) => [...(await talk.visibleChannels(ids)).values()].sort(), { userId });
+    expect(await names(MEMBER_ID)).toEqual(['channel-0', 'left', 'open', 'ours']);
+    expect(await names(ADMIN_ID)).toEqual(['channel-0', 'left', 'open']);
+    expect(await names(GUEST_ID)).toEqual(['channel-0', 'ours']);
+    expect(await names('U0UNSEEN')).toEqual(['channel-0']);
+
+    const find = (typed: string) => ask(async (talk) => (await talk.elsewhere(typed))?.channel.id);
+    for (const typed of ['#open', '＃Open', 'open', ids[0]!, `<#${ids[0]}>`, `<#${ids[0]}|>`])
+      expect(await find(typed)).toBe(ids[0]);
+    for (const typed of ['#board', ids[3]!, '#nowhere', '']) expect(await find(typed)).toBeNull();
+  });
+
+  test('take a few requests for 500', async () => {
+    const { slack, ask } = await inquiring();
+    const ids = Array.from({ length: 500 }, (_, index) =>
+      slack.addChannel({ members: new Set(), isPrivate: index < 100 }),
+    );
+    expect(await ask(async (talk) => (await talk.visibleChannels(ids)).size)).toBe(400);
+    const {
+      'users.conversations': lists,
+      'conversations.list': directories,
+      'conversations.info': singles,
+    } = slack.calls;
+    expect([lists, directories, singles]).toEqual([4, undefined, undefined]);
   });
 });
 
@@ -108,7 +201,7 @@ describe('mentions', () => {
 
   test('need no look-up when Slack has resolved them', async () => {
     const { slack, ask } = await inquiring();
-    slack.errors.set('usergroups.list', 'unknown_method').set('users.info', 'unknown_method');
+    slack.errors.set('usergroups.list', 'unknown_method');
     expect((await ask(resolve('<!subteam^S1>'))).mentions).toEqual([{ kind: 'role', id: 'S1' }]);
   });
 });

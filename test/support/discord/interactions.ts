@@ -60,7 +60,8 @@ export class Interactions {
       const option = declared.options.find((each: any) => each.name === key);
       if (!option) throw new Error(`/${name} has no option ${key}`);
       if (option.channel_types?.includes(world.channel(value).type) === false) throw new Error(`${key} is not offered`);
-      if (option.type === 7) resolved.channels = { [value]: this.resolve(world.channel(value), user) };
+      if (option.type === 7)
+        resolved.channels = { ...resolved.channels, [value]: this.resolve(world.channel(value), user) };
       return { name: key, type: option.type, value, ...(key === focused && { focused: true }) };
     });
     if (file !== undefined) {

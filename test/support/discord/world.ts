@@ -10,6 +10,7 @@ export const PERMISSIONS = {
   'Mention Everyone': 1n << 17n,
   Connect: 1n << 20n,
   'Manage Threads': 1n << 34n,
+  'Create Public Threads': 1n << 35n,
   'Send Messages in Threads': 1n << 38n,
 };
 export type Permission = keyof typeof PERMISSIONS;
@@ -34,6 +35,7 @@ const EVERYONE = bits([
   'Embed Links',
   'Read Message History',
   'Connect',
+  'Create Public Threads',
 ]);
 
 export interface DiscordMessage extends StoredMessage {
@@ -47,6 +49,7 @@ export interface Guild {
   id: string;
   roles: { id: string; name: string; permissions: string; mentionable: boolean }[];
   removed: boolean;
+  ownerId?: string;
 }
 
 export interface Channel {
@@ -164,7 +167,8 @@ export class World {
 
   permissions(channel: Channel, user: User) {
     const { allow, deny } = this.overwrite(channel, user);
-    return (EVERYONE & ~deny) | allow;
+    const isAdmin = user.extra & PERMISSIONS.Administrator || channel.guild.ownerId === user.id;
+    return isAdmin ? bits(Object.keys(PERMISSIONS) as Permission[]) : (EVERYONE & ~deny) | allow;
   }
 
   botMay(channel: Channel, permission: Permission) {
@@ -234,7 +238,7 @@ export class World {
     return {
       id,
       name: 'Server',
-      owner_id: '1',
+      owner_id: guild.ownerId ?? '1',
       unavailable: false,
       roles,
       channels,

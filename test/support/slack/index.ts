@@ -2,13 +2,23 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Simulator, StoredMessage } from '../simulator.js';
+import { directoryMethods } from './directory.js';
 import { Interactions, type Typing } from './interactions.js';
 import { channelMethods } from './methods.js';
 import { requestHandler } from './server.js';
 import { SocketMode } from './socket.js';
-import { APP_TOKEN, BOT_TOKEN, BOT_USER_ID, Workspace, type Channel, type Entry, type Limits } from './workspace.js';
+import {
+  APP_TOKEN,
+  BOT_TOKEN,
+  BOT_USER_ID,
+  MEMBER_ID,
+  Workspace,
+  type Channel,
+  type Entry,
+  type Limits,
+} from './workspace.js';
 
-export { GUEST_ID, MEMBER_ID } from './workspace.js';
+export { ADMIN_ID, GUEST_ID, MEMBER_ID } from './workspace.js';
 
 /** For `startSlack`, where pace is not what a test is about. */
 export const UNLIMITED: Partial<Limits> = {
@@ -42,6 +52,7 @@ export class SlackSimulator extends Workspace implements Simulator {
     const methods = {
       'apps.connections.open': () => ({ url: `ws://${host}/link/?ticket=simulated` }),
       ...channelMethods(this, (event) => this.socket.emit(event)),
+      ...directoryMethods(this),
       ...this.interactions.methods(),
     };
     server.on('request', requestHandler(this, this.interactions, methods));
@@ -51,10 +62,13 @@ export class SlackSimulator extends Workspace implements Simulator {
     return this.socket.newest() !== undefined;
   }
 
-  /** By default a public channel that the bot is in. */
-  addChannel(traits: Partial<Pick<Channel, 'isPrivate' | 'isMember' | 'isGeneral' | 'isRestricted'>> = {}) {
+  /** By default a public channel that the bot and the usual member are in. */
+  addChannel(
+    traits: Partial<Pick<Channel, 'name' | 'members' | 'isPrivate' | 'isMember' | 'isGeneral' | 'isRestricted'>> = {},
+  ) {
     const id = this.newId('C');
     this.channels.set(id, {
+      ...{ name: `channel-${this.channels.size}`, members: new Set([MEMBER_ID]) },
       ...{ id, isPrivate: false, isMember: true, isGeneral: false, isRestricted: false, ...traits },
       ...{ isArchived: false, isDeleted: false, isBarred: false, isReadable: true },
       ...{ entries: [], byTs: new Map(), threads: new Map(), restedAt: 0 },
@@ -62,23 +76,34 @@ export class SlackSimulator extends Workspace implements Simulator {
     return id;
   }
 
-  addRole(name: string) {
+  /** `fields` are those of `users.info`, such as `is_owner` or another `team_id`. */
+  addUser(name: string, fields: object = {}) {
+    const id = this.newId('U');
+    this.users.set(id, { name, ...fields });
+    return id;
+  }
+
+  addRole(name: string, members: string[] = []) {
     const id = this.newId('S');
     this.groups.set(name, id);
+    this.groupMembers.set(id, members);
     return { id, typed: `<!subteam^${id}|@${name}>` };
   }
 
+  command(channelId: string, name: string, options?: Record<string, string>, file?: string) {
+    return this.commandAs(MEMBER_ID, channelId, name, options, file);
+  }
+
   /** A `file` goes into the modal that the command opens. */
-  command(channelId: string, name: string, options: Record<string, string> = {}, file?: string) {
+  commandAs(userId: string, channelId: string, name: string, options: Record<string, string> = {}, file?: string) {
     const isBare = ([option]: string[]) => POSITIONAL.includes(option!);
     const entries = Object.entries(options);
     const bare = entries.filter(isBare).map(([, value]) => value);
     const named = entries.filter((entry) => !isBare(entry)).map((entry) => entry.join('='));
-    return this.type(
-      channelId,
-      [`/${name}`, ...bare, ...named].join(' '),
-      file === undefined ? {} : { modal: { file } },
-    );
+    return this.type(channelId, [`/${name}`, ...bare, ...named].join(' '), {
+      userId,
+      ...(file !== undefined && { modal: { file } }),
+    });
   }
 
   /** Types a whole line such as `/feeds list`. A channel id that starts with `D` is a direct message. */

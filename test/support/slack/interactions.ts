@@ -58,7 +58,7 @@ export class Interactions {
       command,
       text: typing.raw ? typed : escapeCommand(typed, this.slack.groups),
       ...{ team_id: TEAM_ID, channel_id: channelId, user_id: userId },
-      channel_name: channelId.startsWith('D') ? 'directmessage' : channelId.toLowerCase(),
+      channel_name: channelId.startsWith('D') ? 'directmessage' : this.nameOf(channelId),
     }));
   }
 
@@ -101,6 +101,11 @@ export class Interactions {
         return { files: [{ id, title, permalink: `${this.origin}/files/${id}` }] };
       },
     };
+  }
+
+  private nameOf(channelId: string) {
+    const channel = this.slack.channels.get(channelId);
+    return channel?.isPrivate ? 'privategroup' : channel?.name;
   }
 
   private latest(matches: (session: Session) => boolean) {

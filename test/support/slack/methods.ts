@@ -1,5 +1,5 @@
 import { readContent } from './content.js';
-import { BOT_ID, BOT_USER_ID, GUEST_ID, TEAM_ID, type Channel, type Entry, type Workspace } from './workspace.js';
+import { BOT_ID, BOT_USER_ID, TEAM_ID, type Channel, type Entry, type Workspace } from './workspace.js';
 
 /** Ends a call with something other than `ok: true`. */
 export class Halt {
@@ -145,9 +145,10 @@ function readPage(slack: Workspace, body: any, thread?: string) {
   };
 }
 
-function describe(channel: Channel) {
-  const { id, isPrivate, isMember, isArchived, isGeneral } = channel;
-  return { id, is_private: isPrivate, is_member: isMember, is_archived: isArchived, is_general: isGeneral };
+export function describe(channel: Channel) {
+  const { id, name, isPrivate, isMember, isArchived, isGeneral } = channel;
+  const flags = { is_private: isPrivate, is_member: isMember, is_archived: isArchived, is_general: isGeneral };
+  return { id, name, context_team_id: TEAM_ID, ...flags };
 }
 
 export type Method = (body: any) => object;
@@ -155,7 +156,10 @@ export type Method = (body: any) => object;
 /** The methods that concern channels and their messages. */
 export function channelMethods(slack: Workspace, emit: (event: object) => void): Record<string, Method> {
   return {
-    'auth.test': () => ({ user: 'feedhorn', user_id: BOT_USER_ID, bot_id: BOT_ID, team: 'Testing', team_id: TEAM_ID }),
+    'auth.test': () => ({
+      ...{ user: 'feedhorn', user_id: BOT_USER_ID, bot_id: BOT_ID },
+      ...{ team: 'Testing', team_id: TEAM_ID, enterprise_id: slack.enterpriseId },
+    }),
     'chat.postMessage': (body) => postMessage(slack, body),
     'chat.update': (body) => update(slack, body),
     'chat.delete': (body) => {
@@ -178,14 +182,6 @@ export function channelMethods(slack: Workspace, emit: (event: object) => void):
       if (!channel.isMember) emit({ type: 'member_joined_channel', channel: channel.id, user: BOT_USER_ID });
       channel.isMember = true;
       return { channel: describe(channel) };
-    },
-    'usergroups.list': () => {
-      need(slack, 'usergroups:read');
-      return { usergroups: [...slack.groups].map(([handle, id]) => ({ id, handle })) };
-    },
-    'users.info': (body) => {
-      need(slack, 'users:read');
-      return { user: { id: body.user, is_restricted: body.user === GUEST_ID } };
     },
   };
 }

@@ -8,6 +8,7 @@ export const BOT_USER_ID = 'U0FEEDHORN';
 export const BOT_ID = 'B0FEEDHORN';
 export const MEMBER_ID = 'U0MEMBER';
 export const GUEST_ID = 'U0GUEST';
+export const ADMIN_ID = 'U0ADMIN';
 export const MANIFEST: any = slackManifest({ commands: [], groups: {} });
 
 /** `Infinity` turns a limit off, and so does a `channelIntervalMs` of 0. */
@@ -38,6 +39,9 @@ export interface Entry extends StoredMessage {
 
 export interface Channel {
   id: string;
+  name: string;
+  /** The people in it, beside the bot. */
+  members: Set<string>;
   isPrivate: boolean;
   isMember: boolean;
   isGeneral: boolean;
@@ -74,6 +78,16 @@ export class Workspace {
   readonly channels = new Map<string, Channel>();
   /** User group ids by handle. */
   readonly groups = new Map<string, string>();
+  /** The people in each user group, by its id. */
+  readonly groupMembers = new Map<string, string[]>();
+  /** What `users.info` tells of each person whom the bot can see. */
+  readonly users = new Map<string, object>([
+    [MEMBER_ID, { name: 'member' }],
+    [GUEST_ID, { name: 'guest', is_restricted: true }],
+    [ADMIN_ID, { name: 'admin', is_admin: true }],
+  ]);
+  /** The organisation, if the workspace is part of one. */
+  enterpriseId?: string;
   readonly limits: Limits;
   fault?: (message: StoredMessage) => Fault | undefined;
   onStored?: (message: StoredMessage) => void;

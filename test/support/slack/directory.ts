@@ -1,0 +1,45 @@
+import { describe, need, refuse, type Method } from './methods.js';
+import { TEAM_ID, type Channel, type Workspace } from './workspace.js';
+
+/** Slack may return fewer than were asked for. */
+const MAX_PAGE_SIZE = 200;
+
+/** A token lists no private channel that its bot is not in. */
+function listChannels(slack: Workspace, body: any, isListed: (channel: Channel) => boolean) {
+  const types: string[] = (body.types ?? 'public_channel').split(',');
+  for (const type of types) need(slack, type === 'private_channel' ? 'groups:read' : 'channels:read');
+  const channels = [...slack.channels.values()]
+    .filter(({ isPrivate, isMember }) =>
+      isPrivate ? isMember && types.includes('private_channel') : types.includes('public_channel'),
+    )
+    .filter((channel) => !channel.isDeleted && isListed(channel));
+  const from = Number(atob(body.cursor ?? ''));
+  const end = from + Math.min(Number(body.limit ?? 100), MAX_PAGE_SIZE);
+  return {
+    channels: channels.slice(from, end).map(describe),
+    response_metadata: { next_cursor: end < channels.length ? btoa(String(end)) : '' },
+  };
+}
+
+/** The methods that list people, groups and channels. */
+export function directoryMethods(slack: Workspace): Record<string, Method> {
+  return {
+    'conversations.list': (body) => listChannels(slack, body, () => true),
+    'users.conversations': (body) => {
+      if (body.user && !slack.users.has(body.user)) refuse('user_not_found');
+      return listChannels(slack, body, ({ members, isMember }) => (body.user ? members.has(body.user) : isMember));
+    },
+    'users.info': (body) => {
+      need(slack, 'users:read');
+      return { user: { id: body.user, team_id: TEAM_ID, ...(slack.users.get(body.user) ?? refuse('user_not_found')) } };
+    },
+    'usergroups.list': () => {
+      need(slack, 'usergroups:read');
+      return { usergroups: [...slack.groups].map(([handle, id]) => ({ id, handle })) };
+    },
+    'usergroups.users.list': (body) => {
+      need(slack, 'usergroups:read');
+      return { users: slack.groupMembers.get(body.usergroup) ?? refuse('no_such_subteam') };
+    },
+  };
+}
