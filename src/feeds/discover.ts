@@ -1,9 +1,10 @@
 import type { Failure, FeedDocument, FeedProblem, FoundFeed, Waiting } from '../core/fetch.js';
+import type { SourceOptions } from '../core/options.js';
 import { holdsSecret } from '../core/secrets.js';
 import { resolveUrl } from './address.js';
 import { applySiteRules } from './sites.js';
 import type { Answer } from './transport/client.js';
-import { passCredentials } from './transport/credentials.js';
+import { passCredentials, sharesSecrets } from './transport/credentials.js';
 
 const MAX_LINKS_TRIED = 4;
 const MAX_OTHERS = 20;
@@ -67,9 +68,13 @@ async function readFeedOrPage(url: URL, visit: Visitor): Promise<Finding> {
 }
 
 /** Finds the feed behind an address: by a site rule, as the address itself, or linked from its page. */
-export async function discover(address: string, visit: Visitor): Promise<Finding> {
+export async function discover(address: string, { header }: SourceOptions, visitAny: Visitor): Promise<Finding> {
   const url = resolveUrl(address);
   if (!(url instanceof URL)) return url;
+  const visit: Visitor = (other) =>
+    header && !sharesSecrets(url, new URL(other))
+      ? Promise.resolve({ result: { kind: 'failed', problem: { code: 'not-a-feed' } } })
+      : visitAny(other);
   const rule = applySiteRules(url);
   const target = rule && resolveUrl(rule.target, url.href);
   if (!(target instanceof URL) || target.href === url.href) return readFeedOrPage(url, visit);

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
 import type { Failure, FeedDocument, FetchResult, FoundFeed, Validators, Waiting } from '../core/fetch.js';
 import { fingerprint } from '../core/identity/fingerprint.js';
+import type { SourceOptions } from '../core/options.js';
+import { SECOND_MS } from '../core/time.js';
 import type { Postponed, Visit } from './discover.js';
 import { MAX_ALLOWANCE_WAIT_MS, MAX_BYTES_IN_FLIGHT } from './limits.js';
 import { MemoryBudget, MemoryLease } from './memory.js';
 import type { Parsed } from './parse-aside.js';
 import type { FeedSource } from './parse/index.js';
-import { request, type Answer } from './transport/client.js';
+import { request, type Answer, type Ask } from './transport/client.js';
 import type { HeaderList } from './transport/connections.js';
-import { withoutCredentials } from './transport/credentials.js';
+import { sharesSecrets, withoutCredentials } from './transport/credentials.js';
 import { failure } from './transport/errors.js';
 import { isSuccess } from './transport/exchange.js';
 import { freshForMs, isChallenge, isInFuture, pushLinks, statusProblem } from './transport/replies.js';
@@ -22,10 +24,26 @@ export interface FetcherOptions extends SenderOptions {
   parse: (source: FeedSource, isBusy: boolean) => Promise<Parsed>;
 }
 
+export interface DownloadOptions {
+  /** For everything, the wait for the host included. */
+  timeoutMs?: number;
+  /** Of a longer body, this much is returned and the rest is not read. */
+  maxBytes?: number;
+  accept?: string;
+}
+
+export interface Download {
+  kind: 'body';
+  body: Uint8Array;
+  contentType?: string;
+  /** Where the redirects led. */
+  url: string;
+}
+
 /** Fetches whose documents count as in flight until the session ends, and which report a wait for the allowance. */
 export interface FetchSession {
-  poll(url: string, validators: Validators): Promise<FetchResult | Waiting>;
-  find(url: string): Promise<FoundFeed | Failure | Postponed>;
+  poll(url: string, validators: Validators, variant?: SourceOptions): Promise<FetchResult | Waiting>;
+  find(url: string, variant?: SourceOptions): Promise<FoundFeed | Failure | Postponed>;
   /** The size of its large documents so far. */
   bytes(): number;
 }
@@ -35,11 +53,11 @@ export interface Fetcher {
   /** Runs `work`, which fetches one thing at a time and stores what it has read. */
   session<T>(work: (session: FetchSession) => Promise<T>, hints?: Pick<Session, 'slowMs' | 'onStall'>): Promise<T>;
   /** One conditional poll. A 304, or a body with the same digest, is 'unchanged' and is not parsed. */
-  poll(url: string, validators: Validators): Promise<FetchResult>;
+  poll(url: string, validators: Validators, variant?: SourceOptions): Promise<FetchResult>;
   /** Site rules, then the URL as a feed, then the page's `<link rel="alternate">`. One request when it is a feed. */
-  find(url: string): Promise<FoundFeed | Failure>;
+  find(url: string, variant?: SourceOptions): Promise<FoundFeed | Failure>;
   /** A guarded GET of any small document, such as an OPML file. */
-  download(url: string): Promise<{ kind: 'body'; body: Uint8Array; contentType?: string } | Failure>;
+  download(url: string, options?: DownloadOptions): Promise<Download | Failure>;
   /** A guarded form POST, for WebSub hubs and rssCloud. It follows 307 and 308 only. */
   postForm(
     url: string,
@@ -75,6 +93,13 @@ function isWaiting(outcome: { kind: string }): outcome is Waiting {
   return outcome.kind === 'waiting';
 }
 
+function within<T>(timeoutMs: number, work: Promise<T>): Promise<T | Failure> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, timeoutMs, failure({ code: 'timeout', seconds: timeoutMs / SECOND_MS }));
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 /** Throws when a proxy setting is unusable. */
 export function createFetcher(options: FetcherOptions): Fetcher {
   const sender = new Sender(options);
@@ -95,25 +120,43 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     return isWaiting(outcome) ? failure({ code: 'rate-limited', host: outcome.host, until: outcome.until }) : outcome;
   }
 
-  async function get(url: string, accept: string, session: Session): Promise<Answer | Failure | Waiting> {
-    const answer = await request(sender, url, ['Accept', accept], session);
+  async function get(url: string, ask: Ask, session: Session): Promise<Answer | Failure | Waiting> {
+    const answer = await request(sender, url, ask, session);
     return answer.kind !== 'reply' || isSuccess(answer.status) ? answer : failure(statusProblem(answer));
   }
 
-  async function readFeed(answer: Answer, validators: Validators): Promise<FeedDocument | Failure> {
+  async function readFeed(
+    address: string,
+    answer: Answer,
+    validators: Validators,
+    { encoding, header }: SourceOptions,
+  ): Promise<FeedDocument | Failure> {
     const { body, headers, movedTo, slowMs, spacingMs } = answer;
     const url = withoutCredentials(answer.url);
-    const source = { body, contentType: headers['content-type'], url };
+    const source = { body, contentType: headers['content-type'], url, encoding };
     const parsed = await options.parse(source, sender.isBusy());
     if (parsed.kind === 'failed') return isChallenge(answer) ? failure({ code: 'bot-challenge' }) : parsed;
     // WebSub ranks the header above the document.
     const feed = { ...parsed.feed, ...pushLinks(headers, url) };
+    // An older page is asked for with the feed's header.
+    if (header && feed.olderPage && !sharesSecrets(new URL(address), new URL(feed.olderPage))) delete feed.olderPage;
+    if (header) feed.hub = feed.cloud = undefined;
     const prints = parsed.prints ?? feed.items.map(fingerprint);
     return { kind: 'document', feed, prints, validators, freshForMs: freshForMs(headers), movedTo, slowMs, spacingMs };
   }
 
-  async function poll(url: string, known: Validators, session: Session): Promise<FetchResult | Waiting> {
-    const answer = await request(sender, url, conditionalHeaders(known), session);
+  async function poll(
+    url: string,
+    known: Validators,
+    session: Session,
+    variant: SourceOptions = {},
+  ): Promise<FetchResult | Waiting> {
+    const answer = await request(
+      sender,
+      url,
+      { headers: conditionalHeaders(known), secretHeader: variant.header },
+      session,
+    );
     if (answer.kind !== 'reply') return answer;
     if (answer.status === 304 && (known.etag || known.lastModified)) {
       const { etag = known.etag } = answer.headers;
@@ -122,16 +165,34 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     }
     if (!isSuccess(answer.status)) return failure(statusProblem(answer));
     const validators = validatorsOf(answer);
-    return validators.bodyDigest === known.bodyDigest ? unchanged(answer, validators) : readFeed(answer, validators);
+    return validators.bodyDigest === known.bodyDigest
+      ? unchanged(answer, validators)
+      : readFeed(url, answer, validators, variant);
   }
 
-  async function find(address: string, session: Session): Promise<FoundFeed | Failure | Postponed> {
+  async function find(
+    address: string,
+    session: Session,
+    variant: SourceOptions = {},
+  ): Promise<FoundFeed | Failure | Postponed> {
     const { discover } = await (discovery ??= import('./discover.js'));
-    return discover(address, async (url): Promise<Visit> => {
-      const answer = await get(url, ACCEPT_FEEDS, session);
+    return discover(address, variant, async (url): Promise<Visit> => {
+      const answer = await get(url, { headers: ['Accept', ACCEPT_FEEDS], secretHeader: variant.header }, session);
       if (answer.kind !== 'reply') return { result: answer };
-      return { result: await readFeed(answer, validatorsOf(answer)), answer };
+      return { result: await readFeed(url, answer, validatorsOf(answer), variant), answer };
     });
+  }
+
+  async function download(url: string, options: DownloadOptions = {}): Promise<Download | Failure> {
+    const { timeoutMs, maxBytes, accept = '*/*' } = options;
+    const limits = timeoutMs === undefined ? {} : { waitLeftMs: timeoutMs, deadline: performance.now() + timeoutMs };
+    const asking = alone<Answer | Failure>((session) =>
+      get(url, { headers: ['Accept', accept], maxBytes }, { ...session, ...limits }),
+    );
+    const answer = await (timeoutMs === undefined ? asking : within(timeoutMs, asking));
+    if (answer.kind === 'failed') return answer;
+    const body = answer.body.subarray(0, maxBytes);
+    return { kind: 'body', body, contentType: answer.headers['content-type'], url: withoutCredentials(answer.url) };
   }
 
   return {
@@ -139,8 +200,8 @@ export function createFetcher(options: FetcherOptions): Fetcher {
       const session = openSession(true, hints);
       try {
         return await work({
-          poll: (url, known) => poll(url, known, session),
-          find: (url) => find(url, session),
+          poll: (url, known, variant) => poll(url, known, session, variant),
+          find: (url, variant) => find(url, session, variant),
           bytes: () => session.memory.bytes,
         });
       } finally {
@@ -148,20 +209,16 @@ export function createFetcher(options: FetcherOptions): Fetcher {
       }
     },
 
-    poll: (url, known) => alone<FetchResult>((session) => poll(url, known, session)),
+    poll: (url, known, variant) => alone<FetchResult>((session) => poll(url, known, session, variant)),
 
-    find: (url) => alone<FoundFeed | Failure>((session) => find(url, session)),
+    find: (url, variant) => alone<FoundFeed | Failure>((session) => find(url, session, variant)),
 
-    async download(url) {
-      const answer = await alone<Answer | Failure>((session) => get(url, '*/*', session));
-      if (answer.kind === 'failed') return answer;
-      return { kind: 'body', body: answer.body, contentType: answer.headers['content-type'] };
-    },
+    download,
 
     async postForm(url, form) {
       const body = new URLSearchParams(form).toString();
       const headers = ['Content-Type', 'application/x-www-form-urlencoded', 'Content-Length', String(body.length)];
-      const answer = await alone<Answer | Failure>((session) => request(sender, url, headers, session, body));
+      const answer = await alone<Answer | Failure>((session) => request(sender, url, { headers, body }, session));
       return answer.kind === 'failed'
         ? answer
         : { kind: 'answer', status: answer.status, text: answer.body.toString() };

@@ -1,4 +1,5 @@
 import { formatDuration } from '../core/duration.js';
+import type { FoundFeed } from '../core/fetch.js';
 import type { Message, Span } from '../core/message.js';
 import type { ChannelSettings, Followed } from '../core/model.js';
 import { recentGap } from '../core/poll-plan.js';
@@ -58,4 +59,9 @@ export function checkLines(feed: Feed, settings: ChannelSettings, now: number): 
   if (failure && !unread) lines.push(checks.lastSuccess(time(feed.readAt)));
   if (gap) lines.push(checks.gap(time(gap.from), time(gap.to)));
   return lines;
+}
+
+/** What `/subscribe` adds to its reply, a line each. */
+export function foundRemarks(_found: FoundFeed, _settings: ChannelSettings): Span[][] {
+  return [];
 }

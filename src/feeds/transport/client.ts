@@ -4,7 +4,7 @@ import { resolveUrl } from '../address.js';
 import { MAX_REDIRECTS } from '../limits.js';
 import { LARGE_BYTES } from '../threads.js';
 import type { HeaderList } from './connections.js';
-import { basicAuthorization, keepsSecrets, passCredentials } from './credentials.js';
+import { basicAuthorization, keepsSecrets, passCredentials, sharesSecrets } from './credentials.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 import { failure } from './errors.js';
 import type { Reply } from './exchange.js';
@@ -26,11 +26,28 @@ export interface Answer extends Reply {
   spacingMs?: number;
 }
 
-function allHeaders(url: URL, particular: HeaderList): HeaderList {
+export interface Ask {
+  headers: HeaderList;
+  /** The user's `Name: value`. It replaces a header of that name, until a redirect leaves the host. */
+  secretHeader?: string;
+  /** Makes the request a POST. */
+  body?: string;
+  maxBytes?: number;
+}
+
+function withHeader(headers: HeaderList, line: string): HeaderList {
+  const colon = line.indexOf(':');
+  const name = line.slice(0, colon).trim();
+  const others = headers.filter((_, index) => headers[index - (index % 2)]?.toLowerCase() !== name.toLowerCase());
+  // Node writes headers as Latin-1.
+  return [...others, name, Buffer.from(line.slice(colon + 1).trim()).toString('latin1')];
+}
+
+function allHeaders(url: URL, particular: HeaderList, secretHeader: string | undefined): HeaderList {
   const headers = ['Host', url.host, 'User-Agent', USER_AGENT, 'Accept-Encoding', ACCEPT_ENCODING, ...particular];
   const authorization = basicAuthorization(url);
   if (authorization) headers.push('Authorization', authorization);
-  return headers;
+  return secretHeader ? withHeader(headers, secretHeader) : headers;
 }
 
 function redirectTarget(from: URL, location: string): URL | Failure {
@@ -44,10 +61,10 @@ function redirectTarget(from: URL, location: string): URL | Failure {
 export async function request(
   sender: Sender,
   address: string,
-  headers: HeaderList,
+  ask: Ask,
   session: Session,
-  body?: string,
 ): Promise<Answer | Failure | Waiting> {
+  const { headers, body, maxBytes } = ask;
   const { memory } = session;
   const heldBytes = memory.bytes;
   const makeRoom = (bytes: number): boolean => bytes <= LARGE_BYTES || memory.tryGrow(heldBytes + bytes);
@@ -56,11 +73,12 @@ export async function request(
   let url = resolveUrl(address);
   let movedTo: string | undefined;
   let isPermanent = true;
+  let { secretHeader } = ask;
   for (let redirects = 0; url instanceof URL; redirects++) {
     if (redirects > MAX_REDIRECTS) return failure({ code: 'too-many-redirects', limit: MAX_REDIRECTS });
-    if (redirects > 0 && isPermanent)
+    if (redirects > 0 && isPermanent && !ask.secretHeader)
       movedTo = url.href !== address && keepsSecrets(address, url.href) ? url.href : undefined;
-    const reply = await sender.send({ url, headers: allHeaders(url, headers), body }, chain);
+    const reply = await sender.send({ url, headers: allHeaders(url, headers, secretHeader), body, maxBytes }, chain);
     if (reply.kind !== 'reply') return reply;
     const { status, headers: received, body: content } = reply;
     if (!received.location || !followed.includes(status)) {
@@ -68,7 +86,9 @@ export async function request(
       return { kind: 'reply', status, headers: received, body: content, url, movedTo, isPermanent, slowMs, spacingMs };
     }
     isPermanent &&= PERMANENT_REDIRECTS.includes(status);
-    url = redirectTarget(url, received.location);
+    const target = redirectTarget(url, received.location);
+    if (target instanceof URL && !sharesSecrets(url, target)) secretHeader = undefined;
+    url = target;
   }
   return url;
 }

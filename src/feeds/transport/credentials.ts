@@ -10,10 +10,13 @@ export function withoutCredentials(url: URL): string {
   return url.origin + url.pathname + url.search;
 }
 
-/** Gives `target` the credentials of `source`, if it is on the same host and no less secure. */
+/** Whether a secret for `source` may go to `target`, which is so on the same host if that is no less secure. */
+export function sharesSecrets(source: URL, target: URL): boolean {
+  return source.host === target.host && (source.protocol === 'http:' || target.protocol === 'https:');
+}
+
 export function passCredentials(source: URL, target: URL): URL {
-  const isDowngrade = source.protocol === 'https:' && target.protocol === 'http:';
-  if (source.host !== target.host || isDowngrade || target.username || target.password) return target;
+  if (!sharesSecrets(source, target) || target.username || target.password) return target;
   return Object.assign(new URL(target), { username: source.username, password: source.password });
 }
 

@@ -18,18 +18,24 @@ const inflateRaw = promisify(zlib.inflateRaw);
 /** A body's size is known only once it is unpacked, so large ones take turns. */
 const largeBodies = new PQueue({ concurrency: 1 });
 
-function decode(body: Buffer, coding: string, maxOutputLength: number): Promise<Buffer> {
-  const options = { maxOutputLength, chunkSize: 64 * 1024 };
+function decode(body: Buffer, coding: string, maxOutputLength: number, isStart: boolean): Promise<Buffer> {
+  const flush = coding === 'br' ? zlib.constants.BROTLI_OPERATION_FLUSH : zlib.constants.Z_SYNC_FLUSH;
+  const options = { maxOutputLength, chunkSize: 64 * 1024, finishFlush: isStart ? flush : undefined };
   if (coding === 'br') return brotli(body, options);
   if (coding === 'gzip') return gunzip(body, options);
   // Servers send "deflate" both with its zlib header and without.
   return (body.readUInt8() & 0x0f) === ZLIB_DEFLATE_METHOD ? inflate(body, options) : inflateRaw(body, options);
 }
 
-async function decodeAll(body: Buffer, codings: string[], maxBytes: number): Promise<Buffer | Failure> {
+async function decodeAll(
+  body: Buffer,
+  codings: string[],
+  maxBytes: number,
+  isStart: boolean,
+): Promise<Buffer | Failure> {
   try {
     let decoded = body;
-    for (const coding of codings.toReversed()) decoded = await decode(decoded, coding, maxBytes);
+    for (const coding of codings.toReversed()) decoded = await decode(decoded, coding, maxBytes, isStart);
     return decoded;
   } catch (error) {
     const code = errorCode(error);
@@ -43,15 +49,16 @@ export async function decompress(
   body: Buffer,
   contentEncoding: string,
   makeRoom: (bytes: number) => boolean,
+  isStart = false,
 ): Promise<Buffer | Failure | NoRoom> {
   const codings = contentEncoding.toLowerCase().match(/\b(?:gzip|br|deflate|zstd|compress)\b/g) ?? [];
   if (codings.length > 2 || codings.some((coding) => !ACCEPT_ENCODING.includes(coding))) {
     return failure({ code: 'bad-compression' });
   }
-  const small = await decodeAll(body, codings, LARGE_BYTES);
+  const small = await decodeAll(body, codings, LARGE_BYTES, isStart);
   if (Buffer.isBuffer(small) || small.problem !== TOO_LARGE) return small;
   return largeBodies.add(async (): Promise<Buffer | Failure | NoRoom> => {
-    const large = await decodeAll(body, codings, MAX_BODY_BYTES);
+    const large = await decodeAll(body, codings, MAX_BODY_BYTES, isStart);
     return !Buffer.isBuffer(large) || makeRoom(large.length) ? large : { kind: 'no-room', bytes: large.length };
   });
 }

@@ -17,6 +17,8 @@ export interface Question {
   headers: HeaderList;
   /** Makes the request a POST. */
   body?: string;
+  /** Only this much of the reply's body is wanted. */
+  maxBytes?: number;
 }
 
 export interface Reply {
@@ -107,6 +109,7 @@ export class Exchange {
   #read(response: IncomingMessage): void {
     const { statusCode: status = 0, headers } = response;
     const needsBody = isSuccess(status);
+    const { maxBytes = Infinity } = this.question;
     const chunks: Buffer[] = [];
     const length = Number(headers['content-length']);
     let size = 0;
@@ -118,8 +121,9 @@ export class Exchange {
       chunks.push(chunk);
       size += chunk.length;
       this.activeAt = performance.now();
-      if (size > (needsBody ? MAX_BODY_BYTES : MAX_ERROR_BODY_BYTES)) stop(TOO_LARGE);
-      else if (needsBody && !this.makeRoom(length || size)) {
+      if (size >= maxBytes) this.#abandon(reply());
+      else if (size > (needsBody ? MAX_BODY_BYTES : MAX_ERROR_BODY_BYTES)) stop(TOO_LARGE);
+      else if (needsBody && !this.makeRoom(Math.min(length || size, maxBytes))) {
         const bytes = length || (size < LIKELY_BODY_BYTES ? LIKELY_BODY_BYTES : MAX_BODY_BYTES);
         this.#abandon({ kind: 'no-room', bytes });
       }
@@ -127,7 +131,7 @@ export class Exchange {
     response.on('end', () => this.#settle(reply()));
     response.on('error', () => stop({ code: 'cut-off' }));
     if (needsBody) {
-      if (length > MAX_BODY_BYTES) stop(TOO_LARGE);
+      if (Math.min(length, maxBytes) > MAX_BODY_BYTES) stop(TOO_LARGE);
     } else if (status !== 304) {
       this.#errorBodyTimer = setTimeout(() => this.#abandon(reply()), ERROR_BODY_WAIT_MS);
     }

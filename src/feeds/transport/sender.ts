@@ -31,6 +31,8 @@ export interface Session {
   slowMs?: number;
   /** Called when it stops counting among its host's concurrent requests, because it hangs or waits. */
   onStall?: () => void;
+  /** By `performance.now`. No request begins or goes on after it. */
+  deadline?: number;
 }
 
 /** One chain of redirects. */
@@ -49,10 +51,10 @@ function closedProblem({ hostname }: URL): FeedProblem {
   return { code: 'connection', host: hostname, reason: 'ABORTED' };
 }
 
-async function decompressed(reply: Reply, { makeRoom }: Chain): Promise<Outcome> {
+async function decompressed(reply: Reply, { maxBytes }: Question, { makeRoom }: Chain): Promise<Outcome> {
   const encoding = reply.headers['content-encoding'];
   if (encoding === undefined || reply.body.length === 0) return reply;
-  const body = await decompress(reply.body, encoding, makeRoom);
+  const body = await decompress(reply.body, encoding, makeRoom, maxBytes !== undefined);
   if (Buffer.isBuffer(body)) return { ...reply, body };
   return isSuccess(reply.status) ? body : reply;
 }
@@ -95,7 +97,7 @@ export class Sender {
       if (this.#closing.signal.aborted) return failure(closedProblem(question.url));
       chain.remainingMs = remainingMs;
       let outcome = await this.#askInTurn(question, chain);
-      if (outcome.kind === 'reply') outcome = await decompressed(outcome, chain);
+      if (outcome.kind === 'reply') outcome = await decompressed(outcome, question, chain);
       const bytes = outcome.kind === 'reply' ? outcome.body.length : 0;
       memory.shrink(heldBytes + (bytes > LARGE_BYTES ? bytes : 0));
       if (outcome.kind === 'no-room') {
@@ -124,6 +126,8 @@ export class Sender {
   async #ask(question: Question, chain: Chain, endTurn: () => void): Promise<Outcome> {
     if (this.#closing.signal.aborted) return failure(closedProblem(question.url));
     const { session } = chain;
+    if (session.deadline) chain.remainingMs = Math.min(chain.remainingMs, session.deadline - performance.now());
+    if (chain.remainingMs <= 0) return failure({ code: 'timeout', seconds: this.timeoutMs / SECOND_MS });
     const exchange = new Exchange(this.#connections, question, chain.makeRoom);
     const startedAt = exchange.activeAt;
     const deadline = startedAt + chain.remainingMs;
