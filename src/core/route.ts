@@ -1,6 +1,6 @@
 import type { Delivery } from './model.js';
 import type { Options } from './options.js';
-import { judge, matchedWords, parseQuery, type Subject } from './query/index.js';
+import { judge, matchedWords, storedQuery, type Subject } from './query/index.js';
 
 export type Route = Pick<Delivery, 'rule' | 'alert'> & {
   state: 'waiting' | 'held' | 'filtered';
@@ -10,10 +10,9 @@ export type Route = Pick<Delivery, 'rule' | 'alert'> & {
 
 /** Returns a function that says where an item goes under `options`. The subject is built only if a query needs it. */
 export function router(options: Options): (subject: () => Subject) => Route {
-  const [filter, urgent] = [options.filter, options.urgent].map((text) => {
-    const parsed = text === undefined ? undefined : parseQuery(text);
-    return parsed?.kind === 'query' ? parsed.query : undefined;
-  });
+  const [filter, urgent] = [options.filter, options.urgent].map((text) =>
+    text === undefined ? undefined : storedQuery(text),
+  );
   return (subject) => {
     const passed = filter && judge(filter, subject());
     if (passed?.matches === false) return { state: 'filtered', rule: `filter: ${passed.rule}`, alert: null };

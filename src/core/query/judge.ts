@@ -1,5 +1,5 @@
 import { cut, fold, oneLine, printable } from '../text.js';
-import type { Field, Query } from './syntax.js';
+import type { Field, Query, Term } from './syntax.js';
 import { asWritten, comparable } from './words.js';
 
 /** An item as plain, unfolded text. It must not change once it has been judged. */
@@ -48,7 +48,7 @@ export function judge(query: Query, subject: Subject): Judgement {
   return { matches: !decisive, rule: decisive ? query.source : rules.join(' ') };
 }
 
-function termsMet(query: Query, subject: Subject): Extract<Query, { kind: 'term' }>[] {
+function termsMet(query: Query, subject: Subject): Term[] {
   if (query.kind === 'not' || !judge(query, subject).matches) return [];
   return query.kind === 'term' ? [query] : query.operands.flatMap((operand) => termsMet(operand, subject));
 }

@@ -1,7 +1,10 @@
 import { compileRegex } from './regex.js';
-import { QueryError, type Field, type Finder, type Query, type QueryFault } from './syntax.js';
-import { tokenize, type Token } from './tokens.js';
+import { QueryError, type Field, type Finder, type Prefix, type Query, type QueryFault } from './syntax.js';
+import type { Token } from './tokens.js';
+import { nearestTrait, traitNamed } from './traits.js';
 import { phraseFinder, wordFinder } from './words.js';
+
+type TermToken = Extract<Token, { value: string }>;
 
 const DEFAULT_FIELDS: readonly Field[] = ['title', 'text', 'category'];
 const ADDRESS_FIELDS: readonly Field[] = [...DEFAULT_FIELDS, 'link'];
@@ -12,23 +15,46 @@ function faultAt(token: Token, code: QueryFault['code'], hint?: string): QueryEr
   return new QueryError({ code, at: token.at, token: token.source, ...(hint && { hint }) });
 }
 
-/** all = any { [AND] any };  any = unit { OR unit };  unit = NOT unit | prefix unit | "(" all ")" | term */
+function join(kind: 'all' | 'any', operands: Query[], source: string): Query {
+  const [first, second] = operands;
+  return first && !second ? first : { kind, operands, source };
+}
+
+function sourceOf(queries: Query[], separator: string): string {
+  return queries.map(({ source }) => source).join(separator);
+}
+
+/** The `and` of `a, b, and c` is prose, but a capital `AND` is meant. */
+function endsEntry({ kind, source, followsComma }: Token): boolean {
+  return kind === 'close' || (followsComma && (kind !== 'and' || source === 'and'));
+}
+
+function traitTerm(token: TermToken): Query {
+  const trait = traitNamed(token.value);
+  if (!trait) throw faultAt(token, 'unknown-trait', `is:${nearestTrait(token.value)}`);
+  return { kind: 'term', source: `is:${token.source}`, ...trait };
+}
+
+/**
+ * list = entry { "," entry };  entry = any { [AND] any };  any = unit { OR unit };
+ * unit = NOT unit | prefix unit { "," term } | "(" list ")" | term
+ */
 export class Parser {
   readonly #text: string;
   readonly #tokens: Token[];
   #position = 0;
   #regexRoom = MAX_REGEX_SIZE;
 
-  constructor(text: string) {
+  constructor(text: string, tokens: Token[]) {
     this.#text = text;
-    this.#tokens = tokenize(text);
+    this.#tokens = tokens;
   }
 
   parse(): Query {
     const first = this.#peek();
     if (!first) throw new QueryError({ code: 'empty', at: 0, token: '' });
     if (first.kind === 'close') throw faultAt(first, 'stray-bracket');
-    const query = this.#all(first, undefined);
+    const query = this.#list(first, undefined);
     const extra = this.#peek();
     if (extra) throw faultAt(extra, 'stray-bracket');
     return query;
@@ -54,61 +80,90 @@ export class Parser {
     return next;
   }
 
-  #join(kind: 'all' | 'any', first: Token, operands: [Query, ...Query[]]): Query {
-    return operands.length === 1 ? operands[0] : { kind, operands, source: this.#sourceFrom(first) };
-  }
-
-  #all(first: Token, field: Field | undefined): Query {
-    const operands: [Query, ...Query[]] = [this.#any(first, field)];
+  /** A comma binds loosest, as in `zero day, ransomware`, and an exclusion holds for the whole list. */
+  #list(first: Token, prefix: Prefix | undefined): Query {
+    const entries = [this.#entry(first, prefix)];
     for (let next = this.#peek(); next && next.kind !== 'close'; next = this.#peek()) {
-      operands.push(this.#any(this.#take('and') ? this.#operandOf(next) : next, field));
+      entries.push(this.#entry((this.#take('or') ?? this.#take('and')) ? this.#operandOf(next) : next, prefix));
     }
-    return this.#join('all', first, operands);
+    const source = this.#sourceFrom(first);
+    if (entries.length === 1) return join('all', entries.flat(), source);
+    const wanted = entries
+      .map((entry) => entry.filter(({ kind }) => kind !== 'not'))
+      .filter(({ length }) => length > 0);
+    const choices = wanted.map((entry) => join('all', entry, sourceOf(entry, ' ')));
+    const excluded = entries.flat().filter(({ kind }) => kind === 'not');
+    const choice = choices.length > 0 ? [join('any', choices, sourceOf(choices, ', '))] : [];
+    return join('all', [...choice, ...excluded], source);
   }
 
-  #any(first: Token, field: Field | undefined): Query {
-    const operands: [Query, ...Query[]] = [this.#unit(first, field)];
-    for (let or = this.#take('or'); or; or = this.#take('or')) operands.push(this.#unit(this.#operandOf(or), field));
-    return this.#join('any', first, operands);
+  #entry(first: Token, prefix: Prefix | undefined): Query[] {
+    const operands = [this.#any(first, prefix)];
+    for (let next = this.#peek(); next && !endsEntry(next); next = this.#peek()) {
+      operands.push(this.#any(this.#take('and') ? this.#operandOf(next) : next, prefix));
+    }
+    return operands;
   }
 
-  #unit(token: Token, field: Field | undefined): Query {
+  #any(first: Token, prefix: Prefix | undefined): Query {
+    const operands = [this.#unit(first, prefix)];
+    for (let or = this.#peek(); or?.kind === 'or' && !or.followsComma; or = this.#peek()) {
+      this.#position++;
+      operands.push(this.#unit(this.#operandOf(or), prefix));
+    }
+    return join('any', operands, this.#sourceFrom(first));
+  }
+
+  #unit(token: Token, prefix: Prefix | undefined): Query {
     this.#position++;
-    const term = (finds: Finder, fields = DEFAULT_FIELDS): Query => ({
-      kind: 'term',
-      source: token.source,
-      fields: field ? [field] : fields,
-      finds,
-    });
     switch (token.kind) {
       case 'word':
-        return term(wordFinder(token.value), token.value.includes('://') ? ADDRESS_FIELDS : DEFAULT_FIELDS);
       case 'phrase':
-        return term(phraseFinder(token.value));
       case 'regex':
-        return term(this.#regex(token, token.value));
+        return prefix === 'is' ? traitTerm(token) : this.#term(token, prefix);
       case 'prefix':
-        return { ...this.#unit(this.#operandOf(token), token.field), source: this.#sourceFrom(token) };
+        return this.#prefixed(token, token.prefix);
       case 'not':
-        return this.#negation(token, field);
+        return this.#negation(token, prefix);
       case 'open':
-        return this.#group(token, field);
+        return this.#group(token, prefix);
       default:
         throw faultAt(token, 'missing-term');
     }
   }
 
-  #negation(not: Token, field: Field | undefined): Query {
+  #term(token: TermToken, field: Field | undefined): Query {
+    const { kind, value, source } = token;
+    const usual = kind === 'word' && value.includes('://') ? ADDRESS_FIELDS : DEFAULT_FIELDS;
+    const finds = kind === 'regex' ? this.#regex(token, value) : (kind === 'word' ? wordFinder : phraseFinder)(value);
+    return { kind: 'term', source, fields: field ? [field] : usual, finds };
+  }
+
+  /** A prefix also covers the single terms that are listed after it: `author:kim, lee`, `is:major, minor`. */
+  #prefixed(token: Token, prefix: Prefix): Query {
+    const operands = [this.#unit(this.#operandOf(token), prefix)];
+    const isExclusion = operands[0]?.kind === 'not';
+    for (let next = this.#peek(); !isExclusion && next?.followsComma && 'value' in next; next = this.#peek()) {
+      const after = this.#tokens[this.#position + 1];
+      const isSingle = !after || endsEntry(after) || !('value' in after);
+      if (!isSingle || (prefix === 'is' && !traitNamed(next.value))) break;
+      operands.push(this.#unit(next, prefix));
+    }
+    const source = this.#sourceFrom(token);
+    return { ...join('any', operands, source), source };
+  }
+
+  #negation(not: Token, prefix: Prefix | undefined): Query {
     const next = this.#operandOf(not);
     // In `Foo - Bar` the dash may be a pasted title's, and to exclude Bar would lose the very items wanted.
     if (not.source.length === 1 && next.at > not.at + 1) throw faultAt(not, 'missing-term');
-    return { kind: 'not', operand: this.#unit(next, field), source: this.#sourceFrom(not) };
+    return { kind: 'not', operand: this.#unit(next, prefix), source: this.#sourceFrom(not) };
   }
 
-  #group(open: Token, field: Field | undefined): Query {
+  #group(open: Token, prefix: Prefix | undefined): Query {
     if (this.#take('close')) throw new QueryError({ code: 'empty-group', at: open.at, token: this.#sourceFrom(open) });
     const first = this.#peek();
-    const query = first && this.#all(first, field);
+    const query = first && this.#list(first, prefix);
     if (!query || !this.#take('close')) throw faultAt(open, 'unclosed-bracket');
     return query;
   }

@@ -1,5 +1,7 @@
 export const FIELDS = ['title', 'text', 'author', 'category', 'link'] as const;
 export type Field = (typeof FIELDS)[number];
+/** What stands before a colon. */
+export type Prefix = Field | 'is';
 
 export interface Range {
   start: number;
@@ -9,11 +11,16 @@ export interface Range {
 /** Finds the first place where a term occurs, in text that is already in comparable form. */
 export type Finder = (text: string) => Range | undefined;
 
+export interface Term {
+  kind: 'term';
+  source: string;
+  fields: readonly Field[];
+  finds: Finder;
+}
+
 /** `source` is the node as it was typed. */
 export type Query =
-  | { kind: 'term'; source: string; fields: readonly Field[]; finds: Finder }
-  | { kind: 'not'; source: string; operand: Query }
-  | { kind: 'all' | 'any'; source: string; operands: Query[] };
+  Term | { kind: 'not'; source: string; operand: Query } | { kind: 'all' | 'any'; source: string; operands: Query[] };
 
 export interface QueryFault {
   code:
@@ -26,11 +33,12 @@ export interface QueryFault {
     | 'unclosed-regex'
     | 'bad-regex'
     | 'unknown-prefix'
+    | 'unknown-trait'
     | 'too-long';
   /** The offset and text of the fault in what was typed. */
   at: number;
   token: string;
-  /** The nearest prefix, such as `title`, or the regex engine's reason. */
+  /** The nearest prefix, such as `title`, the nearest `is:` term, or the regex engine's reason. */
   hint?: string;
 }
 

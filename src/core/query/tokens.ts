@@ -1,20 +1,23 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { fold } from '../text.js';
-import { FIELDS, QueryError, type Field } from './syntax.js';
+import { FIELDS, QueryError, type Field, type Prefix } from './syntax.js';
+import { traitNamed } from './traits.js';
 
 type Operator = 'open' | 'close' | 'and' | 'or' | 'not';
 type Meaning =
-  { kind: Operator } | { kind: 'prefix'; field: Field } | { kind: 'word' | 'phrase' | 'regex'; value: string };
-export type Token = Meaning & { at: number; source: string };
+  { kind: Operator } | { kind: 'prefix'; prefix: Prefix } | { kind: 'word' | 'phrase' | 'regex'; value: string };
+export type Token = Meaning & { at: number; source: string; followsComma: boolean };
 type Read = Meaning & { source: string };
 
 // German closes a quotation with the mark that opens an English one, so any mark closes any other.
 const QUOTES = '"＂“”„‟«»「」『』｢｣';
 // A Japanese keyboard's minus key gives the long vowel mark, with which no word starts.
 const MINUS = String.raw`\-－−﹣\u2010-\u2015ー`;
-const END = String.raw`(?=$|[\s()（）,、，])`;
+const COMMAS = ',、，';
+const END = String.raw`(?=$|[\s()（）${COMMAS}])`;
 
-const GAP = /^[\s,、，\u200b]*/;
+const GAP = new RegExp(String.raw`^[\s${COMMAS}\u200b]*`);
+const COMMA = new RegExp(`[${COMMAS}]`);
 const OPERATORS: [Operator, RegExp][] = [
   ['open', /^[(（]/],
   ['close', /^[)）]/],
@@ -26,8 +29,13 @@ const PHRASE = new RegExp(`^[${QUOTES}]([^${QUOTES}]*)([${QUOTES}]?)`);
 const SINGLE_QUOTED = new RegExp(`^['‘‚](.+?)['’‘]${END}`, 's');
 const REGEX = new RegExp(String.raw`^[/／]((?:\\.|[^\\])*?)[/／][gimsu]*${END}`, 's');
 const PATH = new RegExp(String.raw`^(?:/[\w.~%-]+)+/(?![gimsu]+${END})[\w.~%-]+${END}`);
+const NEXT_WORD = /^\s*(\p{L}+)[,、，]?(?=$|[\s)）])/u;
 const PREFIX = /^(\p{L}+)[:：](?![:：]|\/\/)/u;
-const WORD = new RegExp(String.raw`^(?:[^\s()（）|｜、，${QUOTES}]|\(\))+`);
+/** `1,000` and `9,8`, but not `2025,2026`, `1.2,1.3` or `1,2,3`. */
+const NUMBER = String.raw`(?<![\w.]|\d,)(?:\d{1,3}(?:[,，]\d{3})+(?!\d)|\d,\d(?![.,]?\d))`;
+const WORD = new RegExp(String.raw`(?:${NUMBER}|[^\s()（）|｜${COMMAS}${QUOTES}]|\(\))+`, 'y');
+/** In format 1, a comma with no space after it was part of its word. */
+export const FORMAT_1_WORD = new RegExp(String.raw`(?:[^\s()（）|｜、，${QUOTES}]|\(\))+(?<!,)`, 'y');
 
 const MAX_TYPOS = 2;
 /** What other search boxes and other languages call the fields. */
@@ -50,10 +58,14 @@ function readPrefix(rest: string, at: number): Read | undefined {
   if (source === undefined) return undefined;
   const name = fold(typed);
   const field = FIELDS.find((known) => known === name);
-  if (field) return { kind: 'prefix', field, source };
+  if (field) return { kind: 'prefix', prefix: field, source };
+  const after = rest.slice(source.length);
+  const isJoined = /^[^\s\d)）]/.test(after);
+  const isTrait = name === 'is' && (isJoined || traitNamed(NEXT_WORD.exec(after)?.[1] ?? '') !== undefined);
+  if (isTrait) return { kind: 'prefix', prefix: 'is', source };
   const hint = nearestField(name);
   // `fix:`, `localhost:3000` and `速報:地震` are words.
-  const meantAsPrefix = hint !== undefined || (/^[a-z]+$/.test(name) && /^[^\s\d)）]/.test(rest.slice(source.length)));
+  const meantAsPrefix = hint !== undefined || (/^[a-z]+$/.test(name) && isJoined);
   if (meantAsPrefix) throw new QueryError({ code: 'unknown-prefix', at, token: source, ...(hint && { hint }) });
   return undefined;
 }
@@ -82,15 +94,16 @@ function readOperator(rest: string): Read | undefined {
   return undefined;
 }
 
-function readWord(rest: string): Read {
-  const source = (WORD.exec(rest)?.[0] ?? rest).replace(/,+$/, '');
+function readWord(text: string, at: number, word: RegExp): Read {
+  word.lastIndex = at;
+  const source = word.exec(text)?.[0] ?? text.slice(at);
   return { kind: 'word', value: source.replace(/^[+＋](?=\p{L})/u, ''), source };
 }
 
-export function tokenize(text: string): Token[] {
+export function tokenize(text: string, word = WORD): Token[] {
   const tokens: Token[] = [];
   const skipGap = (from: number): number => from + (GAP.exec(text.slice(from))?.[0].length ?? 0);
-  for (let at = skipGap(0); at < text.length;) {
+  for (let end = 0, at = skipGap(0); at < text.length;) {
     const rest = text.slice(at);
     const afterPrefix = tokens.at(-1)?.kind === 'prefix';
     const read =
@@ -98,9 +111,10 @@ export function tokenize(text: string): Token[] {
       readPhrase(rest, at) ??
       readRegex(rest, at) ??
       (afterPrefix ? undefined : readPrefix(rest, at)) ??
-      readWord(rest);
-    tokens.push({ ...read, at });
-    at = skipGap(at + read.source.length);
+      readWord(text, at, word);
+    tokens.push({ ...read, at, followsComma: COMMA.test(text.slice(end, at)) });
+    end = at + read.source.length;
+    at = skipGap(end);
   }
   return tokens;
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../../core/message.js';
-import type { QueryFault } from '../../core/query/index.js';
+import { TRAIT_NAMES, type QueryFault } from '../../core/query/index.js';
 import { say } from '../say.js';
 import { perhaps } from './phrases.js';
 
@@ -23,6 +23,8 @@ export function queryFault({ code, token, hint }: QueryFault, limit: number): Sp
       return say`Der reguläre Ausdruck ist ungültig (${hint ?? token}).`;
     case 'unknown-prefix':
       return say`[[${token}]] ist kein Präfix.${perhaps(hint)} Setz es in Anführungszeichen, um danach zu suchen.`;
+    case 'unknown-trait':
+      return say`[[is:${token}]] gibt es nicht.${perhaps(hint)} Nach [[is:]] steht eines von [[${TRAIT_NAMES.join(', ')}]].`;
     case 'too-long':
       return say`Sie ist zu lang oder zu tief verschachtelt. Das Limit liegt bei ${limit} Zeichen.`;
   }

@@ -1,5 +1,5 @@
 import type { Span } from '../../core/message.js';
-import type { QueryFault } from '../../core/query/index.js';
+import { TRAIT_NAMES, type QueryFault } from '../../core/query/index.js';
 import { say } from '../say.js';
 import { perhaps } from './phrases.js';
 
@@ -23,6 +23,8 @@ export function queryFault({ code, token, hint }: QueryFault, limit: number): Sp
       return say`the regex is not valid (${hint ?? token}).`;
     case 'unknown-prefix':
       return say`[[${token}]] is not a prefix.${perhaps(hint)} Put it in quotes to search for it.`;
+    case 'unknown-trait':
+      return say`[[is:${token}]] is unknown.${perhaps(hint)} After [[is:]] comes one of [[${TRAIT_NAMES.join(', ')}]].`;
     case 'too-long':
       return say`it is too long or too deeply nested. The limit is ${limit} characters.`;
   }

@@ -1,5 +1,5 @@
 import type { Span } from '../../core/message.js';
-import type { QueryFault } from '../../core/query/index.js';
+import { TRAIT_NAMES, type QueryFault } from '../../core/query/index.js';
 import { say } from '../say.js';
 import { perhaps } from './phrases.js';
 
@@ -23,6 +23,8 @@ export function queryFault({ code, token, hint }: QueryFault, limit: number): Sp
       return say`正規表現が正しくありません（${hint ?? token}）。`;
     case 'unknown-prefix':
       return say`[[${token}]] というプレフィックスはありません。${perhaps(hint)}そのまま検索するには、引用符で囲んでください。`;
+    case 'unknown-trait':
+      return say`[[is:${token}]] という条件はありません。${perhaps(hint)}[[is:]] に指定できるのは [[${TRAIT_NAMES.join(', ')}]] です。`;
     case 'too-long':
       return say`長すぎるか、入れ子が深すぎます。上限は${limit}文字です。`;
   }

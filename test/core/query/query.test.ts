@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { judge, MAX_QUERY_LENGTH, parseQuery, type Subject } from '../../../src/core/query/index.js';
+import { judge, MAX_QUERY_LENGTH, parseQuery, storedQuery, type Subject } from '../../../src/core/query/index.js';
 
 function run(text: string, subject: Partial<Subject>) {
   const parsed = parseQuery(text);
@@ -28,6 +28,26 @@ test.each<[string, string[], string[]]>([
   ['CVE-2026', ['CVE‑2026‑1'], ['CVE-20261']],
   ['node.js, ci/cd std::vec 12:30 fix: f()', ['fix: Node.js CI/CD std::vec f() at 12:30'], ['node js']],
   ['/usr/bin', ['in /usr/bin'], ['usr']],
+  ['Exchange, Chrome、地震，障害,edge,vpn', ['Exchange', 'Chrome', '地震の影響', '障害', 'Edge', 'VPN'], ['Quiet']],
+  ['zero day, remote code', ['Zero-day', 'remote code'], ['zero code', 'day remote']],
+  ['a, b -c', ['a', 'b'], ['a c', 'b c', 'd']],
+  ['a, -c, b', ['a', 'b'], ['a c', 'd']],
+  ['-beta, -rc', ['v1'], ['v1-beta', 'v1-rc']],
+  ['-(beta, rc)', ['v1'], ['v1-beta', 'v1-rc']],
+  ['(a, b) c', ['a c', 'b c'], ['a', 'c']],
+  ['a, b c, or d, and e', ['a', 'b c', 'd', 'e'], ['b']],
+  ['a, AND b', ['a b'], ['a']],
+  [', a,, (b,) ,', ['a', 'b'], ['c']],
+  ['"a, b",/c{2,}/', ['a, b', 'cc'], ['a', 'c']],
+  ['$1,000,x', ['$1,000'], ['$1', '000']],
+  ['cvss 9,8', ['CVSS 9,8'], ['8', 'cvss 9']],
+  ['2025,2026,1.2,1.3', ['2025', '2026', '1.2', '1.3'], ['1']],
+  ['1,2,3', ['1', '2', '3'], ['4']],
+  ['is:major,minor, security', ['v2.0.0', 'v2.1.0', 'v2.1.1 security'], ['v2.1.1', 'A minor fix']],
+  ['-is:(patch OR prerelease)', ['v2.1.0', 'News'], ['v2.1.1', 'v3.0.0-rc.1']],
+  ['ＩＳ： Stable', ['v2.1.0'], ['It is: stable']],
+  ['is: this', ['It is: this'], ['v1.0']],
+  ['*lücke*', ['Sicherheitslücken', 'LÜCKE', 'Lu\u0308ckenschluss'], ['Glück']],
   ['secur*', ['Security'], ['insecure']],
   ['/^v\\d+\\.\\d+$/i', ['Ｖ1.2'], ['v1.2-rc']],
   ['/ＡＷＳ（[０-９]）\\S/', ['aws(1)x'], ['aws1x', 'aws(1) x']],
@@ -47,12 +67,27 @@ test('prefixes choose the field', () => {
     'title:(c OR b)',
     '-title:c',
     'title:-c',
+    'author:lee, kim',
+    'title:x, text:c',
+    'title:x, c d',
+    '-title:x, c',
     'author:kim',
     'category:/^e$/',
     'link:news.test/blog',
     'http://news.test/blog/',
   ];
-  const failing = ['kim', 'blog', 'text:a', '-title:a', 'title:(c OR d)', '"d e"', '"b c"'];
+  const failing = [
+    'kim',
+    'blog',
+    'title:x, c',
+    'x title:y, a',
+    '-author:lee, kim',
+    'text:a',
+    '-title:a',
+    'title:(c OR d)',
+    '"d e"',
+    '"b c"',
+  ];
   expect([...passing, ...failing].filter((query) => run(query, item).matches)).toEqual(passing);
 });
 
@@ -79,6 +114,10 @@ test.each([
   ['/a(?=b)/', { code: 'bad-regex' }],
   ['/a{600}/ /b{600}/', { code: 'bad-regex', at: 9 }],
   ['a -titel:x', { code: 'unknown-prefix', at: 3, token: 'titel:', hint: 'title' }],
+  ['a is:stabel', { code: 'unknown-trait', at: 5, token: 'stabel', hint: 'is:stable' }],
+  ['-is:beta', { code: 'unknown-trait', hint: 'is:prerelease' }],
+  ['is:shorts', { code: 'unknown-trait', hint: 'is:short' }],
+  ['a,titel:x', { code: 'unknown-prefix', hint: 'title' }],
   ['tag:x', { code: 'unknown-prefix', hint: 'category' }],
   ['severity:high', { code: 'unknown-prefix', token: 'severity:' }],
 ])('points at the fault in %s', (text, fault) => {
@@ -91,7 +130,16 @@ test('refuses a query past the limit, and takes any nesting below it', () => {
 });
 
 test('any text gives a query or a fault that quotes it', () => {
-  const unit = fc.constantFrom(...'ab1 ()"“\'-/\\:*|,[{+障\u00ad', 'OR', 'NOT ', 'title:', '\\p', '(?<');
+  const unit = fc.constantFrom(
+    ...'ab1 ()"“\'-/\\:*|,[{+障\u00ad',
+    'OR',
+    'NOT ',
+    'title:',
+    'is:',
+    'patch',
+    '\\p',
+    '(?<',
+  );
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 12 }), (text) => {
       const parsed = parseQuery(text);
@@ -100,4 +148,10 @@ test('any text gives a query or a fault that quotes it', () => {
     }),
     { seed: 5, numRuns: 3000 },
   );
+});
+
+test.each(['a,b:c', 'a,/b', 'a,or', 'a,-'])('%s, which format 1 took for one word, still finds that word', (text) => {
+  const query = storedQuery(text)!;
+  const finds = (title: string) => judge(query, { title, text: '', author: '', categories: [], link: '' }).matches;
+  expect([text, 'other'].filter(finds)).toEqual([text]);
 });
