@@ -8,9 +8,19 @@ import { echo } from '../src/relay/echo.js';
 import { editSubscription, type EditRequest } from '../src/relay/edit.js';
 import { OPTIONS } from '../src/relay/option-table.js';
 import { hasQuery } from '../src/relay/options.js';
+import { withoutConditions } from '../src/relay/polls/read.js';
 import { reserveFetch } from '../src/relay/scope.js';
 import { changeOptions } from '../src/relay/subscriptions.js';
-import { accepted, command, FEED, option, optionSpecs, readOptions, Refusal, type CommandContext } from './support/command.js';
+import {
+  accepted,
+  command,
+  FEED,
+  option,
+  optionSpecs,
+  readOptions,
+  Refusal,
+  type CommandContext,
+} from './support/command.js';
 import { filterPreview, optionLines } from './support/describe.js';
 import { findFeeds } from './support/find-feed.js';
 
@@ -20,7 +30,7 @@ const ITEMS_FOR_EACH = 3;
 
 async function previewOne(followed: Followed, isAlone: boolean, context: CommandContext): Promise<Block[]> {
   const { relay, words } = context;
-  const result = await relay.fetcher.poll(followed.feed.url, {});
+  const result = await relay.fetcher.poll(followed.feed.url, withoutConditions(followed.feed), followed.feed.variant);
   const blocks =
     result.kind === 'failed'
       ? [paragraph(words.set.noPreview(words.problem(result.problem)))]
@@ -31,7 +41,7 @@ async function previewOne(followed: Followed, isAlone: boolean, context: Command
 }
 
 /** The options are saved by now, so whatever keeps the preview from being made is only remarked on. */
-async function preview(feeds: Followed[], context: CommandContext): Promise<Block[]> {
+export async function preview(feeds: Followed[], context: CommandContext): Promise<Block[]> {
   const reservation = await reserveFetch(context);
   if (reservation.kind === 'refused') {
     return [paragraph(context.words.set.noPreview(spansText(refusalText(reservation.reason, context.words))))];

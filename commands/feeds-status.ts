@@ -1,7 +1,7 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { SECOND_MS } from '../src/core/time.js';
-import { checkLines } from '../src/messages/feed-health.js';
+import { checkLines, hasCheckNews } from '../src/messages/feed-health.js';
 import { personName } from '../src/messages/history.js';
 import { addressOf, headline } from '../src/messages/item.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
@@ -54,7 +54,7 @@ export const status = command('feeds status', 'status', {
     for (const followed of feeds) {
       const counts = await relay.store.deliveries.counts(followed.subscription.id);
       const hasNews =
-        followed.feed.state.failure !== undefined ||
+        hasCheckNews(followed.feed, relay.now()) ||
         counts.waiting + counts.failed > 0 ||
         isOverdue(followed, relay.now());
       if (!hasNews && feeds.length > MAX_DETAILED) fine++;

@@ -5,14 +5,18 @@ import { maskUrl } from '../src/core/secrets.js';
 import { blocksText, cut, oneLine } from '../src/core/text.js';
 import { findAddresses } from '../src/feeds/address-list.js';
 import { readAddress } from '../src/feeds/address.js';
+import { formatTime } from '../src/locales/format.js';
+import { foundRemarks } from '../src/messages/feed-health.js';
 import { addressOf, feedName, headline } from '../src/messages/item.js';
 import { storyOf } from '../src/messages/story.js';
 import { platformEntry } from '../src/platforms/registry.js';
 import { echo } from '../src/relay/echo.js';
 import { OPTIONS } from '../src/relay/option-table.js';
 import { hasQuery } from '../src/relay/options.js';
+import { isPage } from '../src/relay/polls/read.js';
 import { recentItems } from '../src/relay/recent-items.js';
 import { subscribe, type Subscribed } from '../src/relay/subscribe.js';
+import { preview } from './feeds-set.js';
 import {
   accepted,
   bullets,
@@ -77,6 +81,26 @@ function confirmation(subscribed: Subscribed, changes: Options, context: Command
   ].map((line) => paragraph(line));
 }
 
+async function findings(
+  found: FoundFeed,
+  { subscription }: Subscribed,
+  changes: Options,
+  context: CommandContext,
+): Promise<Block[]> {
+  const { feed } = found.document;
+  const remarks = foundRemarks(found, context.audience).map((line) => paragraph(line));
+  const items = hasQuery(changes)
+    ? await filterPreview(feed, subscription.options, context)
+    : isPage(feed)
+      ? []
+      : newestItem(found, context);
+  return [...remarks, ...items, ...otherFeeds(found, context)];
+}
+
+function firstRead({ feed }: Subscribed, { words, audience, relay }: CommandContext): Block {
+  return paragraph(words.sources.firstRead(formatTime(feed.nextPollAt ?? relay.now(), audience)));
+}
+
 export const subscribeCommand = command('subscribe', 'subscribe', {
   options: [option('url', { required: true }), ...optionSpecs()],
   subject: 'url',
@@ -87,12 +111,9 @@ export const subscribeCommand = command('subscribe', 'subscribe', {
     const warnings = await requireAccess(context);
     const { found, ...subscribed } = await accepted(subscribe({ typedUrl, changes }, context), context);
     const blocks = confirmation(subscribed, changes, context);
-    if (found) {
-      const preview = hasQuery(changes)
-        ? await filterPreview(found.document.feed, subscribed.subscription.options, context)
-        : newestItem(found, context);
-      blocks.push(...preview, ...otherFeeds(found, context));
-    }
+    if (found) blocks.push(...(await findings(found, subscribed, changes, context)));
+    else if (subscribed.feed.state.unread) blocks.push(firstRead(subscribed, context));
+    else if (hasQuery(changes)) blocks.push(...(await preview([subscribed], context)));
     return { blocks: [...blocks, ...warnings] };
   },
 });

@@ -2,10 +2,10 @@ import type { Poll } from '../src/core/poll-plan.js';
 import type { Feed } from '../src/core/source.js';
 import type { FetchSession } from '../src/feeds/fetcher.js';
 import type { RelayContext } from '../src/relay/context.js';
-import { Commits } from './polling/commits.js';
+import { Commits } from '../src/relay/polls/commits.js';
 import { forEachDueFeed } from './polling/due-feeds.js';
 import { Neighbours } from './polling/neighbours.js';
-import { readFeed } from './polling/read.js';
+import { readFeed } from '../src/relay/polls/read.js';
 
 function report(feed: Feed, { result }: Poll, askedAt: number, { log, meter }: RelayContext): void {
   if (result.kind === 'waiting') return;

@@ -4,5 +4,6 @@ import { identity } from './ja/identity.js';
 import { forms } from './ja/forms.js';
 import { history } from './ja/history.js';
 import { posts } from './ja/posts.js';
+import { sources } from './ja/sources.js';
 
-export const ja = { ...commands, ...feeds, ...forms, ...history, ...posts, identity };
+export const ja = { ...commands, ...feeds, ...forms, ...history, ...posts, identity, sources };

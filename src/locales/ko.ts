@@ -4,5 +4,6 @@ import { identity } from './ko/identity.js';
 import { forms } from './ko/forms.js';
 import { history } from './ko/history.js';
 import { posts } from './ko/posts.js';
+import { sources } from './ko/sources.js';
 
-export const ko = { ...commands, ...feeds, ...forms, ...history, ...posts, identity };
+export const ko = { ...commands, ...feeds, ...forms, ...history, ...posts, identity, sources };

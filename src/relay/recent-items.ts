@@ -6,6 +6,7 @@ import { maskUrl } from '../core/secrets.js';
 import { feedName, itemMessage } from '../messages/item.js';
 import { storyOf } from '../messages/story.js';
 import { wakeChannels } from './context.js';
+import { withoutConditions } from './polls/read.js';
 import { reserveFetch, type Scope } from './scope.js';
 import { withSubscription } from './subscriptions.js';
 
@@ -23,10 +24,10 @@ export async function postNewestItem(
   scope: Scope,
 ): Promise<{ kind: 'queued' } | Refused> {
   const { relay } = scope;
-  const { url } = followed.feed;
+  const { url, variant } = followed.feed;
   const reservation = await reserveFetch(scope);
   if (reservation.kind === 'refused') return reservation;
-  const result = await relay.fetcher.poll(url, {});
+  const result = await relay.fetcher.poll(url, withoutConditions(followed.feed), variant);
   if (result.kind === 'failed') return refused({ code: 'unreadable', url: maskUrl(url), problem: result.problem });
   const [item] = result.kind === 'document' ? recentItems(result.feed) : [];
   if (!item) return refused({ code: 'no-items', feed: feedName(followed) });

@@ -1,19 +1,28 @@
 import { digestTime } from '../core/digest-time.js';
-import type { FeedDocument, FoundFeed } from '../core/fetch.js';
-import type { Channel, Followed, Subscription } from '../core/model.js';
+import type { FoundFeed } from '../core/fetch.js';
+import type { Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
-import { nextPollAfter, stateAfter } from '../core/schedule.js';
-import { maskUrl } from '../core/secrets.js';
-import type { Feed } from '../core/source.js';
+import { variantOf } from '../core/source.js';
+import type { Postponed } from '../feeds/discover.js';
 import type { Queries } from '../store/index.js';
+import { sourceKey } from '../store/queries/feeds.js';
 import { wakeChannels } from './context.js';
+import { editSubscription } from './edit.js';
 import { logSubscription } from './history.js';
-import { checkRequired, hasQuery } from './options.js';
-import { commitPoll, feedInfo, pushTerms } from './polls/commit.js';
-import { saveSeenItems } from './polls/seen-items.js';
+import { checkRequired } from './options.js';
 import { lockChannel, reserveFetch, type Scope } from './scope.js';
-import { changeOptions, channelFeeds, refreshDemand } from './subscriptions.js';
+import {
+  demandOf,
+  lockSource,
+  readSource,
+  storeReading,
+  storeUnread,
+  unreadable,
+  type Reading,
+  type Stored,
+} from './sources.js';
+import { channelFeeds, refreshDemand } from './subscriptions.js';
 
 export interface SubscribeRequest {
   typedUrl: string;
@@ -30,44 +39,43 @@ export interface SubscribeRequest {
 export interface Subscribed extends Followed {
   /** `known`: the channel followed the feed already, and only its options changed. */
   kind: 'added' | 'known';
+  /** Absent if the feed was not read. */
+  found?: FoundFeed;
 }
+
+type Unread = Pick<Postponed, 'kind' | 'url' | 'until'>;
 
 /** Rolls back the feed that was stored before the channel could be locked and counted. */
 class ChannelFull extends Error {}
 
-/**
- * Locks the feed and stores the document. A new feed's first read is only remembered. For a known feed this is a
- * poll like any other, made before the newcomer joins: either way, all that the document holds is its backlog.
- */
-async function storeDocument(
+/** Makes the feed's poll before the newcomer joins, so that all that the document holds is its backlog. */
+async function storeSource(
   queries: Queries,
-  url: string,
-  document: FeedDocument,
+  found: Reading | Unread,
   { changes, jitter }: SubscribeRequest,
-  { relay }: Scope,
-): Promise<{ feed: Feed; channels: Channel[]; isFirst?: boolean }> {
-  const demand = { everyMs: changes.everyMs ?? null, byDefault: changes.everyMs === undefined };
-  const first = { url, info: feedInfo(document.feed), state: stateAfter(document), demand, readAt: relay.now() };
-  const nextPollAt = nextPollAfter(first, relay.intervals, Math.random(), jitter);
-  const { feed, isNew } = await queries.feeds.addOrLock({ ...first, nextPollAt });
-  if (!isNew) return commitPoll(queries, feed, document, relay);
-  await saveSeenItems(queries, feed.id, document, first.readAt, true);
-  if (pushTerms(feed)) await queries.pushes.review(feed.id);
-  return { feed, channels: [], isFirst: true };
+  { relay, channel }: Scope,
+): Promise<Stored> {
+  const fields = { variant: variantOf(changes, channel), demand: demandOf(changes) };
+  if (found.kind === 'waiting') return storeUnread(queries, found, fields, relay);
+  return storeReading(queries, await lockSource(queries, found, { ...fields, jitter }, relay), found, relay);
 }
 
 export async function updateKnown(known: Followed, changes: Options, scope: Scope): Promise<Subscribed | Refused> {
-  const outcome = await changeOptions([known], changes, scope);
-  return outcome.kind === 'refused' ? outcome : { ...known, ...outcome.feeds[0], kind: 'known' };
+  const outcome = await editSubscription(known, { changes }, scope);
+  return outcome.kind === 'refused' ? outcome : { ...outcome, kind: 'known' };
 }
 
-/** Subscribes the channel to a feed that was just fetched. */
-export async function follow(found: FoundFeed, request: SubscribeRequest, scope: Scope): Promise<Subscribed | Refused> {
+/** Subscribes the channel to a feed that was just fetched, or that waits for its first read. */
+export async function follow(
+  found: Reading | Unread,
+  request: SubscribeRequest,
+  scope: Scope,
+): Promise<Subscribed | Refused> {
   const { relay, actor } = scope;
   const { typedUrl, changes: options, paused = false } = request;
   try {
     const { channels, isNew, ...followed } = await relay.store.transaction(async (queries) => {
-      const { feed, channels, isFirst } = await storeDocument(queries, found.url, found.document, request, scope);
+      const { feed, channels, isNew: isFirst } = await storeSource(queries, found, request, scope);
       const channel = await lockChannel(queries, scope);
       const known = !isFirst && (await queries.subscriptions.find(channel.id, feed.id));
       if (known) return { subscription: known, feed, isNew: false, channels };
@@ -90,32 +98,44 @@ export async function follow(found: FoundFeed, request: SubscribeRequest, scope:
   }
 }
 
+/** Finds the feed behind an address and follows it. `feeds` are the channel's, where the caller has them at hand. */
+export async function findAndFollow(
+  request: SubscribeRequest,
+  scope: Scope,
+  feeds: Followed[] = [],
+): Promise<Subscribed | Refused> {
+  const { relay, channel } = scope;
+  const { typedUrl: url, changes, inherited } = request;
+  const source = { url, variant: variantOf(changes, channel) };
+  // The session counts the document's memory until it is stored.
+  const outcome = await relay.fetcher.session(async (session) => {
+    const found = await readSource(source, session, relay);
+    if (found.kind === 'failed')
+      return inherited ? follow({ kind: 'waiting', url, until: relay.now() }, request, scope) : unreadable(url, found);
+    const other = feeds.find(
+      ({ feed }) => feed.url === found.url && sourceKey(feed) !== sourceKey({ ...source, url: found.url }),
+    );
+    if (other) return { ...other, kind: 'other-variant' } as const;
+    const followed = await follow(found, request, scope);
+    return followed.kind === 'refused' || found.kind === 'waiting' ? followed : { ...followed, found };
+  });
+  return outcome.kind === 'other-variant' ? updateKnown(outcome, changes, scope) : outcome;
+}
+
 /** The channel's subscriptions by each address that names them. A feed that is gone is worth another fetch. */
 export function byAddress(feeds: Followed[]): Map<string, Followed> {
   const live = feeds.filter(({ feed }) => feed.nextPollAt !== null);
   return new Map(live.flatMap((one) => [one.subscription.typedUrl, one.feed.url].map((url) => [url, one] as const)));
 }
 
-/** Finds the feed behind an address and follows it. A known feed is fetched only to show what a new query matches. */
-export async function subscribe(
-  request: SubscribeRequest,
-  scope: Scope,
-): Promise<(Subscribed & { found?: FoundFeed }) | Refused> {
+/** As `findAndFollow`, within a user's limits. An address that the channel follows only gets the new options. */
+export async function subscribe(request: SubscribeRequest, scope: Scope): Promise<Subscribed | Refused> {
   const { relay, actor } = scope;
   const { typedUrl, changes } = request;
   const feeds = await channelFeeds(scope.channel, relay.store);
   const known = byAddress(feeds).get(typedUrl);
-  if (known && !hasQuery(changes)) return updateKnown(known, changes, scope);
-  if (!known) {
-    if (feeds.length >= actor.maxFeeds) return refused({ code: 'too-many-feeds', limit: actor.maxFeeds });
-    const refusal = await checkRequired(changes, scope);
-    if (refusal) return refusal;
-  }
-
-  const reservation = await reserveFetch(scope);
-  if (reservation.kind === 'refused') return reservation;
-  const found = await relay.fetcher.find(known?.feed.url ?? typedUrl);
-  if (found.kind === 'failed') return refused({ code: 'unreadable', url: maskUrl(typedUrl), problem: found.problem });
-  const outcome = await follow(found, request, scope);
-  return outcome.kind === 'refused' ? outcome : { ...outcome, found };
+  if (known) return updateKnown(known, changes, scope);
+  if (feeds.length >= actor.maxFeeds) return refused({ code: 'too-many-feeds', limit: actor.maxFeeds });
+  const allowed = (await checkRequired(changes, scope)) ?? (await reserveFetch(scope));
+  return allowed.kind === 'refused' ? allowed : findAndFollow(request, scope, feeds);
 }

@@ -1,28 +1,41 @@
+import { createHash } from 'node:crypto';
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { Fingerprint } from '../../core/identity/fingerprint.js';
 import { hostsInOutage, type HostReading, type Unreachable } from '../../core/outage.js';
-import type { Demand, Feed, FeedInfo, PollState } from '../../core/source.js';
+import type { Demand, Feed, FeedInfo, PollState, Variant } from '../../core/source.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Database, FeedsTable } from '../schema.js';
 import { direct, places } from './direct.js';
+import { fromJson, toJson } from './json.js';
 
 /** A poll that changed nothing but the feed's own state and times. */
 export type Check = Pick<Feed, 'id' | 'version' | 'state' | 'readAt' | 'nextPollAt'>;
+export type Source = Pick<Feed, 'url' | 'variant'>;
 type FeedFields = Omit<Feed, 'id' | 'version'>;
 
 type Row = Selectable<FeedsTable>;
 
-const COLUMNS = 'url, host, info, state, every_ms, by_default, read_at, next_poll_at';
+const COLUMNS = 'url, variant, host, info, state, every_ms, by_default, read_at, next_poll_at';
 
 // JSON escapes the quotes in a string, so nothing that a server sent can match these.
 const IS_UNREACHABLE = '%"unreachable":true%';
 const IS_IN_ANNOUNCED_OUTAGE = '%"outage":"announced"%';
 
+/** The unique `url` column. An address has no fragment, which leaves that place to a digest of the variant. */
+export function sourceKey({ url, variant }: Source): string {
+  if (!variant) return url;
+  const { select, encoding, header, owner } = variant;
+  return `${url}#${createHash('sha256')
+    .update(JSON.stringify([select, encoding, header, owner]))
+    .digest('base64url')}`;
+}
+
 export function toFeed(row: Row): Feed {
   return {
     id: row.id,
-    url: row.url,
+    url: row.variant === null ? row.url : row.url.slice(0, row.url.lastIndexOf('#')),
+    variant: (fromJson(row.variant) as Variant | null) ?? undefined,
     version: row.version,
     info: JSON.parse(row.info) as FeedInfo,
     state: JSON.parse(row.state) as PollState,
@@ -33,8 +46,14 @@ export function toFeed(row: Row): Feed {
 }
 
 /** In the order of `COLUMNS`. */
-function toValues({ url, info, state, demand, readAt, nextPollAt }: FeedFields): unknown[] {
-  const texts = [url, new URL(url).host, JSON.stringify(info), JSON.stringify(state)];
+function toValues({ url, variant, info, state, demand, readAt, nextPollAt }: FeedFields): unknown[] {
+  const texts = [
+    sourceKey({ url, variant }),
+    toJson(variant) ?? null,
+    new URL(url).host,
+    JSON.stringify(info),
+    JSON.stringify(state),
+  ];
   return [...texts, demand.everyMs, Number(demand.byDefault), readAt, nextPollAt];
 }
 
@@ -117,8 +136,8 @@ export class FeedQueries {
     });
   }
 
-  async byUrl(url: string): Promise<Feed | undefined> {
-    const row = await this.db.selectFrom('feeds').selectAll().where('url', '=', url).executeTakeFirst();
+  async bySource(source: Source): Promise<Feed | undefined> {
+    const [row] = await direct<Row>(this.db, 'select * from feeds where url = ?', [sourceKey(source)]);
     return row && toFeed(row);
   }
 
@@ -132,11 +151,11 @@ export class FeedQueries {
     return row && toFeed(row);
   }
 
-  /** Adds the feed, or locks the one that has its address already. */
+  /** Adds the feed, or locks the one that has its source already. */
   async addOrLock(feed: FeedFields): Promise<{ feed: Feed; isNew: boolean }> {
     const [row] = (await direct<Row>(
       this.db,
-      `insert into feeds (${COLUMNS}) values ${places(1, 8)}
+      `insert into feeds (${COLUMNS}) values ${places(1, 9)}
        on conflict (url) do update set version = feeds.version + 1 returning *`,
       toValues(feed),
     )) as [Row];
@@ -144,7 +163,7 @@ export class FeedQueries {
   }
 
   async save(feed: Feed): Promise<void> {
-    await direct(this.db, `update feeds set (${COLUMNS}) = ${places(1, 8)} where id = ?`, [...toValues(feed), feed.id]);
+    await direct(this.db, `update feeds set (${COLUMNS}) = ${places(1, 9)} where id = ?`, [...toValues(feed), feed.id]);
   }
 
   /** A check of a feed that has changed meanwhile is dropped. */

@@ -1,7 +1,6 @@
 import { afterEach, describe, expect, test } from '@jest/globals';
 import { sql } from 'kysely';
 import { pollHost } from '../../../jobs/poll.js';
-import { unreadFeed } from '../../../src/core/schedule.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../src/core/time.js';
 import { onBothDatabases, useRig } from '../../support/rig.js';
 import { rss, startSite, type Handler, type Site } from '../../support/site.js';
@@ -87,16 +86,8 @@ onBothDatabases((rig) => {
       });
     }
     await rig.say(`/subscribe ${rig.site.url('/a')}`);
-    const { store, fetcher } = rig.app;
-    for (const name of names.slice(1)) {
-      const waiting: any = await fetcher.session((session) => session.find(rig.site.url(`/${name}`)));
-      await store.transaction(async ({ feeds, subscriptions }) => {
-        const demand = { everyMs: null, byDefault: true };
-        const { feed } = await feeds.addOrLock(unreadFeed(waiting.url, demand, rig.now(), waiting.until));
-        const first = { channelId: 1, options: {}, paused: false, skipped: 0, digestAt: null };
-        await subscriptions.add({ ...first, feedId: feed.id, typedUrl: feed.url });
-      });
-    }
+    for (const name of names.slice(1))
+      expect(await rig.say(`/subscribe ${rig.site.url(`/${name}`)}`)).toMatch(/Subscribed.*first read this feed at/s);
     expect(await rig.say('/feeds status 8')).toContain('Not read yet');
     expect(await heardIn(9, 62_000)).toEqual([]);
     items = 2;

@@ -1,14 +1,14 @@
-import type { ParsedFeed } from '../../src/core/feed.js';
-import type { FeedDocument } from '../../src/core/fetch.js';
-import type { Fingerprint } from '../../src/core/identity/fingerprint.js';
-import { dateOf, findKnown, newestDate, newestFirst, versionOf, type ListedItem } from '../../src/core/overlap.js';
-import type { Poll } from '../../src/core/poll-plan.js';
-import type { Feed } from '../../src/core/source.js';
-import { resolveUrl } from '../../src/feeds/address.js';
-import type { FetchSession } from '../../src/feeds/fetcher.js';
-import { MAX_BODY_BYTES } from '../../src/feeds/limits.js';
-import { passCredentials } from '../../src/feeds/transport/credentials.js';
-import type { RelayContext } from '../../src/relay/context.js';
+import type { ParsedFeed } from '../../core/feed.js';
+import type { FeedDocument } from '../../core/fetch.js';
+import type { Fingerprint } from '../../core/identity/fingerprint.js';
+import { dateOf, findKnown, newestDate, newestFirst, versionOf, type ListedItem } from '../../core/overlap.js';
+import type { Poll } from '../../core/poll-plan.js';
+import type { Feed } from '../../core/source.js';
+import { resolveUrl } from '../../feeds/address.js';
+import type { FetchSession } from '../../feeds/fetcher.js';
+import { MAX_BODY_BYTES } from '../../feeds/limits.js';
+import { passCredentials } from '../../feeds/transport/credentials.js';
+import type { RelayContext } from '../context.js';
 
 const MAX_OLDER_PAGES = 10;
 /** Nearly every document has one of the feed's latest few items, which spares loading more. */
@@ -50,7 +50,7 @@ async function readOlderPages(
   const missed: ListedItem[] = [];
   let url = olderAddress(document.feed, home, home);
   for (let count = 0; url && count < MAX_OLDER_PAGES && session.bytes() <= MAX_BODY_BYTES; count++) {
-    const page = await session.poll(url.href, {});
+    const page = await session.poll(url.href, {}, feed.variant);
     if (page.kind !== 'document') break;
     const listed = newestFirst(page).filter(({ print }) => !met.has(versionOf(print)));
     // A loop, or a server that ignores the page number.
@@ -77,7 +77,7 @@ export async function catchUp(
   document: FeedDocument,
   session: FetchSession,
   context: RelayContext,
-): Promise<Poll> {
+): Promise<Poll & { result: FeedDocument }> {
   const { feeds } = context.store;
   const { prints } = document;
   const { turnover } = feed.state;

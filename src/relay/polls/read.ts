@@ -1,16 +1,26 @@
-import type { FeedDocument, FetchResult, Waiting } from '../../src/core/fetch.js';
-import { versionOf } from '../../src/core/overlap.js';
-import { validatorsToSend, type Poll } from '../../src/core/poll-plan.js';
-import type { Feed } from '../../src/core/source.js';
-import type { FetchSession } from '../../src/feeds/fetcher.js';
-import type { RelayContext } from '../../src/relay/context.js';
+import type { ParsedFeed } from '../../core/feed.js';
+import type { FeedDocument, FetchResult, Validators, Waiting } from '../../core/fetch.js';
+import { versionOf } from '../../core/overlap.js';
+import { validatorsToSend, type Poll } from '../../core/poll-plan.js';
+import type { Feed } from '../../core/source.js';
+import type { FetchSession } from '../../feeds/fetcher.js';
+import type { RelayContext } from '../context.js';
 import { catchUp } from './catch-up.js';
 
 const SPARE_ITEMS = 2000;
 
+export function isPage({ format }: ParsedFeed): boolean {
+  return (format as string) === 'page';
+}
+
+/** What gets the whole document, and keeps all else that the fetcher has noted about the source. */
+export function withoutConditions({ state }: Feed): Validators {
+  return { ...state.validators, etag: undefined, lastModified: undefined, bodyDigest: undefined };
+}
+
 /** The address may still be that of a page. */
-async function firstRead({ url }: Feed, session: FetchSession): Promise<FetchResult | Waiting> {
-  const found = await session.find(url);
+async function firstRead({ url, variant }: Feed, session: FetchSession): Promise<FetchResult | Waiting> {
+  const found = await session.find(url, variant);
   if (found.kind !== 'found') return found;
   return { ...found.document, movedTo: found.url === url ? undefined : found.url };
 }
@@ -27,7 +37,11 @@ async function validatorsLie(
   const known = new Set((await store.feeds.latestPrints(feed.id, document.prints.length + SPARE_ITEMS)).map(versionOf));
   if (document.prints.every((print) => known.has(versionOf(print)))) return false;
   // With the new digest, an honest answer is not parsed again.
-  const again = await session.poll(feed.url, { ...validators, bodyDigest: document.validators.bodyDigest });
+  const again = await session.poll(
+    feed.url,
+    { ...validators, bodyDigest: document.validators.bodyDigest },
+    feed.variant,
+  );
   return again.kind === 'unchanged' && again.isNotModified === true;
 }
 
@@ -36,7 +50,7 @@ export async function readFeed(feed: Feed, session: FetchSession, context: Relay
   if (feed.state.unread) return { result: await firstRead(feed, session) };
   const validators = validatorsToSend(feed, context.now());
   const wasUnconditional = validators !== feed.state.validators;
-  const result = await session.poll(feed.url, validators);
+  const result = await session.poll(feed.url, validators, feed.variant);
   if (result.kind !== 'document') return { result, wasUnconditional };
   const poll = await catchUp(feed, result, session, context);
   return wasUnconditional ? { ...poll, validatorsLied: await validatorsLie(feed, result, session, context) } : poll;

@@ -1,13 +1,12 @@
-import type { Channel } from '../../src/core/model.js';
-import { planPoll, type Poll } from '../../src/core/poll-plan.js';
-import { holdsSecret } from '../../src/core/secrets.js';
-import type { Feed } from '../../src/core/source.js';
-import { SECOND_MS } from '../../src/core/time.js';
-import { delay, wakeChannels, type RelayContext } from '../../src/relay/context.js';
-import { commitPoll } from '../../src/relay/polls/commit.js';
-import { isLarge, routeAhead } from '../../src/relay/polls/routing.js';
-import type { Check } from '../../src/store/queries/feeds.js';
-import { commitMerge } from './merge.js';
+import type { Channel } from '../../core/model.js';
+import { planPoll, type Poll } from '../../core/poll-plan.js';
+import type { Feed } from '../../core/source.js';
+import { SECOND_MS } from '../../core/time.js';
+import { delay, wakeChannels, type RelayContext } from '../context.js';
+import { commitPoll } from './commit.js';
+import { isLarge, routeAhead } from './routing.js';
+import type { Check } from '../../store/queries/feeds.js';
+import { commitMerge, isPrivate } from './merge.js';
 
 const FLUSH_AFTER_MS = 2 * SECOND_MS;
 const NOT_STORED: Poll = { result: { kind: 'failed', problem: { code: 'storage' } } };
@@ -74,14 +73,15 @@ export class Commits {
     const { store } = context;
     const { result } = poll;
     const target = movedTo(poll);
-    const twin = target === undefined || target === feed.url ? undefined : await store.feeds.byUrl(target);
+    const twin =
+      target === undefined || target === feed.url ? undefined : await store.feeds.bySource({ ...feed, url: target });
     if (result.kind === 'document' && result.feed.items.some(isLarge)) {
       const optionSets = (await store.subscriptions.ofFeed(feed.id)).map(({ options }) => options);
       await routeAhead(result.feed.items, optionSets);
     }
     return store.transaction(async (queries) => {
       // Merged, each one's channels would see the other's history.
-      if (twin && !holdsSecret(feed.url) && !holdsSecret(twin.url))
+      if (twin && !isPrivate(feed) && !isPrivate(twin))
         return commitMerge(queries, { feed, twin, poll, askedAt }, context);
       const current = await queries.feeds.lock(feed.id, feed.version);
       const url = twin ? feed.url : (target ?? feed.url);

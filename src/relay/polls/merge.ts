@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { wholeKey } from '../../src/core/identity/fingerprint.js';
-import type { Channel } from '../../src/core/model.js';
-import type { Poll } from '../../src/core/poll-plan.js';
-import type { Feed } from '../../src/core/source.js';
-import type { Queries } from '../../src/store/index.js';
-import type { RelayContext } from '../../src/relay/context.js';
-import { refreshDemand, removeFeed } from '../../src/relay/subscriptions.js';
-import { commitPoll } from '../../src/relay/polls/commit.js';
+import { wholeKey } from '../../core/identity/fingerprint.js';
+import type { Channel } from '../../core/model.js';
+import type { Poll } from '../../core/poll-plan.js';
+import { holdsSecret } from '../../core/secrets.js';
+import type { Feed } from '../../core/source.js';
+import type { Queries } from '../../store/index.js';
+import type { RelayContext } from '../context.js';
+import { refreshDemand, removeFeed } from '../subscriptions.js';
+import { commitPoll } from './commit.js';
+import { withoutConditions } from './read.js';
 
 interface Convergence {
   /** The feed whose address now leads to that of `twin`. */
@@ -14,6 +16,10 @@ interface Convergence {
   twin: Feed;
   poll: Poll;
   askedAt: number;
+}
+
+export function isPrivate({ url, variant }: Feed): boolean {
+  return variant?.header !== undefined || holdsSecret(url);
 }
 
 /** Both feeds have just read one document, so an item that both know has a fingerprint in common. */
@@ -70,7 +76,7 @@ export async function commitMerge(
 
   if (reading.kind !== 'document') {
     // Merging needs the document itself, so the feed stays due and asks for it.
-    await queries.feeds.save({ ...from, state: { ...from.state, validators: {} } });
+    await queries.feeds.save({ ...from, state: { ...from.state, validators: withoutConditions(from) } });
     return [];
   }
   const own = await commitPoll(queries, from, reading, context, poll);

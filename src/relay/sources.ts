@@ -1,0 +1,96 @@
+import type { Failure, FeedDocument, FoundFeed } from '../core/fetch.js';
+import type { Channel } from '../core/model.js';
+import type { Options } from '../core/options.js';
+import { refused, type Refused } from '../core/outcomes.js';
+import type { Findings } from '../core/poll-plan.js';
+import { nextPollAfter, stateAfter, unreadFeed } from '../core/schedule.js';
+import { maskUrl } from '../core/secrets.js';
+import type { Demand, Feed } from '../core/source.js';
+import type { Postponed } from '../feeds/discover.js';
+import type { FetchSession } from '../feeds/fetcher.js';
+import type { Queries } from '../store/index.js';
+import type { Source } from '../store/queries/feeds.js';
+import type { RelayContext } from './context.js';
+import { catchUp } from './polls/catch-up.js';
+import { commitPoll, feedInfo, pushTerms } from './polls/commit.js';
+import { isPage, withoutConditions } from './polls/read.js';
+import { saveSeenItems } from './polls/seen-items.js';
+
+/** The feed behind an address, as it was just read. */
+export interface Reading extends FoundFeed {
+  /** For a source that is followed already: the poll that this amounts to. */
+  poll?: Findings & { result: FeedDocument };
+}
+
+export interface Stored {
+  feed: Feed;
+  /** Those to wake after the commit. */
+  channels: Channel[];
+  isNew?: boolean;
+}
+
+export function unreadable(url: string, result: Failure | Postponed): Refused {
+  const problem =
+    result.kind === 'failed'
+      ? result.problem
+      : ({ code: 'rate-limited', host: result.host, until: result.until } as const);
+  return refused({ code: 'unreadable', url: maskUrl(url), problem });
+}
+
+/** Finds the feed behind an address. One that is followed already is read as a poll would read it. */
+export async function readSource(
+  { url, variant }: Source,
+  session: FetchSession,
+  relay: RelayContext,
+): Promise<Reading | Failure | Postponed> {
+  const found = await session.find(url, variant);
+  if (found.kind !== 'found') return found;
+  const feed = await relay.store.feeds.bySource({ url: found.url, variant });
+  if (!feed || feed.state.unread) return found;
+  // Read anew, a page might yield another list than the one that its followers get.
+  const document = isPage(found.document.feed)
+    ? await session.poll(feed.url, withoutConditions(feed), variant)
+    : found.document;
+  if (document.kind === 'unchanged') return found;
+  if (document.kind === 'failed') return document;
+  if (document.kind === 'waiting') return { ...document, url: feed.url };
+  return { ...found, document, poll: await catchUp(feed, document, session, relay) };
+}
+
+export function demandOf({ everyMs }: Options): Demand {
+  return { everyMs: everyMs ?? null, byDefault: everyMs === undefined };
+}
+
+/** Locks the source's feed, and adds it if it is new. Nothing of the reading is stored but a new feed's own row. */
+export function lockSource(
+  { feeds }: Queries,
+  { url, document }: Reading,
+  { jitter, ...fields }: Pick<Feed, 'variant' | 'demand'> & { jitter?: number },
+  relay: RelayContext,
+): Promise<{ feed: Feed; isNew: boolean }> {
+  const first = { ...fields, url, info: feedInfo(document.feed), state: stateAfter(document), readAt: relay.now() };
+  return feeds.addOrLock({ ...first, nextPollAt: nextPollAfter(first, relay.intervals, Math.random(), jitter) });
+}
+
+/** A new feed's first read is only remembered. For a known feed this is a poll like any other. */
+export async function storeReading(
+  queries: Queries,
+  { feed, isNew }: { feed: Feed; isNew: boolean },
+  { document, poll }: Reading,
+  relay: RelayContext,
+): Promise<Stored> {
+  if (!isNew) return commitPoll(queries, feed, poll?.result ?? document, relay, poll);
+  await saveSeenItems(queries, feed.id, document, feed.readAt, true);
+  if (pushTerms(feed)) await queries.pushes.review(feed.id);
+  return { feed, channels: [], isNew };
+}
+
+/** Locks the feed of a source that cannot be read before `until`, and adds it unread if it is new. */
+export async function storeUnread(
+  { feeds }: Queries,
+  { url, until }: Pick<Postponed, 'url' | 'until'>,
+  { variant, demand }: Pick<Feed, 'variant' | 'demand'>,
+  relay: RelayContext,
+): Promise<Stored> {
+  return { ...(await feeds.addOrLock({ ...unreadFeed(url, demand, relay.now(), until), variant })), channels: [] };
+}
