@@ -1,17 +1,19 @@
-// Measures the built program against its targets: npm run bench [-- scenario…]. docs/performance.md has the method.
+// Measures the built program against its targets: npm run bench [-- scenario…]. bench/README.md has the method.
 import { cpus, loadavg, totalmem } from 'node:os';
 import { beside } from './scenarios/beside.js';
 import { fanOut } from './scenarios/fan-out.js';
 import { hang } from './scenarios/hang.js';
+import { history } from './scenarios/history.js';
 import { huge } from './scenarios/huge.js';
 import { idle } from './scenarios/idle.js';
+import { podcasts } from './scenarios/podcasts.js';
 import { round } from './scenarios/round.js';
 import { scale } from './scenarios/scale.js';
 import { services } from './scenarios/services.js';
 import { misses, type Bench } from './support/report.js';
 
 const SCENARIOS = new Map<string, (bench: Bench) => Promise<void>>(
-  Object.entries({ round, scale, idle, 'fan-out': fanOut, huge, hang, beside, services }),
+  Object.entries({ round, scale, idle, 'fan-out': fanOut, huge, hang, beside, podcasts, history, services }),
 );
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...SCENARIOS.keys()];

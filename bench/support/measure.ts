@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import Sqlite from 'better-sqlite3';
 import { installation, type Env, type Installation, type Program } from '../../test/support/program.js';
 import { until } from '../../test/support/wait.js';
 import { feedUrl, newLinks } from './feeds.js';
@@ -50,17 +53,59 @@ export async function timeImport(home: Installation, sites: Sites, urls: string[
   return timing;
 }
 
-/** Times `run --once` with all feeds due, and checks what it asked for and what it posted. */
+const POSTED_LINK = /https:\/\/example\.org\/\d+\/posts\/\d+/g;
+
+/** Checks what a round asked for and what it posted, and returns the sites' log of it. */
+async function checkRound(sites: Sites, feeds: number, round: number, stdout: string) {
+  const expected = newLinks(feeds, round);
+  const log = await sites.call('takeLog');
+  assert.deepEqual([log.requests, log.documents], [feeds, expected.length]);
+  assert.ok(log.mostAtOnce <= 2, 'at most two requests at once to a host');
+  assert.deepEqual(
+    (stdout.match(POSTED_LINK) ?? []).toSorted(),
+    expected.toSorted(),
+    'exactly the new items are posted',
+  );
+  return log;
+}
+
+/** Times `run --once` with all feeds due. */
 export async function timeRound(home: Installation, sites: Sites, feeds: number, round: number): Promise<Timing> {
   await sites.call('takeLog');
   const { stdout, ...timing } = await timeShell(home, ['run', '--once']);
-  const expected = newLinks(feeds, round);
-  const { requests, documents, mostAtOnce } = await sites.call('takeLog');
-  assert.deepEqual({ requests, documents }, { requests: feeds, documents: expected.length });
-  assert.ok(mostAtOnce <= 2, 'at most two requests at once to a host');
-  const posted = stdout.match(/https:\/\/example\.org\/\d+\/posts\/\d+/g) ?? [];
-  assert.deepEqual(posted.toSorted(), expected.toSorted(), 'exactly the new items are posted');
+  await checkRound(sites, feeds, round, stdout);
   return timing;
+}
+
+export function makeDue({ folder }: Installation, time: number): void {
+  const database = new Sqlite(join(folder, 'feedhorn.db'));
+  database.prepare('update feeds set next_poll_at = ?').run(time);
+  database.close();
+}
+
+/** Makes all feeds of a running bot due, and times it from its first request to its last answer or post. */
+export async function timeRunningRound(
+  bot: Program,
+  home: Installation,
+  sites: Sites,
+  feeds: number,
+  round: number,
+): Promise<Timing> {
+  const database = new Sqlite(join(home.folder, 'feedhorn.db'));
+  const [before, start] = [await usageOf(bot), bot.stdout.length];
+  let postedAt = 0;
+  const notePost = () => (postedAt = Date.now());
+  bot.child.stdout.on('data', notePost);
+  await sites.call('takeLog');
+  makeDue(home, Date.now());
+  const work = database.prepare('select 1 from feeds where next_poll_at <= ? union all select 1 from outbox limit 1');
+  do await sleep(200);
+  while (work.get(Date.now()));
+  database.close();
+  const after = await usageOf(bot);
+  bot.child.stdout.off('data', notePost);
+  const { firstAt, lastAt } = await checkRound(sites, feeds, round, bot.stdout.slice(start));
+  return { ...after, cpuMs: after.cpuMs - before.cpuMs, ms: Math.max(lastAt, postedAt) - firstAt };
 }
 
 export async function timeYardstick(client: Errand['client'], sites: Sites, feeds: number, round: number) {

@@ -42,5 +42,5 @@ export async function measureRounds(bench: Bench, label: string, load: Load = {}
   const [round, bareMs] = [medianTiming(rounds), median(bareTimesMs)];
   note(`${label}: a round`, describe(round));
   note(`${label}: the bare client's round`, seconds(bareMs));
-  return { sites, firstRead, round, bareMs };
+  return { home, sites, firstRead, round, bareMs };
 }

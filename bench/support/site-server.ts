@@ -12,7 +12,15 @@ let hanging = new Set<number>();
 let log = emptyLog();
 
 function emptyLog() {
-  return { requests: 0, documents: 0, hung: 0, mostAtOnce: 0, timesMs: {} as Record<string, number[]> };
+  return {
+    requests: 0,
+    documents: 0,
+    hung: 0,
+    mostAtOnce: 0,
+    firstAt: Infinity,
+    lastAt: 0,
+    timesMs: {} as Record<string, number[]>,
+  };
 }
 
 function answer(request: IncomingMessage, response: ServerResponse): void {
@@ -28,12 +36,13 @@ function answer(request: IncomingMessage, response: ServerResponse): void {
 async function openHost(): Promise<number> {
   let underWay = 0;
   const server = createServer((request, response) => {
-    log.requests++;
+    if (log.requests++ === 0) log.firstAt = Date.now();
     if (hanging.has(port)) return void log.hung++;
     if (request.url!.startsWith('/timed/')) (log.timesMs[request.url!] ??= []).push(Date.now());
     log.mostAtOnce = Math.max(log.mostAtOnce, ++underWay);
     setTimeout(() => {
       underWay--;
+      log.lastAt = Date.now();
       answer(request, response);
     }, LATENCY_MS);
   });
