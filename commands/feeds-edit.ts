@@ -1,17 +1,47 @@
+import type { Reply } from '../src/core/chat.js';
 import { paragraph } from '../src/core/message.js';
-import { optionsText } from '../src/relay/options.js';
-import { command, FEED } from './support/command.js';
+import type { Followed } from '../src/core/model.js';
+import { feedName } from '../src/messages/item.js';
+import { OPTIONS, type Option } from '../src/relay/option-table.js';
+import { printOptions } from '../src/relay/options.js';
+import { command, FEED, type CommandContext } from './support/command.js';
+import { openDialog } from './support/dialog.js';
 import { findFeed } from './support/find-feed.js';
+import { isMasked } from './support/option-fields.js';
+
+/** In quotes, a `word=` in the value starts no option. A query has its own use for quotes. */
+function typedPair({ name, syntax }: Option, value: string): string {
+  const needsQuotes = syntax !== 'query' && /\s\S+\s?=/.test(value) && !/["“”„「」]/.test(value);
+  return `${name}=${(needsQuotes ? `"${value}"` : value).replaceAll('\n', '\\n')}`;
+}
+
+/** The command that sets the options in force. What a reply would mask is left out, so that running it keeps that too. */
+function setLine(followed: Followed, { channel, words }: CommandContext): Reply {
+  const { id, options } = followed.subscription;
+  const printed = printOptions(options, channel.platform);
+  const given = OPTIONS.filter(({ name }) => name in printed);
+  const masked = given.filter((option) => isMasked(option, printed[option.name]));
+  const pairs = given
+    .filter((option) => !masked.includes(option))
+    .map((option) => typedPair(option, printed[option.name] ?? ''));
+  return {
+    blocks: [
+      paragraph(words.form.noDialogs(feedName(followed))),
+      { kind: 'code', text: [`/feeds set ${id}`, ...pairs].join(' ') },
+      ...masked.map(({ name }) => paragraph(words.form.leftOut(name))),
+    ],
+  };
+}
 
 export const edit = command('feeds edit', 'edit', {
   options: [FEED],
   subject: 'feed',
   hasFreeText: true,
   posts: true,
+  opensForm: true,
   async run({ feed = '' }, context) {
-    const { id, options } = (await findFeed(feed, context)).subscription;
-    return {
-      blocks: [paragraph([{ text: `/feeds set ${id} ${optionsText(options, context.channel.platform)}`, code: true }])],
-    };
+    const followed = await findFeed(feed, context);
+    if (!context.conversation.dialogs) return setLine(followed, context);
+    return openDialog(followed, { id: followed.subscription.id, page: 0 }, context);
   },
 });

@@ -1,48 +1,50 @@
-import type { Button, Reply } from '../src/core/chat.js';
-import { paragraph } from '../src/core/message.js';
-import type { Followed } from '../src/core/model.js';
+import type { Button } from '../src/core/chat.js';
+import { paragraph, type Span } from '../src/core/message.js';
+import type { Followed, Subscription } from '../src/core/model.js';
 import { cut, fold } from '../src/core/text.js';
 import { echo } from '../src/relay/echo.js';
 import { optionsText } from '../src/relay/options.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import { command, option, Refusal, usage, type Command, type CommandContext } from './support/command.js';
 import { feedHeading, suspensionNote } from './support/describe.js';
+import { formButton } from './support/dialog.js';
 import { overview } from './support/overview.js';
 
 const FEEDS_PER_PAGE = 10;
 const MAX_DETAIL_LENGTH = 120;
 
-/** A button names the page to show afterwards, and the command to run first, if any. */
-export function readAction(action: string): { page: string; line?: string } {
-  const [page = '1', line] = action.split('|');
-  return { page, line };
+/** A button names the page to show afterwards, the command to run first, if any, and the buttons to offer there. */
+export function readAction(action: string): { page: string; line?: string; offer?: string } {
+  const [page = '1', line = '', offer] = action.split('|');
+  return { page, line: line || undefined, offer };
 }
 
-async function row(
-  followed: Followed,
-  page: number,
-  context: CommandContext,
-): Promise<NonNullable<Reply['rows']>[number]> {
+type Offer = 'all' | 'edit' | 'manage';
+
+function rowButtons({ id, paused }: Subscription, page: number, offer: Offer, { words }: CommandContext): Button[] {
+  const toggle = paused ? 'resume' : 'pause';
+  const manage = [
+    { label: `${words.list[toggle]} ${id}`, action: `${page}|/feeds ${toggle} #${id}` },
+    { label: `${words.list.remove} ${id}`, action: `${page}|/unsubscribe #${id}`, danger: true },
+  ];
+  const edit = formButton(`${words.list.edit} ${id}`, { id, page: 0 });
+  return { manage, edit: [edit], all: [...manage, edit] }[offer];
+}
+
+async function rowText(followed: Followed, context: CommandContext): Promise<Span[]> {
   const { words, relay, audience } = context;
-  const { id, paused, options } = followed.subscription;
+  const { id, options } = followed.subscription;
   const { failure } = followed.feed.state;
   const spans = feedHeading(followed, await relay.store.deliveries.counts(id), context);
   const details = [failure ? words.problem(failure.problem) : '', optionsText(options, audience.ref.platform)];
-  const toggle = paused ? 'resume' : 'pause';
-  return {
-    spans: [...spans, ...details.filter(Boolean).map((text) => ({ text: `\n${cut(text, MAX_DETAIL_LENGTH)}` }))],
-    buttons: [
-      { label: `${words.list[toggle]} ${id}`, action: `${page}|/feeds ${toggle} #${id}` },
-      { label: `${words.list.remove} ${id}`, action: `${page}|/unsubscribe #${id}`, danger: true },
-    ],
-  };
+  return [...spans, ...details.filter(Boolean).map((text) => ({ text: `\n${cut(text, MAX_DETAIL_LENGTH)}` }))];
 }
 
 export const list: Command = command('feeds list', 'list', {
   onlyLooks: true,
   options: [option('page')],
   subject: 'page',
-  async run({ page: typed = '1' }, context) {
+  async run({ page: typed = '1', offer: asked }, context) {
     const { words } = context;
     const all = /^all(?:\s+(\d+))?$/.exec(fold(typed));
     if (all) return overview(Number(all[1] ?? 1), context);
@@ -56,11 +58,21 @@ export const list: Command = command('feeds list', 'list', {
     const buttons: Button[] = [];
     if (page > 1) buttons.push({ label: words.list.previous, action: String(page - 1) });
     if (page < pages) buttons.push({ label: words.list.next, action: String(page + 1) });
+    // Where three buttons for each feed do not fit, one button swaps the Edit buttons for the others.
+    const { dialogs } = context.conversation;
+    const isCrowded = dialogs !== undefined && shown.length > dialogs.rowsOfThree;
+    const offer = isCrowded && asked === 'edit' ? 'edit' : dialogs && !isCrowded ? 'all' : 'manage';
+    if (offer === 'edit') buttons.push({ label: `${words.list.pause} · ${words.list.remove} …`, action: `${page}||` });
+    else if (isCrowded) buttons.push({ label: `${words.list.edit} …`, action: `${page}||edit` });
+    const row = async (followed: Followed): Promise<{ spans: Span[]; buttons: Button[] }> => ({
+      spans: await rowText(followed, context),
+      buttons: rowButtons(followed.subscription, page, offer, context),
+    });
     const more = page < pages ? [{ text: ' ' }, ...words.list.more(page + 1)] : [];
     const failing = feeds.filter(({ feed }) => feed.state.failure).length;
     return {
       blocks: [paragraph(words.list.heading(feeds.length, failing)), ...(await suspensionNote(feeds, context))],
-      rows: await Promise.all(shown.map((followed) => row(followed, page, context))),
+      rows: await Promise.all(shown.map(row)),
       footer: pages > 1 ? [...words.list.page(page, pages), ...more] : undefined,
       buttons,
     };

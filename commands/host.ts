@@ -1,7 +1,7 @@
 import { PlatformBusyError, type ChatHost, type Conversation, type Reply } from '../src/core/chat.js';
-import { paragraph } from '../src/core/message.js';
+import { paragraph, type Span } from '../src/core/message.js';
 import { maskUrl } from '../src/core/secrets.js';
-import { cut, fold } from '../src/core/text.js';
+import { cut, fold, spansText } from '../src/core/text.js';
 import { catalogue } from '../src/locales/index.js';
 import { feedName } from '../src/messages/item.js';
 import { channelSettings } from '../src/relay/channel-settings.js';
@@ -9,20 +9,27 @@ import { handleEvent, noteChannelName, retrySuspended } from '../src/relay/chann
 import type { RelayContext } from '../src/relay/context.js';
 import { checkManage } from '../src/relay/permissions.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
+import { edit } from './feeds-edit.js';
 import { list, readAction } from './feeds-list.js';
 import { commandSet } from './index.js';
 import { Refusal, refusalOf, usage, type Command, type CommandContext, type Values } from './support/command.js';
+import { continueDialog, readStep } from './support/dialog.js';
+import { Drafts } from './support/drafts.js';
 import { parseLine } from './support/parse-line.js';
 import { requirePermissions, scopeOf } from './support/scope.js';
 
 const MAX_SUGGESTIONS = 25;
 const MAX_LABEL_LENGTH = 100;
 
-async function run({ command, values }: { command: Command; values: Values }, context: CommandContext): Promise<Reply> {
-  const { words, conversation } = context;
-  requirePermissions(conversation, command.posts ?? false, context);
-  const refusal = command.onlyLooks ? undefined : await checkManage(context);
+async function authorize({ posts = false, onlyLooks }: Command, context: CommandContext): Promise<void> {
+  requirePermissions(context.conversation, posts, context);
+  const refusal = onlyLooks ? undefined : await checkManage(context);
   if (refusal) throw refusalOf(refusal, context);
+}
+
+async function run({ command, values }: { command: Command; values: Values }, context: CommandContext): Promise<Reply> {
+  const { words } = context;
+  await authorize(command, context);
   const missing = command.options.find(
     ({ name, required, type }) => required && type !== 'target' && !values[name]?.trim(),
   );
@@ -39,7 +46,7 @@ async function orRefusal(answer: () => Promise<Reply>): Promise<Reply> {
   }
 }
 
-async function answer(context: CommandContext): Promise<Reply> {
+async function answer(context: CommandContext, drafts: Drafts): Promise<Reply> {
   const { commands, words, conversation } = context;
   const { input } = conversation;
   const runLine = (line: string): Promise<Reply> => orRefusal(() => run(parseLine(line, commands, words), context));
@@ -51,19 +58,29 @@ async function answer(context: CommandContext): Promise<Reply> {
       if (!command) return { blocks: [paragraph(words.mistake.unknownCommand(`/${input.name}`))] };
       return orRefusal(() => run({ command, values: input.options }, context));
     }
+    case 'form':
     case 'button': {
-      const { page, line } = readAction(input.action);
+      const step = readStep(input.action);
+      if (step) return orRefusal(() => authorize(edit, context).then(() => continueDialog(step, context, drafts)));
+      const { line, ...values } = readAction(input.action);
       const outcome: Reply = line === undefined ? { blocks: [] } : await runLine(line);
-      const listed = await orRefusal(() => run({ command: list, values: { page } }, context));
+      const listed = await orRefusal(() => run({ command: list, values }, context));
       const buttons = [...(outcome.buttons ?? []), ...(listed.buttons ?? [])];
       return { ...listed, blocks: [...outcome.blocks, ...listed.blocks], buttons };
     }
   }
 }
 
+/** A form stays open where it can, so that it can be sent again. */
+function tryAgain(cause: Span[], { input }: Conversation): Reply {
+  const [first] = input.kind === 'form' ? Object.keys(input.values) : [];
+  return { blocks: [paragraph(cause)], ...(first && { fieldErrors: { [first]: spansText(cause) } }) };
+}
+
 /** The bot as the platforms see it. `settled` resolves once no command is under way. */
 export function createChatHost(relay: RelayContext, maxFeeds: number): ChatHost & { settled(): Promise<unknown> } {
   const { store, log } = relay;
+  const drafts = new Drafts();
   const underWay = new Set<Promise<void>>();
 
   async function converse(conversation: Conversation): Promise<void> {
@@ -74,16 +91,15 @@ export function createChatHost(relay: RelayContext, maxFeeds: number): ChatHost 
       const audience = { ...(await channelSettings({ relay, channel })), ref: channel };
       words = catalogue(audience.language);
       const scope = await scopeOf(conversation, conversation, relay, maxFeeds);
-      reply = scope
-        ? await answer({ ...scope, conversation, commands: commandSet.commands, audience, words })
-        : { blocks: [paragraph(words.mistake.platformBusy)] };
+      if (!scope) throw new PlatformBusyError();
+      reply = await answer({ ...scope, conversation, commands: commandSet.commands, audience, words }, drafts);
       await noteChannelName(conversation, relay);
       // Any command is a hint that a closed channel is open again.
       await retrySuspended({ platform: channel.platform, channelId: channel.id }, relay);
     } catch (err) {
       const isBusy = err instanceof PlatformBusyError;
       if (!isBusy) log.error({ err, channel }, 'A command failed');
-      reply = { blocks: [paragraph(isBusy ? words.mistake.platformBusy : words.mistake.internal)] };
+      reply = tryAgain(isBusy ? words.mistake.platformBusy : words.mistake.internal, conversation);
     }
     await conversation.reply(reply).catch((err: unknown) => log.warn({ err }, 'A reply could not be sent'));
   }

@@ -1,4 +1,5 @@
 import type { Access, PlatformName, SuspensionReason } from './access.js';
+import type { DialogLimits, Form } from './form.js';
 import type { Localized } from './language.js';
 import type { Block, Mention, Span } from './message.js';
 
@@ -27,6 +28,8 @@ export interface CommandSpec {
   description: Localized;
   /** Required options come first. */
   options: OptionSpec[];
+  /** Its answer may be a form, which Discord takes only before an acknowledgement. */
+  opensForm?: boolean;
 }
 
 /** The commands, and a description of each command that only groups subcommands. */
@@ -39,7 +42,9 @@ export type CommandInput =
   /** A whole line such as `/feeds list`, with the platform's own escaping of text and links undone. */
   | { kind: 'line'; text: string }
   | { kind: 'options'; name: string; options: Record<string, string>; file?: () => Promise<Uint8Array> }
-  | { kind: 'button'; action: string };
+  | { kind: 'button'; action: string }
+  /** A form that was filled in, with its values by field. */
+  | { kind: 'form'; action: string; values: Record<string, string> };
 
 export interface Button {
   /** Names its entry too, since a platform may show it apart from that. */
@@ -47,6 +52,8 @@ export interface Button {
   /** At most 60 characters and unique in its reply. It comes back as the input of a new conversation. */
   action: string;
   danger?: boolean;
+  /** As for a command. */
+  opensForm?: boolean;
 }
 
 /** A private answer to the one who asked. A platform splits a long one into several messages. */
@@ -54,10 +61,14 @@ export interface Reply {
   blocks: Block[];
   /** At most 10 entries after the blocks, each with at most 3 buttons. A platform without buttons shows the text. */
   rows?: { spans: Span[]; buttons: Button[] }[];
-  /** Text after the rows, and at most 3 buttons after that. */
+  /** Text after the rows, and at most 5 buttons after that. */
   footer?: Span[];
   buttons?: Button[];
   file?: { name: string; text: string };
+  /** Opens in place of the rest, which is shown only if it is too late for that. */
+  form?: Form;
+  /** Where the submitted form is still open, these stand at its fields in place of the rest. */
+  fieldErrors?: Record<string, string>;
 }
 
 export type MentionResult =
@@ -117,6 +128,8 @@ export interface Conversation extends Place {
   userId: string;
   /** The operator typed it at the shell, from where the channel cannot be seen. */
   isShell?: boolean;
+  /** Absent where there are no dialogs. */
+  dialogs?: DialogLimits;
   /** Whether the user is one of these people, or in one of these groups. */
   isAmong(people: Mention[]): Promise<boolean>;
   /** The names, by id, of those of the channels that are in this server or workspace and that the user can see. */

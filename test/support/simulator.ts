@@ -36,7 +36,39 @@ export interface CommandReply {
   isPrivate: boolean;
   acknowledgedInMs: number;
   file?: { name: string; text: string };
-  buttons: { label: string; press(): Promise<CommandReply> }[];
+  /** By default the one who asked presses it. */
+  buttons: { label: string; press(userId?: string): Promise<CommandReply> }[];
+  /** The dialog that opened, or that stays open because of its `errors`. */
+  form?: OpenForm;
+}
+
+export interface FormField {
+  name: string;
+  label: string;
+  hint?: string;
+  placeholder?: string;
+  /** Of a select, the label of what is chosen. */
+  value: string;
+  choices?: string[];
+}
+
+export interface OpenForm {
+  title: string;
+  fields: FormField[];
+  errors?: Record<string, string>;
+  /** The request body that opened it. */
+  raw: any;
+  /** Changes these fields, leaves the others as they are, and sends the form. */
+  submit(values?: Record<string, string>): Promise<CommandReply>;
+}
+
+/** The fields after a user has entered `values`. */
+export function filledIn(fields: FormField[], values: Record<string, string> = {}) {
+  for (const [name, value] of Object.entries(values)) {
+    const field = fields.find((each) => each.name === name);
+    if (!field || field.choices?.includes(value) === false) throw new Error(`The form does not offer ${name}=${value}`);
+  }
+  return fields.map((field) => ({ ...field, value: values[field.name] ?? field.value }));
 }
 
 /** What the Discord and Slack simulators have in common, so that one test can drive either. */

@@ -1,13 +1,14 @@
 import { ApplicationCommandOptionType as OptionType } from 'discord.js';
 import type { Attachment, AutocompleteInteraction, ChatInputCommandInteraction } from 'discord.js';
 import type { CommandInteractionOption, Interaction } from 'discord.js';
-import { MAX_UPLOAD_BYTES, type CommandInput } from '../../core/chat.js';
+import { MAX_UPLOAD_BYTES, type CommandInput, type CommandSpec } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
 import { describeExchange, succeeded } from '../transport.js';
 import { visibleLine } from './card.js';
+import { DIALOG_LIMITS, readValues } from './form.js';
 import { allows } from './permissions.js';
 import { placeElsewhere, placeOf, visibleChannels } from './place.js';
-import { readButtonId, type ButtonOwner } from './reply.js';
+import { readCustomId, type ButtonOwner } from './reply.js';
 import { Responder, type Answerable } from './responder.js';
 import { targetOf, userLacks, type InGuild, type Services } from './target.js';
 
@@ -21,10 +22,16 @@ export async function handleInteraction(services: Services, interaction: Interac
     await interaction.respond(await suggest(services, interaction));
   } else if (interaction.isChatInputCommand()) {
     const input = commandInput(services, interaction);
-    await converse(services, interaction, input, { channelId: chosenChannel(services, interaction) });
+    await converse(services, interaction, input, {
+      channelId: chosenChannel(services, interaction),
+      opensForm: specOf(services, interaction)?.opensForm,
+    });
   } else if (interaction.isButton()) {
-    const { action, ...owner } = readButtonId(interaction.customId);
+    const { action, ...owner } = readCustomId(interaction.customId);
     await converse(services, interaction, { kind: 'button', action }, owner);
+  } else if (interaction.isModalSubmit()) {
+    const { action, ...owner } = readCustomId(interaction.customId);
+    await converse(services, interaction, { kind: 'form', action, values: readValues(interaction) }, owner);
   }
 }
 
@@ -36,10 +43,13 @@ function nameOf({ commandName, options }: Command): string {
   return [commandName, options.getSubcommand(false)].filter(Boolean).join(' ');
 }
 
+function specOf({ host }: Services, interaction: Command): CommandSpec | undefined {
+  return host.commands.find(({ name }) => name === nameOf(interaction));
+}
+
 /** The option that picks the channel to act on. Another channel that the command takes is one of its values. */
-function channelOption({ host }: Services, interaction: Command): string | undefined {
-  const spec = host.commands.find(({ name }) => name === nameOf(interaction));
-  return spec?.options.find(({ type }) => type === 'channel')?.name;
+function channelOption(services: Services, interaction: Command): string | undefined {
+  return specOf(services, interaction)?.options.find(({ type }) => type === 'channel')?.name;
 }
 
 function chosenChannel(services: Services, interaction: Command): string | undefined {
@@ -85,10 +95,10 @@ async function converse(
   services: Services,
   interaction: Answerable,
   input: CommandInput,
-  { channelId, wasManager }: Partial<ButtonOwner>,
+  { channelId, wasManager, opensForm }: Partial<ButtonOwner> & { opensForm?: boolean },
 ): Promise<void> {
   const responder = new Responder(services, interaction);
-  await responder.acknowledge();
+  await responder.begin(opensForm);
   const target = await targetOf(services, interaction, channelId);
   const userId = interaction.user.id;
   await services.host.converse({
@@ -96,6 +106,7 @@ async function converse(
     input,
     spaceId: interaction.guildId,
     userId,
+    dialogs: DIALOG_LIMITS,
     // A channel's managers are those whom Discord's own permissions name.
     isAmong: () => Promise.resolve(false),
     visibleChannels: (ids) => visibleChannels(services, interaction, ids),

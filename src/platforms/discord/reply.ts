@@ -11,7 +11,7 @@ import { escapeText } from './escape.js';
 import { paginate, writePieces } from './markdown.js';
 import { MAX_CONTENT_LENGTH, proseBody, textBody, type Body } from './render.js';
 
-const BUTTONS_IN_ROW = 5;
+export const BUTTONS_IN_ROW = 5;
 const MAX_LABEL_LENGTH = 80;
 /** Leaves room for the page number. */
 const MAX_PAGE_LENGTH = MAX_CONTENT_LENGTH - 20;
@@ -26,24 +26,34 @@ export interface ButtonOwner {
   wasManager: boolean;
 }
 
-export function readButtonId(customId: string): ButtonOwner & { action: string } {
-  const [channelId = '', wasManager, ...action] = customId.split(':');
-  return { channelId, wasManager: wasManager === '1', action: action.join(':') };
+type CustomId = ButtonOwner & Pick<Button, 'action' | 'opensForm'>;
+
+export function writeCustomId({ channelId, wasManager, opensForm, action }: CustomId): string {
+  return `${channelId}:${Number(wasManager)}${opensForm ? 'f' : ''}:${action}`;
+}
+
+export function readCustomId(customId: string): CustomId {
+  const [channelId = '', flags = '', ...action] = customId.split(':');
+  return { channelId, wasManager: flags.includes('1'), opensForm: flags.includes('f'), action: action.join(':') };
+}
+
+function inRows<Item>(items: Item[]): Item[][] {
+  return [items.slice(0, BUTTONS_IN_ROW), items.slice(BUTTONS_IN_ROW)];
 }
 
 /** A message holds only five rows of buttons, so the entries' buttons stand together below them. */
-function buttonRows({ rows = [], buttons = [] }: Reply, { channelId, wasManager }: ButtonOwner): ButtonRow[] {
-  const component = ({ label, action, danger }: Button): APIButtonComponentWithCustomId => ({
+function buttonRows({ rows = [], buttons = [] }: Reply, owner: ButtonOwner): ButtonRow[] {
+  const component = (button: Button): APIButtonComponentWithCustomId => ({
     type: ComponentType.Button,
-    style: danger ? ButtonStyle.Danger : ButtonStyle.Secondary,
-    label: cut(oneLine(label), MAX_LABEL_LENGTH),
-    custom_id: `${channelId}:${Number(wasManager)}:${action}`,
+    style: button.danger ? ButtonStyle.Danger : ButtonStyle.Secondary,
+    label: cut(oneLine(button.label), MAX_LABEL_LENGTH),
+    custom_id: writeCustomId({ ...owner, ...button }),
   });
   const entries = rows.map((row) => row.buttons.map(component));
-  const columns = [entries.slice(0, BUTTONS_IN_ROW), entries.slice(BUTTONS_IN_ROW)].flatMap((group) =>
-    [0, 1].map((column) => group.flatMap((entry) => entry[column] ?? [])),
+  const columns = inRows(entries).flatMap((group) =>
+    [0, 1, 2].map((column) => group.flatMap((entry) => entry[column] ?? [])),
   );
-  return [...(rows.length > 1 ? columns : entries), buttons.map(component)]
+  return [...(rows.length > 1 ? columns : entries), ...inRows(buttons.map(component))]
     .filter((components) => components.length > 0)
     .map((components) => ({ type: ComponentType.ActionRow, components }));
 }

@@ -1,20 +1,30 @@
 import { DiscordAPIError, RESTJSONErrorCodes as Code } from 'discord.js';
-import type { AttachmentPayload, ButtonInteraction, ChatInputCommandInteraction } from 'discord.js';
+import type {
+  AttachmentPayload,
+  ButtonInteraction,
+  ChatInputCommandInteraction,
+  ModalSubmitInteraction,
+} from 'discord.js';
 import type { Reply } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
 import { reasonOf } from './api.js';
+import { renderForm } from './form.js';
 import { renderProgress, renderReply, type ButtonOwner, type Page } from './reply.js';
 import type { InGuild, Services } from './target.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
+/** Discord waits 3 s for the first response. */
+const FORM_PATIENCE_MS = 1500;
 
-export type Answerable = ChatInputCommandInteraction<InGuild> | ButtonInteraction<InGuild>;
+export type Answerable =
+  ChatInputCommandInteraction<InGuild> | ButtonInteraction<InGuild> | ModalSubmitInteraction<InGuild>;
 
 /** Answers one interaction, in private. */
 export class Responder {
   #progressAt = 0;
   #progressing: Promise<unknown> = Promise.resolve();
   #hasExpired = false;
+  #firstResponse?: Promise<void>;
   readonly #services: Services;
   readonly #interaction: Answerable;
 
@@ -23,10 +33,22 @@ export class Responder {
     this.#interaction = interaction;
   }
 
-  async acknowledge(): Promise<void> {
+  /** A form must be the first response, so where one may come the acknowledgement waits as long as it safely can. */
+  async begin(mayOpenForm = false): Promise<void> {
+    if (!mayOpenForm) return this.#acknowledge();
+    // The reply waits for the same acknowledgement, and logs its failure.
+    setTimeout(() => void this.#acknowledge().catch(() => undefined), FORM_PATIENCE_MS).unref();
+  }
+
+  #acknowledge(): Promise<void> {
+    return (this.#firstResponse ??= this.#defer());
+  }
+
+  async #defer(): Promise<void> {
     const interaction = this.#interaction;
+    const hasMessage = interaction.isButton() || (interaction.isModalSubmit() && interaction.isFromMessage());
     try {
-      await (interaction.isButton() ? interaction.deferUpdate() : interaction.deferReply({ flags: 'Ephemeral' }));
+      await (hasMessage ? interaction.deferUpdate() : interaction.deferReply({ flags: 'Ephemeral' }));
     } catch (error) {
       // The SDK sent it again, and the first one had arrived.
       if (!(error instanceof DiscordAPIError) || error.code !== Code.InteractionHasAlreadyBeenAcknowledged) throw error;
@@ -46,7 +68,13 @@ export class Responder {
     this.#progressAt = Infinity;
     await this.#progressing;
     const files = reply.file && [{ name: reply.file.name, attachment: Buffer.from(reply.file.text) }];
+    const interaction = this.#interaction;
     try {
+      if (reply.form && !this.#firstResponse && !interaction.isModalSubmit()) {
+        await (this.#firstResponse = interaction.showModal(renderForm(reply.form, owner)).then(() => undefined));
+        return;
+      }
+      await this.#acknowledge();
       for (const [index, page] of renderReply(reply, owner).entries()) {
         await this.#show(index === 0 ? { ...page, files } : page, index === 0);
       }

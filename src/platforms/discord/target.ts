@@ -1,6 +1,6 @@
 import { ChannelType, Routes } from 'discord.js';
 import type { AutocompleteInteraction, ButtonInteraction, ChatInputCommandInteraction, Client } from 'discord.js';
-import type { GuildBasedChannel } from 'discord.js';
+import type { GuildBasedChannel, ModalSubmitInteraction } from 'discord.js';
 import { PlatformBusyError, type ChatHost, type Conversation } from '../../core/chat.js';
 import type { Log } from '../../core/log.js';
 import type { Api } from './api.js';
@@ -17,7 +17,10 @@ export interface Services {
 
 export type InGuild = 'cached' | 'raw';
 export type GuildInteraction =
-  ChatInputCommandInteraction<InGuild> | ButtonInteraction<InGuild> | AutocompleteInteraction<InGuild>;
+  | ChatInputCommandInteraction<InGuild>
+  | ButtonInteraction<InGuild>
+  | AutocompleteInteraction<InGuild>
+  | ModalSubmitInteraction<InGuild>;
 
 /** The channel that a command acts on, and what the user and the bot may do there. */
 export interface Target {
@@ -61,7 +64,7 @@ function factsOf(channel: GuildBasedChannel): ChannelFacts {
 export async function targetOf(
   { directory }: Services,
   interaction: GuildInteraction,
-  id = interaction.channelId,
+  id = interaction.channelId ?? '',
 ): Promise<Target> {
   const { client, guildId } = interaction;
   const isHere = id === interaction.channelId;

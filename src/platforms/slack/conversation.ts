@@ -1,10 +1,12 @@
 import { PlatformBusyError, type CommandInput, type Conversation, type Place, type Reply } from '../../core/chat.js';
+import type { Form } from '../../core/form.js';
 import { paragraph, type Block } from '../../core/message.js';
 import { fold } from '../../core/text.js';
 import type { Membership } from './access.js';
 import type { Api } from './api.js';
 import type { Directory, NamedChannel, User } from './directory.js';
 import { sendFile } from './files.js';
+import { DIALOG_LIMITS, renderForm } from './form.js';
 import { resolveMentions } from './mentions.js';
 import { unreachable } from './outcome.js';
 import { renderReply } from './render-reply.js';
@@ -20,6 +22,8 @@ export interface Interaction extends Origin {
   channelName?: string;
   teamId?: string;
   triggerId: string;
+  /** Answers a submitted form, which stays open if it gets errors. False if it has been closed already. */
+  settleForm?(errors?: Record<string, string>): Promise<boolean>;
 }
 
 export interface Workspace {
@@ -40,6 +44,13 @@ async function fileBlock(api: Api, userId: string, file: NonNullable<Reply['file
   if (sent.kind === 'ok') return paragraph([{ text: file.name, url: sent.value }]);
   api.log.warn({ reason: sent.reason }, 'Slack did not take a file, so it goes as text');
   return { kind: 'code', text: file.text };
+}
+
+async function openForm(api: Api, interaction: Interaction, form: Form): Promise<boolean> {
+  const view = renderForm(form, interaction);
+  const opened = await api.call((client) => client.views.open({ trigger_id: interaction.triggerId, view }));
+  if (opened.kind !== 'ok') api.log.warn({ reason: opened.reason }, 'Slack did not open a form');
+  return opened.kind === 'ok';
 }
 
 export function createConversation(workspace: Workspace, interaction: Interaction): Conversation {
@@ -76,6 +87,7 @@ export function createConversation(workspace: Workspace, interaction: Interactio
     input,
     spaceId: interaction.teamId,
     userId,
+    dialogs: DIALOG_LIMITS,
     isAmong: (people) => directory.isAmong(userId, people),
     visibleChannels: async (ids) => new Map((await visible(ids)).map(({ id, name }) => [id, name])),
     async elsewhere(typed) {
@@ -85,6 +97,8 @@ export function createConversation(workspace: Workspace, interaction: Interactio
     askForUpload: (prompt) => forms.ask(interaction.triggerId, prompt),
     progress: (text) => responder.progress(text),
     async reply(reply) {
+      if (reply.form && (await openForm(api, interaction, reply.form))) return;
+      if ((await interaction.settleForm?.(reply.fieldErrors)) && reply.fieldErrors) return;
       const blocks = reply.file ? [...reply.blocks, await fileBlock(api, userId, reply.file)] : reply.blocks;
       await responder.answer(renderReply({ ...reply, blocks }), input.kind === 'button');
     },

@@ -1,14 +1,17 @@
-import { App, type BlockButtonAction, type Receiver } from '@slack/bolt';
+import { App, type BlockButtonAction, type Receiver, type ViewSubmitAction } from '@slack/bolt';
 import type { ChatHost } from '../../core/chat.js';
 import type { Connection } from './connection.js';
 import { createConversation, type Interaction, type Workspace } from './conversation.js';
 import { restoreEmoji } from './emoji.js';
 import { unescapeCommand } from './escape.js';
 import { EVENT_READERS, type SlackEvent } from './events.js';
+import { FORM_ID, readValues, type Carried } from './form.js';
 import { sdkLogger } from './sdk-log.js';
 import { Socket } from './socket.js';
 
 const ANY = /^/;
+/** Slack waits 3 s for the answer to a submitted form. */
+const FORM_PATIENCE_MS = 2000;
 /** Bolt's own receiver has one socket, and `Connection` needs two while one is replaced. */
 const IDLE_RECEIVER: Receiver = {
   init: () => undefined,
@@ -48,8 +51,30 @@ function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void
     });
   });
 
+  app.view<ViewSubmitAction>(FORM_ID, async ({ ack, view, body }) => {
+    let isOpen = true;
+    async function settleForm(errors?: Record<string, string>): Promise<boolean> {
+      if (!isOpen) return false;
+      isOpen = false;
+      await (errors ? ack({ response_action: 'errors', errors }) : ack());
+      return true;
+    }
+    // A change of the source reads the feed, which can take longer. The answer then comes as a message.
+    setTimeout(() => void settleForm().catch(() => undefined), FORM_PATIENCE_MS).unref();
+    const { action, ...origin } = JSON.parse(view.private_metadata) as Carried;
+    await converse({
+      ...origin,
+      input: { kind: 'form', action, values: readValues(view.state.values) },
+      teamId: body.team?.id,
+      userId: body.user.id,
+      triggerId: body.trigger_id,
+      settleForm,
+    });
+  });
+
   for (const type of ['view_submission', 'view_closed'] as const) {
     app.view({ type }, async ({ ack, view }) => {
+      if (view.callback_id === FORM_ID) return;
       await ack();
       workspace.forms.settle(view.callback_id, type === 'view_submission' ? view.state.values : undefined);
     });

@@ -8,6 +8,9 @@ const BROADCAST = /^(?:<!|@)?(here|channel|everyone)(?:\|[^>]*)?>?$/;
 const USER = /^<@([UW]\w+)(?:\|@?([^>]*))?>$/;
 const GROUP = /^<!subteam\^(\w+)(?:\|@?([^>]*))?>$/;
 
+/** Slack allows 20 of these a minute. */
+const MAX_USER_PAGES = 10;
+
 type Groups = { id?: string; handle?: string }[] | undefined;
 
 async function listGroups(api: Api): Promise<Groups> {
@@ -15,11 +18,29 @@ async function listGroups(api: Api): Promise<Groups> {
   return answer.kind === 'ok' ? answer.data.usergroups : undefined;
 }
 
+/** Slack turns no name into a mention in a form. A user name is unique; a display name counts where one person has it. */
+async function findPerson(api: Api, typed: string): Promise<Mention | undefined> {
+  const namesakes: Mention[] = [];
+  let cursor: string | undefined;
+  for (let pages = 0; pages < MAX_USER_PAGES; pages++) {
+    const page = await api.call((client) => client.users.list({ limit: 999, cursor }));
+    if (page.kind !== 'ok') return undefined;
+    for (const { id = '', name, deleted, profile } of page.data.members ?? []) {
+      if (deleted) continue;
+      if (fold(name ?? '') === typed) return mention('user', id, name);
+      if (fold(profile?.display_name ?? '') === typed) namesakes.push(mention('user', id, name));
+    }
+    cursor = page.data.response_metadata?.next_cursor;
+    if (!cursor) return namesakes.length === 1 ? namesakes[0] : undefined;
+  }
+  return undefined;
+}
+
 function mention(kind: Mention['kind'], id: string, label: string | undefined): Mention {
   return label ? { kind, id, label } : { kind, id };
 }
 
-async function readMention(word: string, groups: () => Promise<Groups>): Promise<Mention | undefined> {
+async function readMention(api: Api, word: string, groups: () => Promise<Groups>): Promise<Mention | undefined> {
   const [, range] = BROADCAST.exec(fold(word)) ?? [];
   if (range) return mention('everyone', range, range);
   const [, userId, userName] = USER.exec(word) ?? [];
@@ -28,10 +49,11 @@ async function readMention(word: string, groups: () => Promise<Groups>): Promise
   // Slack adds the handle when it has recognised the group itself. A bare id comes from an export.
   if (groupId && handle) return mention('role', groupId, handle);
   const known = await groups();
-  if (!known) return groupId ? mention('role', groupId, undefined) : undefined;
+  if (!known && groupId) return mention('role', groupId, undefined);
   const typed = fold(word).replace(/^@/, '');
-  const group = known.find((entry) => (groupId ? entry.id === groupId : fold(entry.handle ?? '') === typed));
-  return group?.id ? mention('role', group.id, group.handle) : undefined;
+  const group = known?.find((entry) => (groupId ? entry.id === groupId : fold(entry.handle ?? '') === typed));
+  if (group?.id) return mention('role', group.id, group.handle);
+  return groupId || !typed ? undefined : findPerson(api, typed);
 }
 
 /** The first mention that the user could not make, as far as Slack tells an app. */
@@ -55,7 +77,7 @@ export async function resolveMentions(api: Api, text: string, channelId: string,
   let groups: Promise<Groups> | undefined;
   const found = new Map<string, Mention>();
   for (const word of text.match(WORD) ?? []) {
-    const read = await readMention(word, () => (groups ??= listGroups(api)));
+    const read = await readMention(api, word, () => (groups ??= listGroups(api)));
     if (!read) return { kind: 'unknown', name: word };
     found.set(read.id, read);
   }

@@ -4,11 +4,10 @@ import type { UploadPrompt } from '../../core/chat.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Api } from './api.js';
 import { downloadFile, type SlackFile } from './files.js';
+import { MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from './form.js';
 import { plainText } from './rich-text.js';
 
 const PATIENCE_MS = 15 * MINUTE_MS;
-const MAX_TITLE_LENGTH = 24;
-const MAX_LABEL_LENGTH = 2000;
 
 /** What was entered, by block id and action id. */
 export type FormValues = Partial<

@@ -1,4 +1,5 @@
-import type { CommandReply } from '../simulator.js';
+import { filledIn, type CommandReply } from '../simulator.js';
+import { modalFaults, readFields, submissionOf } from './forms.js';
 import { refuseInvalid, UNANSWERED, type Call, type Route } from './http.js';
 import type { DiscordSimulator } from './index.js';
 import { choiceFaults, messageFaults } from './limits.js';
@@ -21,6 +22,9 @@ export interface DiscordReply extends CommandReply {
 interface Exchange {
   channel: Channel;
   user: User;
+  type: number;
+  /** Holds the message whose button was pressed. */
+  extra: object;
   sentAt: number;
   timer: NodeJS.Timeout;
   isAcknowledged: boolean;
@@ -115,7 +119,17 @@ export class Interactions {
         ...{ text: '', progress: [], isPrivate: true, acknowledgedInMs: 0, buttons: [] },
         ...{ pages: [], links: [], pings: [], previews: false, choices: [] },
       };
-      this.open.set(token, { channel, user, timer, reply, finish, sentAt: Date.now(), isAcknowledged: false });
+      this.open.set(token, {
+        channel,
+        user,
+        type,
+        extra,
+        timer,
+        reply,
+        finish,
+        sentAt: Date.now(),
+        isAcknowledged: false,
+      });
       gateway.dispatch(channel.guild, 'INTERACTION_CREATE', {
         ...{ id, token, type, data, version: 1, application_id: world.bot.id, app_permissions, locale: 'en-US' },
         ...{ guild_id: channel.guild.id, channel_id: channel.id, channel: partial, context: 0, ...extra },
@@ -140,10 +154,21 @@ export class Interactions {
     exchange.isAcknowledged = true;
     exchange.reply.acknowledgedInMs = Date.now() - exchange.sentAt;
     if (body.type === 5) exchange.reply.isPrivate = Boolean(body.data?.flags & EPHEMERAL);
+    if (body.type === 9) return this.openModal(token, exchange, body.data);
+    if (body.type === 6 && !('message' in exchange.extra)) this.discord.violations.push('no message to update');
     if (body.type !== 8) return;
     exchange.reply.choices = body.data.choices;
     this.end(token);
     refuseInvalid(this.discord.world, choiceFaults(body.data.choices));
+  }
+
+  private openModal(token: string, { channel, user, type, extra, reply }: Exchange, modal: any) {
+    const fields = readFields(modal);
+    const submit = (values?: Record<string, string>) =>
+      this.begin(channel, user, 5, submissionOf(modal, filledIn(fields, values)), extra);
+    reply.form = { title: modal.title, fields, raw: modal, submit };
+    this.end(token);
+    refuseInvalid(this.discord.world, [...modalFaults(modal), ...(type === 5 ? ['a modal answers a modal'] : [])]);
   }
 
   /** Discord marks no answer as final. This goes by the hourglass of a progress note, and by page numbers. */
@@ -167,7 +192,8 @@ export class Interactions {
     if (file) reply.file = file;
     if (isFollowUp && !(body.flags & EPHEMERAL)) reply.isPrivate = false;
     for (const { label, custom_id } of (body.components ?? []).flatMap((row: any) => row.components)) {
-      const press = () => this.begin(channel, user, 3, { custom_id, component_type: 2 }, { message });
+      const press = (userId = user.id) =>
+        this.begin(channel, world.users.get(userId)!, 3, { custom_id, component_type: 2 }, { message });
       reply.buttons.push({ label, press });
     }
     const [, page, pages] = PAGE_NUMBER.exec(content) ?? [];

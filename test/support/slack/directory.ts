@@ -33,6 +33,10 @@ export function directoryMethods(slack: Workspace): Record<string, Method> {
       need(slack, 'users:read');
       return { user: { id: body.user, team_id: TEAM_ID, ...(slack.users.get(body.user) ?? refuse('user_not_found')) } };
     },
+    'users.list': () => {
+      need(slack, 'users:read');
+      return { members: [...slack.users].map(([id, fields]) => ({ id, team_id: TEAM_ID, ...fields })) };
+    },
     'usergroups.list': () => {
       need(slack, 'usergroups:read');
       return { usergroups: [...slack.groups].map(([handle, id]) => ({ id, handle })) };

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { CommandReply } from '../simulator.js';
+import { filledIn, type CommandReply, type FormField, type OpenForm } from '../simulator.js';
 import { escapeCommand, modalProblems, type Content } from './content.js';
+import { inputProblems, readFields, stateOf } from './forms.js';
 import { Halt, need, refuse, validContent, writableChannel, type Method } from './methods.js';
 import type { SocketMode } from './socket.js';
 import { MEMBER_ID, TEAM_ID, type Workspace } from './workspace.js';
@@ -25,7 +26,7 @@ export interface SlackReply extends CommandReply {
   pings: string[];
   previews: boolean;
   modal?: any;
-  buttons: { label: string; press(): Promise<SlackReply> }[];
+  buttons: { label: string; press(userId?: string): Promise<SlackReply> }[];
 }
 
 interface Session extends Typing {
@@ -36,6 +37,7 @@ interface Session extends Typing {
   progress: string[];
   parts: { body: any; content: Pick<Content, 'text' | 'links' | 'pings' | 'previews' | 'buttons'> }[];
   view?: any;
+  form?: OpenForm;
   file?: { name: string; text: string };
   finish(): void;
 }
@@ -125,13 +127,18 @@ export class Interactions {
   private openModal({ trigger_id: triggerId, view }: any) {
     const session = this.sessions.get(triggerId) ?? refuse('invalid_trigger_id');
     if (Date.now() - session.startedAt > TRIGGER_MS) refuse('expired_trigger_id');
-    const problems = modalProblems(view);
+    const problems = [...modalProblems(view), ...inputProblems(view)];
     this.slack.violations.push(...problems);
     if (problems.length > 0) refuse('invalid_arguments');
-    if (view.blocks.some((block: any) => block.element.type === 'file_input')) need(this.slack, 'files:read');
+    const opened = { view: { id: this.slack.newId('V') } };
+    if (!view.blocks.some((block: any) => block.element.type === 'file_input')) {
+      session.form = this.form(triggerId, session, view, readFields(view));
+      session.finish();
+      return opened;
+    }
+    need(this.slack, 'files:read');
     session.view = view;
     const { modal } = session;
-    const opened = { view: { id: this.slack.newId('V') } };
     if (modal === 'ignore') return opened;
     const values = Object.fromEntries(
       view.blocks.map(({ block_id, element }: any) => [block_id, { [element.action_id]: this.fill(element, modal) }]),
@@ -142,6 +149,25 @@ export class Interactions {
       setImmediate(() => this.socket.send('interactive', payload).catch(() => undefined));
     }
     return opened;
+  }
+
+  /** A submission has no response URL of its own, so it goes on under the id of what opened the form. */
+  private form(id: string, { channelId, userId, expired }: Session, view: any, fields: FormField[]): OpenForm {
+    const submit = (values?: Record<string, string>) => {
+      const entered = filledIn(fields, values);
+      const payload = () => ({
+        ...{ type: 'view_submission', team: { id: TEAM_ID }, user: { id: userId }, response_url: undefined },
+        view: { ...view, state: { values: stateOf(view, entered) } },
+      });
+      return this.converse(channelId, { userId, expired }, 'interactive', payload, id, (answer, session) => {
+        if (answer?.response_action !== 'errors') return;
+        const strays = Object.keys(answer.errors).filter((name) => !fields.some((field) => field.name === name));
+        this.slack.violations.push(...strays.map((name) => `an error for ${name}, which the form lacks`));
+        session.form = { ...this.form(id, session, view, entered), errors: answer.errors };
+        session.finish();
+      });
+    };
+    return { title: view.title.text, fields, raw: view, submit };
   }
 
   private fill({ type }: any, modal: Exclude<Typing['modal'], string> = {}) {
@@ -158,8 +184,9 @@ export class Interactions {
     { userId = MEMBER_ID, ...typing }: Typing,
     type: string,
     payload: (userId: string) => object,
+    id: string = randomUUID(),
+    onAnswer?: (answer: any, session: Session) => void,
   ): Promise<SlackReply> {
-    const id = randomUUID();
     const session: Session = {
       ...typing,
       ...{ channelId, userId, startedAt: Date.now(), uses: 0, progress: [], parts: [], finish: () => undefined },
@@ -173,7 +200,7 @@ export class Interactions {
     const addresses = { trigger_id: id, response_url: `${this.origin}/respond/${id}` };
     try {
       const [acknowledgedInMs] = await Promise.all([
-        this.socket.send(type, { ...payload(userId), ...addresses }),
+        this.socket.send(type, { ...addresses, ...payload(userId) }, (answer) => onAnswer?.(answer, session)),
         answered,
       ]);
       return this.reply(session, acknowledgedInMs);
@@ -183,16 +210,19 @@ export class Interactions {
     }
   }
 
-  private reply({ channelId, userId, parts, progress, file, view }: Session, acknowledgedInMs: number): SlackReply {
+  private reply(
+    { channelId, userId, parts, progress, file, view, form }: Session,
+    acknowledgedInMs: number,
+  ): SlackReply {
     const contents = parts.map(({ content }) => content);
-    const press = (button: object) =>
-      this.converse(channelId, { userId }, 'interactive', () => ({
-        ...{ type: 'block_actions', team: { id: TEAM_ID }, user: { id: userId }, channel: { id: channelId } },
+    const press = (button: object, presser = userId) =>
+      this.converse(channelId, { userId: presser }, 'interactive', () => ({
+        ...{ type: 'block_actions', team: { id: TEAM_ID }, user: { id: presser }, channel: { id: channelId } },
         container: { type: 'message', channel_id: channelId, is_ephemeral: true },
         actions: [{ type: 'button', ...button }],
       }));
     return {
-      ...{ acknowledgedInMs, progress, file, modal: view },
+      ...{ acknowledgedInMs, progress, file, form, modal: view },
       text: contents.map(({ text }) => text).join('\n'),
       links: contents.flatMap(({ links }) => links),
       pings: contents.flatMap(({ pings }) => pings),
@@ -201,7 +231,7 @@ export class Interactions {
       isPrivate: parts.every(({ body }) => body.response_type !== 'in_channel'),
       buttons: contents
         .flatMap(({ buttons }) => buttons)
-        .map(({ label, ...button }) => ({ label, press: () => press(button) })),
+        .map(({ label, ...button }) => ({ label, press: (presser?: string) => press(button, presser) })),
     };
   }
 }

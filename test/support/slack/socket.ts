@@ -13,7 +13,7 @@ export class SocketMode {
   connections = 0;
   private readonly server: WebSocketServer;
   private readonly pings: NodeJS.Timeout;
-  private readonly unacknowledged = new Map<string, () => void>();
+  private readonly unacknowledged = new Map<string, (answer: any) => void>();
 
   constructor(
     private readonly slack: Workspace,
@@ -23,7 +23,10 @@ export class SocketMode {
     this.server.on('connection', (socket) => {
       this.connections += 1;
       socket.on('error', () => socket.terminate());
-      socket.on('message', (data) => this.unacknowledged.get(JSON.parse(String(data)).envelope_id)?.());
+      socket.on('message', (data) => {
+        const { envelope_id: id, payload } = JSON.parse(String(data));
+        this.unacknowledged.get(id)?.(payload);
+      });
       socket.send(JSON.stringify({ type: 'hello', num_connections: this.server.clients.size }));
     });
     this.pings = setInterval(() => this.server.clients.forEach((socket) => socket.ping()), PING_MS).unref();
@@ -38,7 +41,7 @@ export class SocketMode {
   }
 
   /** Resolves with the time that the acknowledgement took. */
-  send(type: string, payload: object) {
+  send(type: string, payload: object, onAnswer?: (answer: any) => void) {
     const id = randomUUID();
     const sentAt = Date.now();
     return new Promise<number>((resolve, reject) => {
@@ -49,7 +52,8 @@ export class SocketMode {
         if (socket.readyState === socket.OPEN) this.slack.violations.push(`${type} not acknowledged within 3 s`);
         reject(new Error(`The bot did not acknowledge ${type} within 3 s`));
       }, ACKNOWLEDGE_MS).unref();
-      this.unacknowledged.set(id, () => {
+      this.unacknowledged.set(id, (answer) => {
+        onAnswer?.(answer);
         clearTimeout(timer);
         this.unacknowledged.delete(id);
         resolve(Date.now() - sentAt);

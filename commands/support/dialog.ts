@@ -1,0 +1,149 @@
+import type { Button, Reply } from '../../src/core/chat.js';
+import type { Field } from '../../src/core/form.js';
+import { paragraph, type Block } from '../../src/core/message.js';
+import type { Followed } from '../../src/core/model.js';
+import type { RefusalReason } from '../../src/core/outcomes.js';
+import { blocksText } from '../../src/core/text.js';
+import { feedName } from '../../src/messages/item.js';
+import { refusalDetails, refusalText } from '../../src/messages/refusal.js';
+import { editSubscription } from '../../src/relay/edit.js';
+import type { Option } from '../../src/relay/option-table.js';
+import { Refusal, type CommandContext, type Values } from './command.js';
+import { optionLines } from './describe.js';
+import type { Draft, Drafts } from './drafts.js';
+import { findFeed } from './find-feed.js';
+import { baselineOf, fieldOf, isMasked, labelOf, optionPages, readFields } from './option-fields.js';
+
+const ACTION = /^edit:(\d+):(\d+):([\w-]*):([\w-]*)$/;
+
+/** What a button that opens a form, or the form itself, remembers. */
+export interface Step {
+  id: number;
+  page: number;
+  draftId?: string;
+  baseline?: string;
+}
+
+function writeStep({ id, page, draftId = '', baseline = '' }: Step): string {
+  return `edit:${id}:${page}:${draftId}:${baseline}`;
+}
+
+export function readStep(action: string): Step | undefined {
+  const [, id, page, draftId, baseline] = ACTION.exec(action) ?? [];
+  return id === undefined ? undefined : { id: Number(id), page: Number(page), draftId, baseline };
+}
+
+export function formButton(label: string, step: Step): Button {
+  return { label, action: writeStep(step), opensForm: true };
+}
+
+function pagesOf({ subscription }: Followed, context: CommandContext): Promise<Option[][]> {
+  return optionPages(subscription.options, context.conversation.dialogs?.fields ?? Infinity, context);
+}
+
+/** The options in force, with a button for each page of them. */
+function summary({ subscription }: Followed, pages: Option[][], lead: Block, context: CommandContext): Reply {
+  const { words } = context;
+  const label = (options: Option[]): string =>
+    pages.length > 1 ? options.map(({ name }) => labelOf(name, words)).join(' · ') : words.list.edit;
+  return {
+    blocks: [lead, ...optionLines(subscription, context).map((line) => paragraph(line))],
+    footer: pages.length > 1 ? words.form.pages : undefined,
+    buttons: pages.map((options, page) => formButton(label(options), { id: subscription.id, page })),
+  };
+}
+
+/** One page of a feed's options as a form, filled in from the draft if there is one. */
+export async function openDialog(
+  followed: Followed,
+  step: Step,
+  context: CommandContext,
+  draft?: Draft,
+): Promise<Reply> {
+  const { words } = context;
+  const pages = await pagesOf(followed, context);
+  const page = Math.min(step.page, pages.length - 1);
+  const fields = (pages[page] ?? []).map((option) => fieldOf(option, followed.subscription.options, context));
+  const refilled = (field: Field): Field => ({
+    ...field,
+    value: draft?.values[field.name] ?? field.value,
+    ...(draft?.secrets[field.name] && { placeholder: words.form.kept }),
+  });
+  const form = {
+    title: pages.length > 1 ? `${page + 1}/${pages.length} · ${feedName(followed)}` : feedName(followed),
+    submit: words.form.save,
+    action: writeStep({ ...step, baseline: draft?.baseline ?? baselineOf(fields) }),
+    fields: fields.map(refilled),
+  };
+  const lead = paragraph(words.form.notOpened(feedName(followed)));
+  const reply = draft
+    ? { blocks: [lead], buttons: [formButton(words.form.correct, step)] }
+    : summary(followed, pages, lead, context);
+  return { ...reply, form };
+}
+
+/** Says each fault at its field. One that concerns no field of the form stands at `suspect`. */
+function faultsByField(
+  faults: RefusalReason[],
+  values: Values,
+  suspect: Option,
+  { words }: CommandContext,
+): Map<Option['name'], Block[]> {
+  return new Map(
+    faults.map((reason) => [
+      reason.code === 'bad-option' && reason.option in values ? (reason.option as Option['name']) : suspect.name,
+      [paragraph(refusalText(reason, words)), ...refusalDetails(reason)],
+    ]),
+  );
+}
+
+/** Saves all that was changed in a form, or nothing. */
+async function submit(
+  followed: Followed,
+  step: Step,
+  values: Values,
+  context: CommandContext,
+  drafts: Drafts,
+): Promise<Reply> {
+  const { words, actor, conversation } = context;
+  const { baseline = '' } = step;
+  const { changes, touched, faults } = await readFields(values, baseline, context);
+  const suspect = touched.find(({ isSource }) => isSource) ?? touched[0];
+  if (!suspect)
+    return summary(followed, await pagesOf(followed, context), paragraph(words.mistake.nothingChanged), context);
+  if (faults.length === 0) {
+    const person = { ...actor.person, via: 'dialog' } as const;
+    const saved = await editSubscription(followed, { changes }, { ...context, actor: { ...actor, person } });
+    if (saved.kind === 'refused') faults.push(saved.reason);
+    else return summary(saved, await pagesOf(saved, context), paragraph(words.set.done(feedName(saved))), context);
+  }
+
+  const atFields = [...faultsByField(faults, values, suspect, context)];
+  const draft: Draft = { userId: conversation.userId, baseline, values: { ...values }, secrets: {} };
+  for (const { name } of touched.filter((option) => isMasked(option, values[option.name]))) {
+    draft.values[name] = '';
+    if (!faults.some((reason) => reason.code === 'bad-option' && reason.option === name))
+      draft.secrets[name] = values[name];
+  }
+  return {
+    blocks: [
+      paragraph(words.form.notSaved),
+      ...atFields.flatMap(([name, blocks]) => [paragraph([{ text: labelOf(name, words), bold: true }]), ...blocks]),
+    ],
+    buttons: [formButton(words.form.correct, { id: step.id, page: step.page, draftId: drafts.keep(draft) })],
+    fieldErrors: Object.fromEntries(atFields.map(([name, blocks]) => [name, blocksText(blocks)])),
+  };
+}
+
+/** Answers a button that opens a form, or a form that was filled in. */
+export async function continueDialog(step: Step, context: CommandContext, drafts: Drafts): Promise<Reply> {
+  const { input, userId } = context.conversation;
+  const followed = await findFeed(`#${step.id}`, context);
+  const draft = step.draftId ? drafts.find(step.draftId, userId) : undefined;
+  if (input.kind === 'form') {
+    const kept = Object.entries(draft?.secrets ?? {}).filter(([name]) => !input.values[name]?.trim());
+    return submit(followed, step, { ...input.values, ...Object.fromEntries(kept) }, context, drafts);
+  }
+  if (step.draftId && !draft) throw new Refusal(context.words.form.expired(step.id));
+  return openDialog(followed, step, context, draft);
+}

@@ -1,0 +1,62 @@
+import type { InputBlock, ModalView, PlainTextOption } from '@slack/web-api';
+import { readChoice, writeChoice, type DialogLimits, type Field, type Form } from '../../core/form.js';
+import type { Origin } from './responder.js';
+import { plainText } from './rich-text.js';
+
+export const DIALOG_LIMITS: DialogLimits = { fields: 100, rowsOfThree: Infinity };
+export const FORM_ID = 'form';
+export const MAX_TITLE_LENGTH = 24;
+export const MAX_LABEL_LENGTH = 2000;
+const MAX_CHOICE_LENGTH = 75;
+const MAX_PLACEHOLDER_LENGTH = 150;
+
+/** A submission names no channel and brings no response URL, so the form carries those of the command. */
+export type Carried = Omit<Origin, 'userId'> & { action: string };
+
+type Entered = Record<string, Record<string, { value?: string | null; selected_option?: { value: string } | null }>>;
+
+function element({ name, value, choices, placeholder, isMultiline }: Field): InputBlock['element'] {
+  if (choices) {
+    const options = choices.map((choice): PlainTextOption => ({
+      text: plainText(choice.label, MAX_CHOICE_LENGTH),
+      value: writeChoice(choice.value),
+    }));
+    const chosen = options.find((option) => option.value === writeChoice(value));
+    return { type: 'static_select', action_id: name, options, initial_option: chosen };
+  }
+  return {
+    type: 'plain_text_input',
+    action_id: name,
+    multiline: isMultiline,
+    ...(value && { initial_value: value }),
+    ...(placeholder && { placeholder: plainText(placeholder, MAX_PLACEHOLDER_LENGTH) }),
+  };
+}
+
+export function renderForm({ title, submit, action, fields }: Form, { channelId, responseUrl }: Origin): ModalView {
+  return {
+    type: 'modal',
+    callback_id: FORM_ID,
+    private_metadata: JSON.stringify({ action, channelId, responseUrl } satisfies Carried),
+    title: plainText(title, MAX_TITLE_LENGTH),
+    submit: plainText(submit, MAX_TITLE_LENGTH),
+    blocks: fields.map((field) => ({
+      type: 'input',
+      block_id: field.name,
+      optional: !field.choices,
+      label: plainText(field.label, MAX_LABEL_LENGTH),
+      hint: plainText(field.hint, MAX_LABEL_LENGTH),
+      element: element(field),
+    })),
+  };
+}
+
+/** A select with nothing chosen is left out, so it changes nothing. */
+export function readValues(entered: Entered): Record<string, string> {
+  const values: Record<string, string> = {};
+  for (const [name, state] of Object.values(entered).flatMap((block) => Object.entries(block))) {
+    if (state.selected_option) values[name] = readChoice(state.selected_option.value);
+    else if (state.selected_option === undefined) values[name] = state.value ?? '';
+  }
+  return values;
+}
