@@ -131,6 +131,12 @@ test('reads a saved file in the given encoding', async () => {
   expect((await run([saved], true, { encoding: 'latin1' })).results[0].items[0].title).toBe('Fähre');
 });
 
+test('reads an address with a selector and an encoding', async () => {
+  site.serve('/list', Buffer.from(page('<p class="note">Fähre</p>'), 'latin1'));
+  const { results } = await run([site.url('/list')], true, { select: '.note', encoding: 'latin1' });
+  expect(results[0]).toMatchObject({ format: 'page', items: [{ title: 'Fähre' }] });
+});
+
 test('fetches nothing when given an address to stand at', async () => {
   const { results } = await run(['http://127.0.0.1:1/feed'], true, { url: 'harbour.test' });
   expect(results[0].error).toMatch(/saved file/);

@@ -1,6 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { parseAllowList } from '../../src/feeds/guard.js';
+import { rss } from '../support/site.js';
 import { failed, FEED, reply, setUp } from './fetching.js';
+import { card, each, page as listing, title, TREES } from './page/pages.js';
 
 const link = (href: string, title = '') =>
   `<link rel="alternate" type="application/rss+xml" href="${href}" title="${title}">`;
@@ -53,7 +55,7 @@ test('a discovered address passes the scheme check and the guard', async () => {
   const { fetcher, site } = await setUp({ allowList: parseAllowList('blog.test') });
   const blog = site.url().replace('127.0.0.1', 'blog.test');
   site.serve('/', page(link('file:///feed.xml')));
-  expect(await fetcher.find(blog)).toEqual(failed({ code: 'not-a-feed' }));
+  expect(await fetcher.find(blog)).toEqual(failed({ code: 'no-list' }));
   site.serve('/', page(link(site.url('/feed'))));
   expect(await fetcher.find(blog)).toEqual(failed({ code: 'private-address', host: '127.0.0.1' }));
 });
@@ -66,7 +68,7 @@ test('finds a Mastodon profile in one request, and the feed of any other site wi
   expect(await fetcher.find(site.url('/@ann'))).toMatchObject({ url: site.url('/@ann.rss') });
   expect(site.requests).toHaveLength(1);
   expect(await fetcher.find(site.url('/@bob'))).toMatchObject({ url: site.url('/feed') });
-  expect(await fetcher.find(site.url('/@eve'))).toEqual(failed({ code: 'not-a-feed' }));
+  expect(await fetcher.find(site.url('/@eve'))).toEqual(failed({ code: 'no-list' }));
 });
 
 test.each([
@@ -90,4 +92,40 @@ test('an address with a secret is found as it was given, wherever it redirects',
   const { fetcher, site } = await setUp();
   site.serve('/feed?token=s3cr3t', (_request, response) => response.writeHead(301, { location: '/feed' }).end());
   expect(await fetcher.find(site.url('/feed?token=s3cr3t'))).toMatchObject({ url: site.url('/feed?token=s3cr3t') });
+});
+
+const feedOf = (names: string[], folder = 'news') =>
+  rss(names.map((name) => ({ title: title(name), link: `https://harbour.test/${folder}/${name}` })));
+const NEWS = listing(each(TREES, (name) => card(name)));
+
+test.each([
+  ['beside the page', '/news/index.xml', feedOf(TREES), '/news/index.xml'],
+  ['at the root, with the same items', '/feed.xml', feedOf(TREES), '/feed.xml'],
+  ['at the root, with other items', '/feed.xml', feedOf(['Elm', 'Fir'], 'blog'), '/news/'],
+  ['at the root, with much else too', '/feed.xml', feedOf(['Elm', 'Fir', 'Yew', ...TREES]), '/news/'],
+  ['beside the page, with no items', '/news/feed/', feedOf([]), '/news/'],
+])('with a feed %s, follows what lists the page', async (_, path, feed, expected) => {
+  const { fetcher, site } = await setUp();
+  site.serve('/news/', NEWS);
+  site.serve(path, feed);
+  expect(await fetcher.find(site.url('/news/'))).toMatchObject({ url: site.url(expected) });
+  expect(site.requests.some((request) => request.path === '/robots.txt')).toBe(expected === '/news/');
+});
+
+test.each([
+  [404, { kind: 'found', document: { feed: { format: 'page' } } }],
+  [503, failed({ code: 'http', status: 503 })],
+])('settles for a page only if its feed is not there: %d', async (status, expected) => {
+  const { fetcher, site } = await setUp();
+  site.serve('/news/', NEWS.replace('</head>', `${link('/named')}</head>`));
+  site.serve('/named', reply(status));
+  expect(await fetcher.find(site.url('/news/'))).toMatchObject(expected);
+});
+
+test("a page at a feed's address is no source, and with a selector any page is", async () => {
+  const { fetcher, site } = await setUp();
+  site.serve('/rss.xml', NEWS);
+  expect(await fetcher.find(site.url('/rss.xml'))).toEqual(failed({ code: 'not-a-feed' }));
+  site.serve('/', NEWS.replace('</head>', `${link('/feed')}</head>`));
+  expect(await fetcher.find(site.url(), { select: 'h2' })).toMatchObject({ document: { feed: { format: 'page' } } });
 });

@@ -265,7 +265,7 @@ test('reuses a connection, and tries again when the server has just closed it', 
 test('downloads any document', async () => {
   const { fetcher, site } = await setUp();
   site.serve('/list', reply(200, { 'content-type': 'text/x-opml' }, '<opml/>'));
-  const download = { kind: 'body', body: Buffer.from('<opml/>'), contentType: 'text/x-opml' };
+  const download = { url: site.url('/list'), kind: 'body', body: Buffer.from('<opml/>'), contentType: 'text/x-opml' };
   expect(await fetcher.download(site.url('/list'))).toEqual(download);
 });
 

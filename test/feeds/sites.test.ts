@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { applySiteRules } from '../../src/feeds/sites.js';
+import { offerOf } from '../../jobs/push/offer.js';
+import { applySiteRules, unnamedHub } from '../../src/feeds/sites.js';
 
 test.each([
   ['m.youtube.com/channel/UC1-a/videos', 'https://www.youtube.com/feeds/videos.xml?channel_id=UC1-a'],
@@ -17,6 +18,9 @@ test.each([
   ['github.com/a/b/blob/main/feed.rss', 'https://github.com/a/b/raw/main/feed.rss'],
   ['old.reddit.com/r/node/', 'https://www.reddit.com/r/node/.rss'],
   ['reddit.com/r/node/top?t=week', 'https://www.reddit.com/r/node/top/.rss?t=week'],
+  ['reddit.com/r/node?feed=a1&user=ann&limit=5', 'https://www.reddit.com/r/node/.rss?feed=a1&user=ann&limit=5'],
+  ['reddit.com/r/node/?utm_source=share&rdt=1', 'https://www.reddit.com/r/node/.rss'],
+  ['reddit.com/u/ann/saved?feed=a1&user=ann', 'https://www.reddit.com/user/ann/saved/.rss?feed=a1&user=ann'],
   ['reddit.com/u/name', 'https://www.reddit.com/user/name/.rss'],
   ['bsky.app/profile/name.bsky.social', 'https://bsky.app/profile/name.bsky.social/rss'],
   ['medium.com/@name', 'https://medium.com/feed/@name'],
@@ -42,3 +46,13 @@ test.each([
   'bridge.example/@name@home.example.json',
   'notgithub.com/nodejs/node',
 ])('%s is left as it is', (address) => expect(applySiteRules(new URL(`https://${address}`))).toBeUndefined());
+
+test("a YouTube channel is registered at YouTube's hub, and a playlist nowhere", () => {
+  const offer = (url: string) => offerOf({ url, info: { ...unnamedHub(new URL(url)) }, nextPollAt: 0 });
+  expect(offer('https://www.youtube.com/feeds/videos.xml?channel_id=UCx9-Qm3kZp7Lw2Rt8Vb4NcA')).toEqual({
+    protocol: 'websub',
+    hub: 'https://pubsubhubbub.appspot.com/',
+    topic: 'https://www.youtube.com/xml/feeds/videos.xml?channel_id=UCx9-Qm3kZp7Lw2Rt8Vb4NcA',
+  });
+  expect(offer('https://www.youtube.com/feeds/videos.xml?playlist_id=PL1')).toBeUndefined();
+});

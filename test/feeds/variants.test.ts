@@ -71,7 +71,8 @@ test.each([
 
 test("a download's deadline covers the wait for the host, and nothing is asked after it", async () => {
   const { fetcher, site, gate } = await setUp();
-  const { promise, resolve } = Promise.withResolvers<void>();
+  let resolve!: () => void;
+  const promise = new Promise<void>((done) => (resolve = done));
   void gate.run(new URL(site.url()), () => promise);
   expect(await fetcher.download(site.url('/late'), { timeoutMs: 50 })).toEqual(
     failed({ code: 'timeout', seconds: 0.05 }),

@@ -44,7 +44,11 @@ function sourceOf(language: Language) {
 const descendants = (node: ts.Node): ts.Node[] => [node, ...node.getChildren().flatMap(descendants)];
 
 const SAMPLES: Record<string, unknown[][]> = {
-  problem: codesOf<FeedProblem['code']>('problem').map((code) => [{ code, ...DETAILS }]),
+  problem: [
+    ...codesOf<FeedProblem['code']>('problem').map((code) => [{ code, ...DETAILS }]),
+    ...codesOf<string>('certificate').map((reason) => [{ code: 'certificate', ...DETAILS, reason }]),
+    [{ code: 'proxy', reason: 'HTTP 403, CONNECT 7120' }],
+  ],
   suspension: [
     ...codesOf<SuspensionReason['code']>('suspension').map((code) => [{ code, missing: ['7110', '7120'] }]),
     [{ code: 'permission', missing: [] }],

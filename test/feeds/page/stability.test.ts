@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { fingerprint } from '../../../src/core/identity/fingerprint.js';
 import { reconcile, type KnownItem } from '../../../src/core/identity/reconcile.js';
-import type { PageList } from '../../../src/feeds/page/result.js';
+import type { PageList } from '../../../src/core/fetch.js';
 import { card, each, itemsOf, links, page, read, story, title, TREES, URL } from './pages.js';
 
 const NOW = Date.UTC(2024, 3, 1);
@@ -138,4 +138,30 @@ test('a redesign that moves every link posts only the new item', async () => {
     .replace('<main>', '<main><div>');
   const [outcome] = await follow(cards(OLD), moved);
   expect((outcome as string[]).filter((line) => !line.startsWith('updated'))).toEqual([title('Damson')]);
+});
+
+const plain = (names: string[]) => page(links(names));
+
+test.each([
+  ['a redesign', plain],
+  ['a longer page', cards],
+])('%s that shows many more old items posts only what is new, then and later', async (_, after) => {
+  const pages = [TREES, ['Elm', ...TREES], ['Fir', 'Elm', ...TREES]].map((names, n) =>
+    after([...names, ...MANY.slice(0, 40 - n)]),
+  );
+  const outcomes = (await follow(cards(OLD), ...pages)) as string[][];
+  const posted = outcomes.map((lines) => lines.filter((line) => !line.startsWith('updated')));
+  expect(posted).toEqual([[title('Damson')], [title('Elm')], [title('Fir')]]);
+});
+
+test('a list that grows at its end loses nothing', async () => {
+  const outcomes = await follow(cards(OLD), cards([...OLD, 'Elm']), cards([...OLD, 'Elm', ...MANY]));
+  expect(outcomes.map(({ length }) => length)).toEqual([1, MANY.length]);
+});
+
+test('a selector takes no heading of a maintenance page for an item', () => {
+  const { list }: any = read(cards(OLD), { select: 'h2' });
+  const again = (html: string) => read(html, { select: 'h2', remembered: list });
+  expect(again(page('<h2>Back soon</h2>'))).toMatchObject({ problem: { code: 'list-gone' } });
+  expect(again(cards(['Elm', 'Fir']))).toMatchObject({ kind: 'page' });
 });

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -25,7 +26,7 @@ export function issue(name: string, { by, days = [-1, 1], usage = 'serverAuth' }
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const key = privateKey.export({ type: 'pkcs8', format: 'pem' }) as string;
   const extensions = name.includes('.')
-    ? `subjectAltName=DNS:${name}\nextendedKeyUsage=${usage}`
+    ? `subjectAltName=${isIP(name) ? 'IP' : 'DNS'}:${name}\nextendedKeyUsage=${usage}`
     : 'basicConstraints=critical,CA:true';
   const config = `[ca]\ndefault_ca=own\n[own]\ndatabase=index\nserial=serial\nnew_certs_dir=.\ndefault_md=sha256
 policy=names\nx509_extensions=extensions\n[names]\ncommonName=supplied\n[extensions]\n${extensions}\n`;
