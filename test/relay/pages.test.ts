@@ -104,12 +104,12 @@ test('a feed that is refused costs one request a poll, and comes back with eithe
   expect(asked('/feed')).toBe(before + 4);
 });
 
-test('names the encoding as the cause of garbled text until it is set', async () => {
+test('names the encoding as the cause of garbled text for as long as it is garbled', async () => {
   rig.site.serve('/feed', Buffer.from(rss([{ guid: '1', title: 'Fähre' }]), 'latin1'));
   expect(await rig.say(`/subscribe ${rig.site.url('/feed')}`)).toContain('wrong encoding');
   await rig.pass();
   expect(await rig.say('/feeds status')).toContain('wrong encoding');
-  await rig.say('/feeds set 1 encoding=latin1');
+  rig.publish([{ guid: '1', title: 'Fähre' }]);
   expect(await rig.posted()).toEqual([]);
   expect(await rig.say('/feeds status')).not.toContain('wrong encoding');
 });
