@@ -28,8 +28,8 @@ export const UNLIMITED: Partial<Limits> = {
   readsPerMinute: Infinity,
 };
 
-/** Options that are typed as a bare value, before the `name=value` ones. */
-const POSITIONAL = ['url', 'feed', 'item', 'text'];
+/** The first of these that a command is given is typed as a bare value, before the `name=value` ones. */
+const POSITIONAL = ['item', 'feed', 'url', 'text'];
 
 /** A Slack workspace on loopback: the Web API and Socket Mode, with Slack's limits. */
 export class SlackSimulator extends Workspace implements Simulator {
@@ -96,7 +96,8 @@ export class SlackSimulator extends Workspace implements Simulator {
 
   /** A `file` goes into the modal that the command opens. */
   commandAs(userId: string, channelId: string, name: string, options: Record<string, string> = {}, file?: string) {
-    const isBare = ([option]: string[]) => POSITIONAL.includes(option!);
+    const subject = POSITIONAL.find((option) => option in options);
+    const isBare = ([option]: string[]) => option === subject;
     const entries = Object.entries(options);
     const bare = entries.filter(isBare).map(([, value]) => value);
     const named = entries.filter((entry) => !isBare(entry)).map((entry) => entry.join('='));
