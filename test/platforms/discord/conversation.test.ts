@@ -1,5 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { commandSet } from '../../../commands/index.js';
 import { MAX_UPLOAD_BYTES } from '../../../src/core/chat.js';
+import { registration } from '../../../src/platforms/discord/commands.js';
+import { commandFaults } from '../../support/discord/limits.js';
 import { until } from '../../support/wait.js';
 import { listening, paragraph } from './harness.js';
 
@@ -155,6 +158,37 @@ test('a manager who has lost that right cannot use the buttons from before', asy
   discord.permit(channel, discord.userId, ['Manage Channels'], false);
   await reply.buttons[0]!.press();
   expect(conversations[1]!.userLacks.manage).toEqual(['Manage Channels']);
+});
+
+test('a form that comes too late to be the first response gives way to the rest of its reply', async () => {
+  const { discord, host, channel, requests } = await talking();
+  const buttons = [{ label: 'Edit', action: 'edit', opensForm: true }];
+  host.answer = (conversation) => conversation.reply({ blocks: [paragraph('List')], buttons });
+  const list = await discord.command(channel, 'feeds list');
+  const form = {
+    title: 'News',
+    submit: 'Save',
+    action: 'save',
+    fields: [{ name: 'a', label: 'A', hint: 'A', value: '' }],
+  };
+  requests.length = 0;
+  host.answer = async (conversation) => {
+    await until(() => requests.some((line) => line.endsWith('/callback')));
+    await conversation.reply({ blocks: [paragraph('Try again')], form });
+  };
+  const late = await list.buttons[0]!.press();
+  expect([late.text, late.form]).toEqual(['Try again', undefined]);
+});
+
+test('registers the bot’s own commands within the limits, with every description whole', () => {
+  const registered = registration(commandSet);
+  expect(commandFaults(registered)).toEqual([]);
+  const offered = commandSet.commands.flatMap((command) => [
+    command,
+    ...command.options.filter(({ only }) => only !== 'slack'),
+  ]);
+  const [texts, body] = [offered.flatMap(({ description }) => Object.values(description)), JSON.stringify(registered)];
+  expect(texts.filter((text) => !body.includes(JSON.stringify(text)))).toEqual([]);
 });
 
 test('splits a long reply, attaches its file, and neither pings nor unfurls', async () => {

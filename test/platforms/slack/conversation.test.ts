@@ -190,6 +190,19 @@ describe('mentions', () => {
     expect((await ask(resolve('<!subteam^S404>'))).kind).toBe('unknown');
   });
 
+  test('of people are found by user name, or by a display name that only one has', async () => {
+    const { slack, ask } = await inquiring();
+    const shownAs = (name: string, display_name: string) => slack.addUser(name, { profile: { display_name } });
+    const [, ada, grace] = [
+      shownAs('eve', 'ada'),
+      shownAs('ada', 'twin'),
+      shownAs('ghopper', 'Grace'),
+      shownAs('bob', 'twin'),
+    ];
+    expect((await ask(resolve('@ada @grace'))).mentions).toMatchObject([{ id: ada }, { id: grace }]);
+    expect(await ask(resolve('@twin'))).toEqual({ kind: 'unknown', name: '@twin' });
+  });
+
   test('of a crowd are refused to a guest, and @everyone outside the general channel', async () => {
     const { slack, ask } = await inquiring();
     const { typed } = slack.addRole('oncall');
