@@ -6,10 +6,21 @@ export interface Span {
   strike?: boolean;
   code?: boolean;
   url?: string;
+  /** Only for a platform whose notation `hasSpoilers`. */
+  spoiler?: boolean;
+  /** The text is an emoji's code, `:name:` or `<:name:id>`, which a user typed. */
+  emoji?: boolean;
 }
 
 export type Block =
-  | { kind: 'paragraph' | 'quote'; spans: Span[] }
+  | {
+      kind: 'paragraph' | 'quote';
+      spans: Span[];
+      /** Makes a paragraph one line: a heading of that level, or small print. */
+      size?: 1 | 2 | 3 | 'small';
+      /** No empty line stands before it. */
+      isTight?: boolean;
+    }
   | { kind: 'list'; ordered: boolean; items: Span[][] }
   | { kind: 'code'; text: string };
 
@@ -31,7 +42,13 @@ export interface Card {
   author?: string;
   /** With `local`, a platform that can shows `at` in each reader's own zone; otherwise it shows `text`. */
   time?: { at: number; text: string; local: boolean };
+  /** The length of its audio or video. */
+  duration?: string;
   image?: string;
+  /** The image stands small beside the text. */
+  isThumbnail?: boolean;
+  /** Shown with a large image. */
+  moreImages?: string[];
   /** Shown under the body: the enclosure, the comments, the source. */
   links: { text: string; url: string }[];
 }
@@ -61,8 +78,14 @@ export interface PostOptions {
 /** What is said in a channel, before a platform escapes it and fits it to its limits. */
 export interface Message extends PostOptions {
   content: Card | Prose | Plain;
-  /** One line, never empty, for a notification or the name of a forum post. */
+  /** Stands above the content. */
+  caption?: Block[];
+  /** One line, never empty, for a notification or the name of a thread. */
   summary: string;
+  /** An item's notification names its feed before the summary. */
+  feedName?: string;
+  /** `0xrrggbb`, where the platform has a place for it. */
+  color?: number;
   /** The item's link, which stands beside the summary if the message must be sent as plain text. */
   url?: string;
   /** The only ones that the message may ping. */
@@ -71,4 +94,36 @@ export interface Message extends PostOptions {
 
 export function paragraph(...spans: (string | Span[])[]): Block {
   return { kind: 'paragraph', spans: spans.flatMap((part) => (typeof part === 'string' ? { text: part } : part)) };
+}
+
+export function spansOf(block: Block): Span[] {
+  return block.kind === 'code'
+    ? [{ text: block.text, code: true }]
+    : block.kind === 'list'
+      ? block.items.flat()
+      : block.spans;
+}
+
+/** Whether the block's text alone shows all of it. */
+export function isUnstyled(block: Block): boolean {
+  const isBare = (span: Span): boolean => Object.entries(span).every(([key, value]) => key === 'text' || !value);
+  return block.kind === 'paragraph' && !block.size && block.spans.every(isBare);
+}
+
+/** Puts what `change` gives in the place of each span. */
+export function mapSpans(blocks: Block[], change: (span: Span) => Span | Span[]): Block[] {
+  return blocks.map((block) => {
+    if (block.kind === 'code') return block;
+    if (block.kind === 'list') return { ...block, items: block.items.map((item) => item.flatMap(change)) };
+    return { ...block, spans: block.spans.flatMap(change) };
+  });
+}
+
+export function imagesOf({ image, moreImages = [] }: Card): string[] {
+  return image === undefined ? [] : [image, ...moreImages];
+}
+
+/** The feed's name and the summary, each unless it is among the words that are `said` already. */
+export function notificationOf({ feedName = '', summary }: Message, said = ''): string {
+  return [...new Set([feedName, summary])].filter((part) => !said.includes(part)).join(': ');
 }

@@ -11,6 +11,8 @@ export interface Notation {
   command: { namesSubject: boolean; separator: string };
   /** What a single `*` means in a template. */
   star: 'bold' | 'italic';
+  /** Whether text can be covered until a reader asks for it. */
+  hasSpoilers?: boolean;
 }
 
 export function writeMentions(notation: Notation, mentions: Mention[]): string {

@@ -1,8 +1,9 @@
 import { paragraph, type Block, type Message } from '../core/message.js';
-import type { ChannelSettings, Story } from '../core/model.js';
+import type { Story } from '../core/model.js';
 import { blocksText, cut, oneLine } from '../core/text.js';
 import { catalogue } from '../locales/index.js';
-import { addressOf, headline } from './item.js';
+import { addressOf, headline, type Audience } from './item.js';
+import { behindWarning } from './warning.js';
 
 const MAX_QUOTE_LENGTH = 1000;
 
@@ -19,19 +20,14 @@ function onlyIn(some: string[], others: string[]): string {
 }
 
 /** Says what changed in an item, if anything did. Under a list, it also says which item. */
-export function changeNote(
-  before: Story,
-  after: Story,
-  { language }: ChannelSettings,
-  isInList: boolean,
-): Message | undefined {
-  const words = catalogue(language).change;
+export function changeNote(before: Story, after: Story, audience: Audience, isInList: boolean): Message | undefined {
+  const words = catalogue(audience.language).change;
   const textOf = (story: Story): string[] =>
     sentences((before.text !== undefined && story.text) || blocksText(story.body));
   const [added, removed] = [onlyIn(textOf(after), textOf(before)), onlyIn(textOf(before), textOf(after))];
   const quoted = (label: string, text: string): Block[] => [
     paragraph([{ text: label }]),
-    { kind: 'quote', spans: [{ text }] },
+    ...behindWarning([{ kind: 'quote', spans: [{ text }] }], after.warning ?? before.warning, audience),
   ];
 
   const blocks: Block[] = [];

@@ -1,24 +1,32 @@
-import type { Message } from '../core/message.js';
+import { mapSpans, type Message, type Plain } from '../core/message.js';
 import { blocksText } from '../core/text.js';
 
 const WITHOUT_IMAGES = 1;
 export const LAST_FALLBACK = 2;
 
+function plainest({ content, summary, url }: Message): Plain {
+  if (content.kind === 'plain') return content;
+  const isAllThereIs = content.kind === 'prose' && url === undefined;
+  const text = isAllThereIs
+    ? blocksText(mapSpans(content.blocks, (span) => (span.spoiler ? { text: '…' } : span)))
+    : summary;
+  return { kind: 'plain', lines: [{ text, url }], preview: false };
+}
+
 /** The message after `fallbackLevel` steps: first without its images, then as nothing but its title and link. */
 export function withFallback(message: Message, fallbackLevel: number): Message {
-  const { content, summary, url } = message;
-  if (fallbackLevel >= LAST_FALLBACK && content.kind !== 'plain') {
-    const text = content.kind === 'prose' && url === undefined ? blocksText(content.blocks) : summary;
-    return { ...message, content: { kind: 'plain', lines: [{ text, url }], preview: false } };
-  }
+  const { content } = message;
+  if (fallbackLevel >= LAST_FALLBACK)
+    return { ...message, content: plainest(message), caption: undefined, feedName: undefined };
   if (fallbackLevel === WITHOUT_IMAGES && content.kind === 'card') {
-    return { ...message, content: { ...content, image: undefined, feed: { ...content.feed, icon: undefined } } };
+    const feed = { ...content.feed, icon: undefined };
+    return { ...message, content: { ...content, image: undefined, moreImages: undefined, feed } };
   }
   return message;
 }
 
 /** The next step for a message that was refused as it is. Undefined when nothing plainer is left. */
-export function nextFallbackLevel({ content }: Message, fallbackLevel: number): number | undefined {
-  if (content.kind === 'plain' || fallbackLevel >= LAST_FALLBACK) return undefined;
+export function nextFallbackLevel({ content, caption, feedName }: Message, fallbackLevel: number): number | undefined {
+  if (fallbackLevel >= LAST_FALLBACK || (content.kind === 'plain' && !caption && !feedName)) return undefined;
   return content.kind === 'card' && (content.image ?? content.feed.icon) ? WITHOUT_IMAGES : LAST_FALLBACK;
 }

@@ -1,19 +1,28 @@
-import { paragraph, type Card, type Message, type PostOptions, type Span } from '../core/message.js';
-import type { Channel, Followed, Story } from '../core/model.js';
-import { holdsSecret } from '../core/secrets.js';
-import { fillTemplate } from '../core/template.js';
-import { blocksText, cut, oneLine, spansText } from '../core/text.js';
-import { formatSize, formatTime } from '../locales/format.js';
-import { catalogue, type Catalogue } from '../locales/index.js';
+import {
+  isUnstyled,
+  mapSpans,
+  paragraph,
+  spansOf,
+  type Block,
+  type Message,
+  type PostOptions,
+  type Span,
+} from '../core/message.js';
+import type { ChannelSettings, Followed, Story } from '../core/model.js';
+import { fillTemplate, type Values } from '../core/template.js';
+import { blocksText, cut, oneLine } from '../core/text.js';
+import { catalogue } from '../locales/index.js';
 import { platformEntry } from '../platforms/registry.js';
+import { cardOf, durationOf, feedName, timeOf, type Audience } from './card.js';
+import { covered, warningLabel } from './warning.js';
+
+export { feedName, type Audience } from './card.js';
 
 const MAX_HEADLINE_LENGTH = 150;
+/** Hues this far apart never repeat, and those of nearby numbers differ most. */
+const GOLDEN_ANGLE_DEGREES = 137.508;
 
-export type Audience = Pick<Channel, 'ref' | 'language' | 'timezone'>;
-
-export function feedName({ subscription, feed }: Followed): string {
-  return subscription.options.name ?? (feed.info.title || new URL(feed.url).host);
-}
+type Layout = Pick<Message, 'content' | 'caption' | 'feedName'>;
 
 /** What the platform's own options ask of a message with these feeds' items, or of a notice about them. */
 export function postOptions(feeds: Followed[], { ref }: Audience, message: 'items' | 'notice' = 'items'): PostOptions {
@@ -25,88 +34,105 @@ export function addressOf(story: Story): string | undefined {
   return story.link ?? story.enclosure?.url;
 }
 
-/** The title, or what stands in for it. Empty only for an item with no words and no link. */
+/** The title, or what stands in for it and is not behind a warning. Empty only for an item with no words and no link. */
 export function headline(story: Story): string {
-  return cut(
-    oneLine(story.title || blocksText(story.body) || addressOf(story) || story.image || ''),
-    MAX_HEADLINE_LENGTH,
-  );
+  const { title, warning, body, image = '' } = story;
+  const standIn = (): string =>
+    warning === undefined ? blocksText(body) || (addressOf(story) ?? image) : `⚠️ ${warning || (story.link ?? '')}`;
+  return cut(oneLine(title || standIn()), MAX_HEADLINE_LENGTH);
 }
 
-/** A private feed may give its own address, token and all, as its site or as an item's source. */
-function unlessSecret(url: string | undefined): string | undefined {
-  return url !== undefined && !holdsSecret(url) ? url : undefined;
+/** "Urgent", and the words that made the item so. */
+export function urgentLabel({ matched = [] }: Story, { language }: ChannelSettings): Span[] {
+  const words = matched.length > 0 ? [{ text: ` (${cut(matched.join(', '), MAX_HEADLINE_LENGTH)})` }] : [];
+  return [{ text: `🔔 ${catalogue(language).post.urgent}`, bold: true }, ...words];
 }
 
-function extraLinks(story: Story, { post }: Catalogue, audience: Audience): Card['links'] {
-  const { title, link, enclosure, comments, source } = story;
-  const links: Card['links'] = [];
-  if (!title && link) links.push({ text: post.open, url: link });
-  if (enclosure && enclosure.url !== story.image) {
-    const kind = enclosure.type?.startsWith('audio/')
-      ? post.audio
-      : enclosure.type?.startsWith('video/')
-        ? post.video
-        : post.file;
-    const size = enclosure.length ? ` (${formatSize(enclosure.length, audience.language)})` : '';
-    links.push({ text: kind + size, url: enclosure.url });
-  }
-  if (comments && comments !== link) links.push({ text: post.comments, url: comments });
-  const sourceUrl = unlessSecret(source?.url);
-  if (source?.title && sourceUrl) links.push({ text: post.via(source.title), url: sourceUrl });
-  return links;
+/** By default a hue of the feed's own, in a shade that shows on a light and on a dark ground. */
+function colorOf({ subscription, feed }: Followed): number {
+  const { color } = subscription.options;
+  if (color !== undefined) return Number.parseInt(color.slice(1), 16);
+  const hue = feed.id * GOLDEN_ANGLE_DEGREES;
+  const level = (primary: number): number => Math.round(140 + 90 * Math.cos(((hue - primary) * Math.PI) / 180));
+  return (level(0) << 16) | (level(120) << 8) | level(240);
 }
 
-function card(story: Story, followed: Followed, audience: Audience): Card {
-  const { title, link, body, author, published, image } = story;
-  const local = audience.timezone === null;
+function valuesOf(story: Story, followed: Followed, audience: Audience): Values {
+  const { warning } = story;
+  const text = (value = ''): Span[] => [{ text: value }];
+  const link = (url?: string): Span[] => (url === undefined ? [] : [{ text: url, url }]);
+  const hide = (spans: Span[]): Span[] =>
+    warning === undefined ? spans : covered([paragraph(spans)], audience).flatMap(spansOf);
+  const label = warning === undefined ? [] : [warningLabel(warning, audience), { text: ' ' }];
   return {
-    kind: 'card',
-    title: title || undefined,
-    url: link,
-    body,
-    feed: { name: feedName(followed), url: unlessSecret(followed.feed.info.link), icon: followed.feed.info.icon },
-    author,
-    time: published === undefined ? undefined : { at: published, text: formatTime(published, audience), local },
-    image,
-    links: extraLinks(story, catalogue(audience.language), audience),
+    title: text(story.title || headline(story)),
+    link: link(addressOf(story)),
+    description: [...label, ...hide(text(blocksText(story.body)))],
+    author: text(story.author),
+    feed: text(feedName(followed)),
+    date: text(timeOf(story, audience)?.text),
+    categories: text(story.categories.join(', ')),
+    image: hide(link(story.image)),
+    enclosure: hide(link(story.enclosure?.url)),
   };
 }
 
-function templated(template: string, story: Story, followed: Followed, audience: Audience): Span[] {
-  const values = {
-    title: story.title || headline(story),
-    link: addressOf(story) ?? '',
-    description: blocksText(story.body),
-    author: story.author ?? '',
-    feed: feedName(followed),
-    date: story.published === undefined ? '' : formatTime(story.published, audience),
-    categories: story.categories.join(', '),
-  };
-  return fillTemplate(template, values, platformEntry(audience.ref.platform).notation.star);
+function compact(story: Story, followed: Followed, audience: Audience, summary: string): Block {
+  const details = [feedName(followed), durationOf(story, audience)].filter((detail) => detail && detail !== summary);
+  return paragraph([{ text: summary, url: addressOf(story) }], ...details.map((detail) => ` · ${detail}`));
 }
 
-function content(story: Story, followed: Followed, audience: Audience, summary: string): Message['content'] {
-  const { style, template } = followed.subscription.options;
+/** The bare link, for the platform to preview. A template with no formatting is its line, and any other stands above. */
+function linked(
+  { title, warning }: Story,
+  url: string,
+  caption: Block[],
+  template: Block[],
+  audience: Audience,
+): Layout {
+  const unlinked = (blocks: Block[]): Block[] =>
+    mapSpans(blocks, (span) => (span.url !== url ? span : span.text === url ? [] : { ...span, url: undefined }));
+  const own = unlinked(template);
+  const isLine = own.every(isUnstyled);
+  const label = warning === undefined || !title ? '' : warningLabel(warning, audience).text;
+  const words = isLine ? blocksText(own).trim() : '';
+  return {
+    caption: [...unlinked(caption), ...(isLine ? [] : own)],
+    content: { kind: 'plain', lines: [{ text: `${words} ${label}`.trim(), url }], preview: warning === undefined },
+    // The user's line is the notification.
+    ...(words && { feedName: undefined }),
+  };
+}
+
+function layOut(story: Story, followed: Followed, audience: Audience, summary: string): Layout {
+  const { options } = followed.subscription;
+  const { notation } = platformEntry(audience.ref.platform);
+  const fill = (template?: string): Block[] =>
+    template === undefined ? [] : fillTemplate(template, valuesOf(story, followed, audience), notation);
+  const urgent = story.matched?.length ? [paragraph(urgentLabel(story, audience))] : [];
+  const [caption, own] = [[...urgent, ...fill(options.caption)], fill(options.template)];
+  const { title, warning } = story;
   const url = addressOf(story);
-  const spans = template === undefined ? [] : templated(template, story, followed, audience);
-  const prose = (line: Span[]): Message['content'] => ({ kind: 'prose', blocks: [paragraph(line)] });
-  if (style === 'link' && url) {
-    const text = spansText(spans.filter((span) => span.text !== url)).trim();
-    return { kind: 'plain', lines: [{ text, url }], preview: true };
-  }
+
+  if (options.style === 'link' && url) return linked(story, url, caption, own, audience);
   // A template that comes out empty for this item would lose it.
-  if (spans.some(({ text }) => text.trim() !== '')) return prose(spans);
-  if (style === 'compact') return prose([{ text: summary, url }, { text: ` · ${feedName(followed)}` }]);
-  return card(story, followed, audience);
+  if (own.length > 0) return { caption, content: { kind: 'prose', blocks: own } };
+  if (options.style === 'compact')
+    return { caption, content: { kind: 'prose', blocks: [compact(story, followed, audience, summary)] } };
+  const needsTitle = !title && options.summary === 'none' && warning === undefined;
+  return { caption, content: cardOf(needsTitle ? { ...story, title: summary } : story, followed, audience) };
 }
 
 /** An item in its subscription's style, with no mention. */
 export function itemMessage(story: Story, followed: Followed, audience: Audience): Message {
   const summary = headline(story) || feedName(followed);
+  const { caption = [], ...layout } = layOut(story, followed, audience, summary);
   return {
-    content: content(story, followed, audience, summary),
+    feedName: feedName(followed),
+    ...layout,
+    ...(blocksText(caption).trim() && { caption }),
     summary,
+    color: colorOf(followed),
     url: addressOf(story),
     ...postOptions([followed], audience),
   };

@@ -2,7 +2,7 @@ import { paragraph, type Message, type Span } from '../core/message.js';
 import type { ChannelSettings, Followed, Story } from '../core/model.js';
 import { cut, oneLine, spansText } from '../core/text.js';
 import { catalogue } from '../locales/index.js';
-import { addressOf, feedName, headline, postOptions, type Audience } from './item.js';
+import { addressOf, feedName, headline, postOptions, urgentLabel, type Audience } from './item.js';
 
 const MAX_SUMMARY_LENGTH = 150;
 
@@ -16,9 +16,8 @@ export function setAsideNotice(subscriptionId: number, { language }: ChannelSett
   return notice(catalogue(language).post.setAside(subscriptionId));
 }
 
-export function urgentNotice(story: Story, { language }: ChannelSettings): Message {
-  const label = { text: `🔔 ${catalogue(language).post.urgent}: `, bold: true };
-  return notice([label, { text: headline(story), url: addressOf(story) }]);
+export function urgentNotice(story: Story, settings: ChannelSettings): Message {
+  return notice([...urgentLabel(story, settings), { text: ': ' }, { text: headline(story), url: addressOf(story) }]);
 }
 
 export function hourlyNotice(followed: Followed, audience: Audience): Message {

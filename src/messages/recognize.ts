@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { Block, Message, Span } from '../core/message.js';
+import { imagesOf, mapSpans, notificationOf, paragraph, spansOf, type Block, type Message } from '../core/message.js';
 import type { PostedMessage } from '../core/platform.js';
 import { blocksText, fold } from '../core/text.js';
 import { SECOND_MS } from '../core/time.js';
@@ -32,21 +32,24 @@ function contains(text: string, part: string): boolean {
   return words.some(({ length }) => letters.endsWith(whole, (end += length)));
 }
 
-function spansOf(block: Block): Span[] {
-  return block.kind === 'code' ? [] : block.kind === 'list' ? block.items.flat() : block.spans;
+function blocksOf({ content, caption = [] }: Message): Block[] {
+  if (content.kind === 'plain') return [...caption, ...content.lines.map((line) => paragraph([line]))];
+  return [...caption, ...(content.kind === 'prose' ? content.blocks : content.body)];
 }
 
-function textOf({ content, summary }: Message): string {
-  if (content.kind === 'plain') return content.lines.map(({ text }) => text).join('\n');
-  return content.kind === 'prose' ? blocksText(content.blocks) : summary;
+/** An emoji ends a line, since a platform may give back its code, its character or nothing. */
+function textOf(message: Message): string {
+  if (message.content.kind === 'card') return message.summary;
+  return blocksText(mapSpans(blocksOf(message), (span) => (span.emoji ? { text: '\n' } : span)));
 }
 
-function linksOf({ content }: Message): (string | undefined)[] {
-  if (content.kind === 'plain') return content.lines.map(({ url }) => url);
-  const inText = (content.kind === 'prose' ? content.blocks : content.body).flatMap(spansOf).map(({ url }) => url);
-  if (content.kind === 'prose') return inText;
-  const { url, feed, image, links } = content;
-  return [url, feed.url, feed.icon, image, ...links.map((link) => link.url), ...inText];
+function linksOf(message: Message): (string | undefined)[] {
+  const inText = blocksOf(message)
+    .flatMap(spansOf)
+    .map(({ url }) => url);
+  if (message.content.kind !== 'card') return inText;
+  const { url, feed, links } = message.content;
+  return [url, feed.url, feed.icon, ...imagesOf(message.content), ...links.map((link) => link.url), ...inText];
 }
 
 /** Whether `posted` says all that `message` would. */
@@ -58,7 +61,9 @@ export function saysAllOf(posted: PostedMessage[], message: Message): boolean {
 /** Whether `posted` is the item's own message, which can be edited, as opposed to a list that has it among others. */
 export function isOwnMessage(posted: PostedMessage, message: Message): boolean {
   const own = linksOf(message).map((link) => link && unescape(link));
-  return posted.links.every((link) => own.includes(unescape(link)));
+  // A platform may make a link of an address that stands in the text.
+  const words = unescape(`${notificationOf(message)} ${blocksText(blocksOf(message))}`);
+  return posted.links.map((link) => unescape(link)).every((link) => own.includes(link) || words.includes(link));
 }
 
 /** The message that showed the item. `withLink` are those that have its link, and `all` is oldest first. */

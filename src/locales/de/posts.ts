@@ -34,6 +34,9 @@ export const posts: typeof english = {
     hourly: (feed: string) =>
       say`**${feed}** liefert seit einer Stunde bei jeder Prüfung eine lange Liste. Ich poste die Einträge stündlich, bis es ruhiger wird; dringende kommen weiterhin sofort.`,
     open: 'Öffnen',
+    warning: 'Inhaltswarnung',
+    sensitive: 'Sensibler Inhalt',
+    image: 'Bild',
     audio: 'Audio',
     video: 'Video',
     file: 'Anhang',

@@ -33,6 +33,9 @@ export const posts = {
     hourly: (feed: string) =>
       say`**${feed}** has brought a long list at every check for an hour. I'll post its items hourly until it calms down; urgent ones still come at once.`,
     open: 'Open',
+    warning: 'Content warning',
+    sensitive: 'Sensitive content',
+    image: 'Image',
     audio: 'Audio',
     video: 'Video',
     file: 'Attachment',

@@ -33,6 +33,9 @@ export const posts: typeof english = {
     hourly: (feed: string) =>
       say`**${feed}** は1時間にわたり、確認のたびに大量の記事を配信しています。落ち着くまでは1時間ごとにまとめて投稿します。緊急の記事はすぐに届きます。`,
     open: '開く',
+    warning: '閲覧注意',
+    sensitive: 'センシティブな内容',
+    image: '画像',
     audio: '音声',
     video: '動画',
     file: '添付ファイル',

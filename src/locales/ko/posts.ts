@@ -33,6 +33,9 @@ export const posts: typeof english = {
     hourly: (feed: string) =>
       say`**${feed}** 피드가 한 시간째 확인할 때마다 많은 글을 올리고 있습니다. 잠잠해질 때까지 한 시간마다 모아서 게시합니다. 긴급한 글은 계속 바로 게시합니다.`,
     open: '열기',
+    warning: '열람 주의',
+    sensitive: '민감한 콘텐츠',
+    image: '이미지',
     audio: '오디오',
     video: '동영상',
     file: '첨부 파일',

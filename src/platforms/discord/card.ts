@@ -1,5 +1,5 @@
 import type { APIEmbed } from 'discord-api-types/v10';
-import { paragraph, type Block, type Card, type Span } from '../../core/message.js';
+import { imagesOf, paragraph, type Block, type Card, type Span } from '../../core/message.js';
 import { cut, cutBlocks, fitBlocks, oneLine, printable } from '../../core/text.js';
 import { escapeTitle, fieldUrl, webUrl } from './escape.js';
 import { writeBlocks } from './markdown.js';
@@ -37,7 +37,7 @@ function linksLine(links: Card['links']): { blocks: Block[]; isWhole: boolean } 
   return { blocks: line(spans), isWhole };
 }
 
-export function renderCard(card: Card, summary: string): { embed: APIEmbed; isWhole: boolean } {
+export function renderCard(card: Card, summary: string): { embeds: APIEmbed[]; isWhole: boolean } {
   const title = visibleLine(card.title);
   const url = title ? fieldUrl(card.url) : undefined;
   const isLinked = url !== undefined || card.links.some((link) => link.url === card.url);
@@ -52,8 +52,10 @@ export function renderCard(card: Card, summary: string): { embed: APIEmbed; isWh
   const { time, feed } = card;
   const isLocal = time?.local && time.at >= 0 && time.at < LAST_TIMESTAMP;
   const name = visibleLine(feed.name);
-  const footer = [card.author, isLocal ? '' : time?.text].map(visibleLine).filter(Boolean).join(' · ');
-  const image = fieldUrl(card.image);
+  const footer = [card.author, card.duration, isLocal ? '' : time?.text].map(visibleLine).filter(Boolean).join(' · ');
+  const [image, ...moreImages] = imagesOf(card).flatMap((address) => fieldUrl(address) ?? []);
+  // Discord shows the images of embeds that share an address as one gallery.
+  const gallery = moreImages.map((address) => ({ url: fieldUrl(card.url), image: { url: address } }));
   const heading = title || (visibleLine(description) ? '' : summary);
   const embed: APIEmbed = {
     color: ACCENT_COLOR,
@@ -62,10 +64,11 @@ export function renderCard(card: Card, summary: string): { embed: APIEmbed; isWh
     }),
     ...(heading && { title: fitTitle(heading), url }),
     ...(visibleLine(description) && { description }),
-    ...(image && { image: { url: image } }),
+    ...(image && { [card.isThumbnail ? 'thumbnail' : 'image']: { url: image } }),
+    ...(gallery[0] && { url: gallery[0].url }),
     ...(footer && { footer: { text: cut(footer, MAX_LINE_LENGTH) } }),
     ...(isLocal && { timestamp: new Date(time.at).toISOString() }),
   };
   const hasWholeLines = [escapeTitle(title), name, footer].every((line) => line.length <= MAX_LINE_LENGTH);
-  return { embed, isWhole: hasWholeLines && links.isWhole && body === card.body };
+  return { embeds: [embed, ...gallery], isWhole: hasWholeLines && links.isWhole && body === card.body };
 }

@@ -34,6 +34,7 @@ export const discord = {
   postOptions: (subscriptions, message) => ({
     tags: [...new Set(subscriptions.flatMap(({ tags = [] }) => tags))],
     publish: message === 'items' && subscriptions.every(({ publish }) => publish),
+    thread: message === 'items' && subscriptions.every(({ thread }) => thread),
   }),
-  followUps: ({ publish }) => (publish ? ['crosspost'] : []),
+  followUps: ({ publish, thread }) => [...(thread ? ['thread'] : []), ...(publish ? ['crosspost'] : [])],
 } satisfies PlatformEntry;

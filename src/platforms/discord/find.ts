@@ -3,10 +3,11 @@ import type { Message } from '../../core/message.js';
 import type { FindOutcome, Sending } from '../../core/platform.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import type { Answer, Api } from './api.js';
+import { withoutNotification } from './caption.js';
 import type { Directory } from './directory.js';
 import { historyFailure, PAGE_SIZE, type Thread } from './history.js';
 import { compareIds, firstIdAt, readPlace, writePlace } from './ids.js';
-import { essence, shows, type Stored } from './stored.js';
+import { essence, isStripped, shows, type Stored } from './stored.js';
 import { hasCode, isUnsupported, readFailure } from './outcome.js';
 import { isForum, type ChannelFacts } from './permissions.js';
 import { render, threadName, type Body } from './render.js';
@@ -18,7 +19,7 @@ const FORUM_SETTLE_MS = 3 * SECOND_MS;
 
 interface Search {
   sending: Sending;
-  sent: Body;
+  isSent(stored: Stored): boolean;
   botId: string | undefined;
 }
 
@@ -42,14 +43,24 @@ export class Finder {
     const { channelId, replyTo = '', afterMessageId } = sending;
     const bot = await this.#directory.bot();
     if (bot.kind !== 'ok' && !isUnsupported(bot)) return readFailure(bot);
-    const search = { sending, sent: render(message).body, botId: this.#directory.botId };
+    const searchFor = (sent: Message): Search => {
+      const { body } = render(sent);
+      return { sending, isSent: (stored) => shows(stored, body), botId: this.#directory.botId };
+    };
+    const search = searchFor(message);
 
     const { threadId } = readPlace(replyTo);
     const isKnownText = afterMessageId !== undefined && !readPlace(afterMessageId).threadId;
     if (threadId || isKnownText) return this.#inMessages(search, threadId);
     const channel = await this.#directory.channel(channelId);
     if (channel.kind !== 'ok') return isUnsupported(channel) ? this.#inMessages(search) : readFailure(channel);
-    return isForum(channel.body) ? this.#inForum(search, channel.body, threadName(message)) : this.#inMessages(search);
+    if (!isForum(channel.body)) return this.#inMessages(search);
+    return this.#inForum(searchFor(withoutNotification(message)), channel.body, threadName(message));
+  }
+
+  /** Looks for an earlier attempt that arrived without its embeds. */
+  findStripped(sending: Sending, sent: Body): Promise<FindOutcome> {
+    return this.#inMessages({ sending, isSent: (stored) => isStripped(stored, sent), botId: this.#directory.botId });
   }
 
   #earliest(sending: Sending): number {
@@ -62,11 +73,11 @@ export class Finder {
   }
 
   async #inMessages(search: Search, threadId?: string): Promise<FindOutcome> {
-    const { sending, sent, botId } = search;
+    const { sending, botId } = search;
     const holderId = threadId ?? sending.channelId;
     const isTooOld = ({ id, timestamp }: Stored): boolean => this.#isTooOld(sending, id, timestamp);
     const isOurs = (stored: Stored): boolean =>
-      (botId ? stored.author?.id === botId : stored.author?.bot === true) && !isTooOld(stored) && shows(stored, sent);
+      (botId ? stored.author?.id === botId : stored.author?.bot === true) && !isTooOld(stored) && search.isSent(stored);
 
     const paused = this.#readUpTo.get(holderId);
     this.#readUpTo.delete(holderId);
@@ -104,7 +115,8 @@ export class Finder {
     return access.missingForHistory ? { kind: 'unreadable' } : otherwise;
   }
 
-  async #inForum({ sending, sent, botId }: Search, forum: ChannelFacts, name: string): Promise<FindOutcome> {
+  async #inForum(search: Search, forum: ChannelFacts, name: string): Promise<FindOutcome> {
+    const { sending, botId } = search;
     const threads = await this.#recentThreads(sending, forum);
     if (threads.kind !== 'ok') return historyFailure(threads);
     const candidates = threads.body.filter(
@@ -117,7 +129,7 @@ export class Finder {
       // A post's first message has the id of the post. Where it cannot be read, the name has to do.
       const first = await this.#api.get<Stored>(Routes.channelMessage(id, id));
       if (first.kind !== 'ok' && first.kind !== 'refused') return readFailure(first);
-      const isOurs = first.kind === 'ok' ? shows(first.body, sent) : essence(shownName) === essence(name);
+      const isOurs = first.kind === 'ok' ? search.isSent(first.body) : essence(shownName) === essence(name);
       if (isOurs) return { kind: 'found', messageId: writePlace({ threadId: id, messageId: id }) };
     }
     const afterMs = sending.startedAt + FORUM_SETTLE_MS - Date.now();

@@ -4,6 +4,7 @@ import { Api, type DiscordSettings } from './api.js';
 import { diagnose } from './diagnose.js';
 import { Directory } from './directory.js';
 import { Finder } from './find.js';
+import { followUp } from './follow-up.js';
 import { readHistory } from './history.js';
 import type { Listener } from './listen.js';
 import { render } from './render.js';
@@ -16,8 +17,8 @@ const PACE: Pace = { rates: { post: RATE, edit: RATE, read: RATE }, settleMs: 10
 export function createDiscord(settings: DiscordSettings, log: Log): Platform {
   const api = new Api(settings);
   const directory = new Directory(api);
-  const sender = new Sender(api, directory);
   const finder = new Finder(api, directory);
+  const sender = new Sender(api, directory, finder);
   const stopping = new AbortController();
   let listener: Listener | undefined;
 
@@ -42,7 +43,7 @@ export function createDiscord(settings: DiscordSettings, log: Log): Platform {
     find: (sending, message) => finder.find(sending, message),
     readHistory: (channelId, range) => readHistory(api, directory, channelId, range),
     remove: (channelId, messageId) => sender.remove(channelId, messageId),
-    followUp: (channelId, { messageId }) => sender.publish(channelId, messageId),
+    followUp: (channelId, work) => followUp(api, channelId, work),
     probe: (channelId) => directory.probe(channelId),
     diagnose: () => diagnose(api),
   };

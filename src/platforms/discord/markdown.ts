@@ -12,6 +12,11 @@ import {
 } from './escape.js';
 
 const SEAM_LENGTH = 40;
+const EMOJI_CODE = /^(?:<a?:\w+:\d+>|:[\w+-]+:)$/;
+const SIZE_MARKS = { 1: '# ', 2: '## ', 3: '### ', small: '-# ' };
+
+/** A link that `hasNoPreview` gets none even in a message that may show embeds. */
+export type MarkdownSpan = Span & { hasNoPreview?: boolean };
 
 /** Markdown that stands on its own, and what parts it from the piece before. */
 export interface Piece {
@@ -19,20 +24,22 @@ export interface Piece {
   text: string;
 }
 
-function writeLink(label: string, url: string): string {
+function writeLink(label: string, url: string, hasNoPreview = false): string {
   if (label === url) return `<${url}>`;
   // Discord does not mask an address with another, and the reader should see where the link really leads.
   if (/https?:\/\//i.test(label)) return `${escapeText(label)} (<${url}>)`;
-  return `[${escapeLabel(label)}](${url.replaceAll('(', '%28').replaceAll(')', '%29')})`;
+  const target = url.replaceAll('(', '%28').replaceAll(')', '%29');
+  return `[${escapeLabel(label)}](${hasNoPreview ? `<${target}>` : target})`;
 }
 
 /** A span that holds no line break. Emphasis works only where its marks touch the text. */
-function writeSpan(span: Span): string {
+function writeSpan(span: MarkdownSpan): string {
   const core = span.text.trim();
   if (!core) return span.text;
+  if (span.emoji && EMOJI_CODE.test(span.text)) return span.text;
   const url = webUrl(span.url);
   const unlinked = (): string => (span.code ? `\`${escapeInlineCode(core)}\`` : escapeText(core));
-  const inner = url ? writeLink(core, url) : unlinked();
+  const inner = url ? writeLink(core, url, span.hasNoPreview) : unlinked();
   // A mark in code or in an address cannot be escaped, and would end the emphasis early.
   const isPlain = /[*~]|\\`$/.test(span.code && !url ? inner : inner.replace(/\\./g, ''));
   const marks = isPlain ? '' : `${span.strike ? '~~' : ''}${span.bold ? '**' : ''}${span.italic ? '*' : ''}`;
@@ -44,27 +51,52 @@ function writeSpan(span: Span): string {
 /** Parts what would mean something else if it touched: two marks, or two halves of a mention, address or emoji. */
 function joinSpans(left: string, right: string): string {
   const seam = `${left.slice(-SEAM_LENGTH)}\n${right.slice(0, SEAM_LENGTH)}`;
-  const clashes = /([*~`])\n\1|@\w*\n[\w!&]|https?:?\/?\n[s:/]|https?:\/\/\n|:[\w+-]*\n[\w+-]*:|\]\n\(/.test(seam);
+  const clashes = /([*~`|])\n\1|@\w*\n[\w!&]|https?:?\/?\n[s:/]|https?:\/\/\n|:[\w+-]*\n[\w+-]*:|\]\n\(/.test(seam);
   return left + (clashes ? ZERO_WIDTH_SPACE : '') + right;
 }
 
+/** Two bars end a spoiler wherever they stand, even in code. */
+function writeSpoiler(markdown: string): string {
+  const core = markdown.trim();
+  const parted = core.replace(/\|(?=\|)/g, `|${ZERO_WIDTH_SPACE}`);
+  return core ? markdown.replace(core, () => joinSpans(joinSpans('||', parted), '||')) : markdown;
+}
+
+/** Spoilers that touch become one, so that one click uncovers them. */
+function writeLine(spans: Span[]): string {
+  let [line, run] = ['', ''];
+  for (const [index, span] of spans.entries()) {
+    if (!span.spoiler) line = joinSpans(line, writeSpan(span));
+    else run = joinSpans(run, writeSpan(span));
+    if (run && !spans[index + 1]?.spoiler) [line, run] = [joinSpans(line, writeSpoiler(run)), ''];
+  }
+  return escapeLineStart(line.trim());
+}
+
 function writeLines(spans: Span[]): string[] {
-  const lines = [''];
+  const lines: Span[][] = [[]];
   for (const span of spans) {
     const text = printable(span.text);
     const parts = span.url ? [text.replaceAll('\n', ' ')] : text.split('\n');
     for (const [index, part] of parts.entries()) {
-      lines.push(joinSpans(index === 0 ? (lines.pop() ?? '') : '', writeSpan({ ...span, text: part })));
+      if (index > 0) lines.push([]);
+      lines.at(-1)?.push({ ...span, text: part });
     }
   }
-  const text = lines.map((line) => escapeLineStart(line.trim())).join('\n');
-  return text.trim() ? text.trim().split('\n') : [];
+  const text = lines.map(writeLine).join('\n').trim();
+  return text ? text.split('\n') : [];
+}
+
+/** Discord would take a `#` at either end for part of the heading's mark. */
+function writeSized(spans: Span[], size: keyof typeof SIZE_MARKS): string {
+  const [line] = writeLines(spans.map((span) => ({ ...span, text: span.text.replaceAll('\n', ' ') })));
+  return line ? SIZE_MARKS[size] + line.replace(/^(?=#)|(?<=#)$/g, ZERO_WIDTH_SPACE) : '';
 }
 
 /** A link whose address is its longer part becomes text, since each half would carry the whole address. */
 function halve(spans: Span[]): Span[][] {
-  const { text, url = '' } = spans[0] ?? { text: '' };
-  return spans.length === 1 && url.length > text.length ? [[{ text: `${text} ${url}` }]] : halveSpans(spans);
+  const { text, url = '', spoiler } = spans[0] ?? { text: '' };
+  return spans.length === 1 && url.length > text.length ? [[{ text: `${text} ${url}`, spoiler }]] : halveSpans(spans);
 }
 
 function writeWithin(spans: Span[], write: (spans: Span[]) => string, maxLength: number): string[] {
@@ -88,6 +120,8 @@ function writeBlock(block: Block, maxLength: number): string[] {
   if (block.kind === 'list') {
     return block.items.flatMap((item, index) => prefixed(item, block.ordered ? `${index + 1}. ` : '- ', '  '));
   }
+  const { size } = block;
+  if (size) return writeWithin(block.spans, (spans) => writeSized(spans, size), maxLength);
   return block.kind === 'quote' ? prefixed(block.spans, '> ', '> ') : prefixed(block.spans, '', '');
 }
 
@@ -97,7 +131,7 @@ export function writePieces(blocks: Block[], maxLength = Infinity): Piece[] {
     const isIntroduced = block.kind === 'list' && blocks[position - 1]?.kind === 'paragraph';
     return writeBlock(block, maxLength).map((text, index) => ({
       text,
-      gap: index > 0 || isIntroduced ? '\n' : '\n\n',
+      gap: index > 0 || isIntroduced || ('isTight' in block && block.isTight) ? '\n' : '\n\n',
     }));
   });
 }

@@ -5,4 +5,5 @@ export const notation: Notation = {
   mention: ({ kind, id }) => ({ everyone: `@${id}`, user: `<@${id}>`, role: `<@&${id}>` })[kind],
   command: { namesSubject: true, separator: ':' },
   star: 'italic',
+  hasSpoilers: true,
 };

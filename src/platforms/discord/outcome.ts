@@ -45,6 +45,10 @@ export function isUnsupported(answer: Answer<unknown>): boolean {
   return answer.kind === 'refused' && answer.code === undefined && [404, 405].includes(answer.status);
 }
 
+export function isWrongType(outcome: SendOutcome): boolean {
+  return outcome.kind === 'unreachable' && outcome.suspension.code === 'wrong-type';
+}
+
 export function writeFailure(failure: Failure): Exclude<SendOutcome, { kind: 'posted' }> {
   if (failure.kind !== 'refused') return failure;
   const { status, code, reason } = failure;

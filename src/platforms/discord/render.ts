@@ -1,8 +1,18 @@
 import { AllowedMentionsTypes, MessageFlags, type APIAllowedMentions, type APIEmbed } from 'discord-api-types/v10';
 import { writeMentions } from '../../core/notation.js';
 import { notation } from './notation.js';
-import { paragraph, type Block, type Mention, type Message, type Plain, type Span } from '../../core/message.js';
+import {
+  mapSpans,
+  paragraph,
+  spansOf,
+  type Block,
+  type Mention,
+  type Message,
+  type Plain,
+  type Span,
+} from '../../core/message.js';
 import { blocksText, cut, fitBlocks, oneLine } from '../../core/text.js';
+import { hasEmojiInLabel, writeCaption } from './caption.js';
 import { ACCENT_COLOR, MAX_DESCRIPTION_LENGTH, renderCard, visibleLine } from './card.js';
 import { escapeText, MAX_URL_LENGTH, webUrl } from './escape.js';
 import { paginate, writeBlocks, writePieces } from './markdown.js';
@@ -12,6 +22,8 @@ const MAX_EMBEDS_LENGTH = 6000;
 const MAX_THREAD_NAME_LENGTH = 100;
 /** Leaves more than half of the content for the message itself. */
 const MAX_MENTIONS = 40;
+/** What a caption leaves for the link below it. */
+const ROOM_FOR_LINK = 500;
 const PLAIN_TEXT_LENGTHS = [MAX_CONTENT_LENGTH, 1500, 1000, 500, 250, 100, 50];
 
 export const NO_PINGS: APIAllowedMentions = { parse: [] };
@@ -32,35 +44,25 @@ export function textBody(content: string): Body {
   return { content, embeds: [], flags: MessageFlags.SuppressEmbeds };
 }
 
-function hasEmojiInLabel(block: Block): boolean {
-  if (block.kind === 'code') return false;
-  const spans = block.kind === 'list' ? block.items.flat() : block.spans;
-  return spans.some(({ text, url }) => url && /[\p{Extended_Pictographic}\p{Regional_Indicator}\u20e3]/u.test(text));
-}
-
 /** Undefined when `blocks` are too long for one message. */
 export function proseBody(blocks: Block[], write: (text: string) => string = (text) => text): Body | undefined {
   if (blocksText(blocks).length > MAX_EMBEDS_LENGTH) return undefined;
   const pages = paginate(writePieces(blocks, MAX_DESCRIPTION_LENGTH), MAX_DESCRIPTION_LENGTH);
   if (pages.join('').length > MAX_EMBEDS_LENGTH) return undefined;
   const content = write(pages.join('\n'));
-  // Outside an embed, an emoji in a label breaks the link.
-  if (content.length <= MAX_CONTENT_LENGTH && !blocks.some(hasEmojiInLabel)) return textBody(content);
+  if (content.length <= MAX_CONTENT_LENGTH && !blocks.flatMap(spansOf).some(hasEmojiInLabel)) return textBody(content);
   const embeds = pages.filter(visibleLine).map((description) => ({ description, color: ACCENT_COLOR }));
   return { content: write(''), embeds, flags: 0 };
 }
 
-function withoutHugeLinks(block: Block): Block {
-  const strip = (spans: Span[]): Span[] =>
-    spans.map((span) => ((webUrl(span.url)?.length ?? 0) > MAX_URL_LENGTH ? { ...span, url: undefined } : span));
-  if (block.kind === 'code') return block;
-  return block.kind === 'list' ? { ...block, items: block.items.map(strip) } : { ...block, spans: strip(block.spans) };
+function withoutHugeLink(span: Span): Span {
+  return (webUrl(span.url)?.length ?? 0) > MAX_URL_LENGTH ? { ...span, url: undefined } : span;
 }
 
 function renderProse(blocks: Block[], write: (text: string) => string): Rendering {
   const body = proseBody(blocks, write);
   if (body) return { body, isWhole: true };
-  const kept = fitBlocks(blocks.map(withoutHugeLinks), (start) => proseBody(start, write) !== undefined);
+  const kept = fitBlocks(mapSpans(blocks, withoutHugeLink), (start) => proseBody(start, write) !== undefined);
   return { body: proseBody(kept, write) ?? textBody(write('')), isWhole: false };
 }
 
@@ -104,9 +106,17 @@ export function allowedMentions(message: Message): APIAllowedMentions {
   };
 }
 
-/** The message's summary as the name of a forum post. */
-export function threadName(message: Message): string {
+/** The message's summary as the name of a thread or forum post. */
+export function threadName(message: Pick<Message, 'summary'>): string {
   return cut(visibleLine(message.summary), MAX_THREAD_NAME_LENGTH) || '…';
+}
+
+function renderContent(message: Message, write: (text: string) => string): Rendering {
+  const { content } = message;
+  if (content.kind === 'prose') return renderProse(content.blocks, write);
+  if (content.kind === 'plain') return renderPlain(content, write);
+  const { embeds, isWhole } = renderCard(content, threadName(message));
+  return { body: { content: write(''), embeds, flags: 0 }, isWhole };
 }
 
 export function render(message: Message): Rendering {
@@ -114,16 +124,24 @@ export function render(message: Message): Rendering {
   const lead = writeMentions(notation, mentions);
   const pingsAll = mentions.some(({ kind }) => kind === 'everyone');
   // Discord allows @here and @everyone only together, and by now either can be left only inside an address.
-  const write = (text: string): string =>
-    [lead, pingsAll ? text.replace(/@(?=everyone|here)/g, '%40') : text].filter(Boolean).join('\n');
+  const defuse = (text: string): string => (pingsAll ? text.replace(/@(?=everyone|here)/g, '%40') : text);
+  const { content, color = ACCENT_COLOR } = message;
+  const room = MAX_CONTENT_LENGTH - lead.length - (content.kind === 'plain' ? ROOM_FOR_LINK : 1);
+  const writer = (notifies: boolean): ((text: string) => string) => {
+    const caption = writeCaption(message, notifies, room, defuse);
+    return (text) => [lead, caption, defuse(text)].filter(Boolean).join('\n');
+  };
 
-  const { content } = message;
-  if (content.kind === 'card') {
-    const { embed, isWhole } = renderCard(content, threadName(message));
-    return { body: { content: lead, embeds: [embed], flags: 0 }, isWhole };
+  // Prose is its own notification, unless it has to go in an embed.
+  const write = writer(content.kind !== 'prose');
+  const { body, isWhole } = renderContent(message, write);
+  if (body.embeds.length > 0) {
+    const embeds = body.embeds.map((embed) => ({ ...embed, color }));
+    return { body: { ...body, content: (content.kind === 'prose' ? writer(true) : write)(''), embeds }, isWhole };
   }
-  const rendering = content.kind === 'prose' ? renderProse(content.blocks, write) : renderPlain(content, write);
-  if (rendering.body.embeds.length > 0 || visibleLine(rendering.body.content.slice(lead.length))) return rendering;
-  const summary = writeBlocks([paragraph(threadName(message))]);
-  return { ...rendering, body: textBody(write(summary)) };
+  if (visibleLine(body.content.slice(lead.length))) return { body, isWhole };
+  return {
+    body: textBody([lead, defuse(writeBlocks([paragraph(threadName(message))]))].filter(Boolean).join('\n')),
+    isWhole,
+  };
 }

@@ -1,16 +1,21 @@
 import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
 import type { Message } from '../../core/message.js';
 import type { ChangeOutcome, Sending, SendOutcome, Unreachable } from '../../core/platform.js';
+import { MINUTE_MS } from '../../core/time.js';
 import type { Answer, Api, Failure, Success } from './api.js';
+import { withoutNotification } from './caption.js';
 import type { Directory } from './directory.js';
+import type { Finder } from './find.js';
 import { readPlace, writePlace } from './ids.js';
-import { hasCode, isUnsupported, readFailure, writeFailure } from './outcome.js';
+import { hasCode, isWrongType, readFailure, writeFailure } from './outcome.js';
 import { allows, isForum } from './permissions.js';
 import { allowedMentions, NO_PINGS, render, threadName, type Body } from './render.js';
 
 /** What Discord says of a forum post that is deleted or locked, while the forum itself is well. */
 const THREAD_ENDED = [Code.UnknownChannel, Code.ThreadLocked, Code.InvalidActionOnArchivedThread];
 const TAG_REFUSED = [Code.TagRequiredToCreateAForumPostInThisChannel, Code.UnknownTag, Code.MissingPermissions];
+/** Discord keeps a nonce for a few minutes. */
+const NONCE_KEPT_MS = MINUTE_MS;
 
 interface Created {
   id: string;
@@ -20,29 +25,34 @@ interface Created {
   message?: Created;
 }
 
-function isWrongType(outcome: SendOutcome): boolean {
-  return outcome.kind === 'unreachable' && outcome.suspension.code === 'wrong-type';
+/** Without Embed Links, Discord refuses a message of embeds alone, but accepts one with content and drops them. */
+function canBeStripped({ content, embeds }: Body): boolean {
+  return content !== '' && embeds.length > 0;
 }
 
 /** Writes the bot's messages. */
 export class Sender {
   readonly #api: Api;
   readonly #directory: Directory;
+  readonly #finder: Finder;
+  /** The channels whose last post lost its embeds. */
+  readonly #stripping = new Set<string>();
 
-  constructor(api: Api, directory: Directory) {
+  constructor(api: Api, directory: Directory, finder: Finder) {
+    this.#finder = finder;
     this.#api = api;
     this.#directory = directory;
   }
 
   async post(sending: Sending, message: Message): Promise<SendOutcome> {
     const { channelId, replyTo, afterMessageId = '' } = sending;
-    const { body } = render(message);
-    const suspended = await this.#checkEmbeds(channelId, body);
-    if (suspended) return suspended;
     const answered = replyTo === undefined ? undefined : readPlace(replyTo);
     const isKnownForum = this.#directory.isKnownForum(channelId) || readPlace(afterMessageId).threadId;
-    if (isKnownForum && !answered?.threadId) return this.#postInForum(sending, message, body);
+    if (isKnownForum && !answered?.threadId) return this.#postInForum(sending, message);
 
+    const { body } = render(message);
+    const settled = canBeStripped(body) ? await this.#avoidStripping(sending, message, body) : undefined;
+    if (settled) return settled;
     const threadId = answered?.threadId;
     let answer = await this.#create(threadId ?? channelId, sending, message, body, answered?.messageId);
     if (hasCode(answer, Code.CannotReplyWithoutPermissionToReadMessageHistory)) {
@@ -57,27 +67,16 @@ export class Sender {
     if (threadId) return this.#replyFailure(channelId, answer);
     const outcome = await this.#explain(channelId, answer);
     // Only a forum refuses a plain message in this way, so other channels are never looked up.
-    return isWrongType(outcome) ? this.#postInForum(sending, message, body) : outcome;
+    return isWrongType(outcome) ? this.#postInForum(sending, message) : outcome;
   }
 
   async edit(channelId: string, id: string, message: Message): Promise<ChangeOutcome> {
-    const { body } = render(message);
+    const { body } = render(withoutNotification(message));
     return (await this.#checkEmbeds(channelId, body)) ?? this.#replace(channelId, id, body);
   }
 
   remove(channelId: string, id: string): Promise<ChangeOutcome> {
     return this.#change(channelId, id, (route) => this.#api.call('Delete', route));
-  }
-
-  async publish(channelId: string, id: string): Promise<ChangeOutcome> {
-    const answer = await this.#api.call('Post', Routes.channelMessageCrosspost(channelId, readPlace(id).messageId));
-    // Crossposts have an allowance of their own, so its pause is not the channel's.
-    if (answer.kind === 'ok' || hasCode(answer, Code.ThisMessageWasAlreadyCrossposted)) {
-      return { kind: 'posted', messageId: id };
-    }
-    if (hasCode(answer, Code.UnknownMessage)) return { kind: 'missing' };
-    const outcome = writeFailure(answer);
-    return isWrongType(outcome) || isUnsupported(answer) ? { kind: 'rejected', reason: answer.reason } : outcome;
   }
 
   #create(
@@ -97,8 +96,11 @@ export class Sender {
     return this.#api.call('Post', Routes.channelMessages(channelId), { body, isCurrent: () => sending.isCurrent() });
   }
 
-  async #postInForum(sending: Sending, message: Message, rendered: Body, mayUseRecent = true): Promise<SendOutcome> {
+  async #postInForum(sending: Sending, message: Message, mayUseRecent = true): Promise<SendOutcome> {
     const { channelId } = sending;
+    const rendered = render(withoutNotification(message)).body;
+    const suspended = await this.#checkEmbeds(channelId, rendered);
+    if (suspended) return suspended;
     const recent = mayUseRecent ? this.#directory.recentForum(channelId) : undefined;
     const forum = recent ? ({ kind: 'ok', body: recent } as const) : await this.#directory.channel(channelId);
     if (forum.kind !== 'ok') return readFailure(forum);
@@ -112,27 +114,45 @@ export class Sender {
     const answer = await this.#api.call<Created>('Post', Routes.threads(channelId), { body, isCurrent });
     if (answer.kind === 'ok') return this.#posted(channelId, rendered, answer, answer.body.id);
     const mayHaveNewTags = recent && hasCode(answer, ...TAG_REFUSED);
-    return mayHaveNewTags ? this.#postInForum(sending, message, rendered, false) : this.#explain(channelId, answer);
+    return mayHaveNewTags ? this.#postInForum(sending, message, false) : this.#explain(channelId, answer);
   }
 
-  /** Without Embed Links, Discord refuses a message of embeds alone, but accepts one with content and drops them. */
-  async #checkEmbeds(channelId: string, { content, embeds }: Body): Promise<Unreachable | undefined> {
-    if (!content || embeds.length === 0) return undefined;
-    if (allows(this.#directory.cachedPermissions?.(channelId) ?? 0n, 'Embed Links')) return undefined;
+  async #checkEmbeds(channelId: string, body: Body): Promise<Unreachable | undefined> {
+    if (!canBeStripped(body) || allows(this.#directory.cachedPermissions?.(channelId) ?? 0n, 'Embed Links'))
+      return undefined;
     const access = await this.#directory.probe(channelId);
     return access.kind === 'unreachable' ? access : undefined;
+  }
+
+  /**
+   * Asking for the permission takes several requests, so it is done only before a ping or where there is a sign of
+   * trouble. Any other post finds out from its answer, and a later attempt completes what that one left.
+   */
+  async #avoidStripping(sending: Sending, message: Message, body: Body): Promise<SendOutcome | undefined> {
+    const { channelId, startedAt } = sending;
+    const wasStripped = this.#stripping.has(channelId);
+    const isKnown = this.#directory.cachedPermissions?.(channelId) !== undefined;
+    const suspended = wasStripped || isKnown || message.mentions ? await this.#checkEmbeds(channelId, body) : undefined;
+    if (suspended || !(wasStripped || Date.now() - startedAt > NONCE_KEPT_MS)) return suspended;
+    const earlier = await this.#finder.findStripped(sending, body);
+    return earlier.kind === 'found' ? this.#complete(channelId, earlier.messageId, body) : undefined;
+  }
+
+  /** What arrived stays until it can be completed: were it deleted, its nonce would swallow the next attempt. */
+  async #complete(channelId: string, messageId: string, body: Body): Promise<SendOutcome> {
+    this.#stripping.add(channelId);
+    const access = await this.#directory.probe(channelId);
+    const outcome = access.kind === 'open' ? await this.#replace(channelId, messageId, body) : access;
+    if (outcome.kind !== 'posted' && outcome.kind !== 'missing') return outcome;
+    this.#stripping.delete(channelId);
+    return { kind: 'posted', messageId };
   }
 
   async #posted(channelId: string, sent: Body, answer: Success<Created>, threadId?: string): Promise<SendOutcome> {
     const { id, embeds } = answer.body.message ?? answer.body;
     const messageId = writePlace({ threadId, messageId: id });
-    if (sent.embeds.length > 0 && embeds?.length === 0) {
-      // The permission went just after the check. What arrived stays: were it deleted, its nonce would swallow the
-      // next attempt. That attempt gets the same message back, and completes it.
-      const access = await this.#directory.probe(channelId);
-      const completed = access.kind === 'open' ? await this.#replace(channelId, messageId, sent) : access;
-      if (completed.kind !== 'posted' && completed.kind !== 'missing') return completed;
-    }
+    if (sent.embeds.length > 0 && embeds?.length === 0) return this.#complete(channelId, messageId, sent);
+    this.#stripping.delete(channelId);
     return { kind: 'posted', messageId, ...(answer.waitMs && { waitMs: answer.waitMs }) };
   }
 

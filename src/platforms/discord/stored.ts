@@ -23,7 +23,10 @@ export function essence(text = ''): string {
 }
 
 function signature(content: string, embeds: APIEmbed[]): string {
-  const fields = embeds.flatMap(({ title, url, description }) => [title, url?.toLowerCase(), description]);
+  // The embeds that only add to a gallery say nothing.
+  const fields = embeds
+    .filter(({ title, description }) => title ?? description)
+    .flatMap(({ title, url, description }) => [title, url?.toLowerCase(), description]);
   return [content.replace(LEADING_MENTIONS, ''), ...fields].map(essence).join('\n');
 }
 
@@ -31,6 +34,11 @@ function signature(content: string, embeds: APIEmbed[]): string {
 export function shows(stored: Stored, sent: Body): boolean {
   const isOwn = ({ type = EmbedType.Rich }: APIEmbed): boolean => sent.embeds.length > 0 && type === EmbedType.Rich;
   return signature(stored.content ?? '', stored.embeds?.filter(isOwn) ?? []) === signature(sent.content, sent.embeds);
+}
+
+/** Whether `stored` is `sent` without the embeds, which Discord drops where the bot lacks Embed Links. */
+export function isStripped(stored: Stored, sent: Body): boolean {
+  return !stored.embeds?.length && shows(stored, { ...sent, embeds: [] });
 }
 
 /** The markup that the bot writes. Every other mark is escaped or stands in code, a label or an address. */
@@ -41,8 +49,8 @@ const MARKUP = new RegExp(
     /`(?<code>[^`]+)`/,
     /<(?<bracketed>https?:\/\/[^\s>]+)>/,
     /(?<bare>https?:\/\/[^\s\\\u200b]+)/,
-    /\[(?<label>(?:\[[^[\]]*\]|[^[\]])+)\]\((?<target>https?:\/\/[^\s)]+)\)/,
-    /\*|~~|^(?:> |- |\d+\. )/,
+    /\[(?<label>(?:\[[^[\]]*\]|[^[\]])+)\]\(<?(?<target>https?:\/\/[^\s)>]+)>?\)/,
+    /\*|~~|\|\||^(?:> |- |\d+\. |#+ |-# )/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -63,10 +71,14 @@ function readMarkdown(markdown: string, links: string[]): string {
 /** Nothing shows who percent-encoded a mark in an address, the feed or the bot, so such a link is given both ways. */
 export function readPosted(stored: Stored, threadId?: string): PostedMessage {
   const links: string[] = [];
-  const lines: (string | undefined)[] = [readMarkdown(stored.content?.replace(LEADING_MENTIONS, '') ?? '', links)];
-  for (const { type = EmbedType.Rich, author, title, url, description, image, footer } of stored.embeds ?? []) {
+  const content = stored.content?.replace(LEADING_MENTIONS, '') ?? '';
+  // The small print above a card only repeats it.
+  const isCard = stored.embeds?.some(({ type = EmbedType.Rich, author }) => type === EmbedType.Rich && author);
+  const lines: (string | undefined)[] = [readMarkdown(isCard ? content.replace(/(?:^|\n)-# .*$/, '') : content, links)];
+  for (const { type = EmbedType.Rich, author, title, url, description, image, thumbnail, footer } of stored.embeds ??
+    []) {
     if (type !== EmbedType.Rich) continue;
-    links.push(...[url, author?.url, image?.url].filter((link) => link !== undefined));
+    links.push(...[url, author?.url, image?.url, thumbnail?.url].filter((link) => link !== undefined));
     lines.push(author?.name, readMarkdown(title ?? '', []), readMarkdown(description ?? '', links), footer?.text);
   }
   const answered = stored.type === MessageType.Reply ? stored.message_reference?.message_id : undefined;

@@ -1,4 +1,4 @@
-import type { Card, Message } from '../../core/message.js';
+import { imagesOf, type Card, type Message } from '../../core/message.js';
 import { MINUTE_MS } from '../../core/time.js';
 import { imageUrl } from './escape.js';
 
@@ -27,25 +27,27 @@ export class Images {
   ): Promise<Answer> {
     if (message.content.kind !== 'card') return call(message);
     const content = this.withoutSlowImages(message.content);
-    const host = hostOf(content.image) ?? hostOf(content.feed.icon);
-    if (!host) return call({ ...message, content });
+    const shown = imagesOf(content).filter(imageUrl);
+    const hosts = (shown.length > 0 ? shown : [content.feed.icon]).flatMap((url) => hostOf(url) ?? []);
+    if (hosts.length === 0) return call({ ...message, content });
     const startedAt = performance.now();
     const answer = await call({ ...message, content }, PATIENCE * this.timeoutMs);
     const wasSlow = answer.kind !== 'retry' && performance.now() - startedAt > SLOW * this.timeoutMs;
-    if (wasSlow) this.avoided.set(host, performance.now() + AVOID_MS);
+    if (wasSlow) for (const host of hosts) this.avoided.set(host, performance.now() + AVOID_MS);
     return answer;
   }
 
   /** How much longer a post that began at `startedAt` could still appear, although its request has ended. */
   pendingMs({ content }: Message, startedAt: number): number {
     const ageMs = Date.now() - startedAt;
-    const hasImage = content.kind === 'card' && imageUrl(content.image) !== undefined;
+    const hasImage = content.kind === 'card' && imagesOf(content).some(imageUrl);
     return hasImage && ageMs >= 0 ? Math.max(0, LATEST * this.timeoutMs - ageMs) : 0;
   }
 
   private withoutSlowImages(card: Card): Card {
     for (const [host, until] of this.avoided) if (until < performance.now()) this.avoided.delete(host);
     const unlessSlow = (url?: string): string | undefined => (this.avoided.has(hostOf(url) ?? '') ? undefined : url);
-    return { ...card, image: unlessSlow(card.image), feed: { ...card.feed, icon: unlessSlow(card.feed.icon) } };
+    const [image, ...moreImages] = imagesOf(card).filter(unlessSlow);
+    return { ...card, image, moreImages, feed: { ...card.feed, icon: unlessSlow(card.feed.icon) } };
   }
 }

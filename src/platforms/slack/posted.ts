@@ -14,6 +14,7 @@ interface Element {
   /** An emoji's code points, as in `1f44d-1f3fc`. */
   unicode?: string;
   elements?: Element[];
+  accessory?: Element;
 }
 
 /** A message as the history gives it. */
@@ -49,8 +50,9 @@ function readMrkdwn(text: string, links: string[]): string {
 }
 
 /** Gives the element's words, and adds its addresses to `links`. */
-function readElement({ type = '', text, url, image_url: image, unicode, elements }: Element, links: string[]): string {
-  links.push(...[url, image].filter((address) => address !== undefined));
+function readElement(element: Element, links: string[]): string {
+  const { type = '', text, url, image_url: image, unicode, elements, accessory } = element;
+  links.push(...[url, image, accessory?.image_url].filter((address) => address !== undefined));
   if (elements) return elements.map((child) => readElement(child, links)).join(INLINE_CONTAINERS.has(type) ? '' : '\n');
   if (unicode) return String.fromCodePoint(...unicode.split('-').map((digits) => Number.parseInt(digits, 16)));
   if (typeof text === 'object') return readElement(text, links);

@@ -7,7 +7,7 @@ import type {
   RichTextSection,
 } from '@slack/web-api';
 import type { Block, Span } from '../../core/message.js';
-import { cut, oneLine, printable, spansText } from '../../core/text.js';
+import { cut, fitBlocks, oneLine, printable, spansText } from '../../core/text.js';
 import { linkUrl } from './escape.js';
 
 const MAX_BLOCKS = 50;
@@ -21,6 +21,17 @@ export function withinLimits(blocks: KnownBlock[], spareBytes = 0): boolean {
   return blocks.length <= MAX_BLOCKS && Buffer.byteLength(JSON.stringify(blocks)) + spareBytes <= MAX_BLOCKS_BYTES;
 }
 
+export interface Fitted {
+  blocks: KnownBlock[];
+  isWhole: boolean;
+}
+
+/** Lays out as much of `body` as one message holds, with `spareBytes` left. */
+export function fitBody(body: Block[], layOut: (body: Block[]) => KnownBlock[], spareBytes = 0): Fitted {
+  const kept = fitBlocks(body, (blocks) => withinLimits(layOut(blocks), spareBytes));
+  return { blocks: layOut(kept), isWhole: kept === body };
+}
+
 /** One line that Slack does not parse. It refuses an empty one. */
 export function plainText(text: string, maxLength: number): PlainTextElement {
   return { type: 'plain_text', text: cut(oneLine(printable(text)), maxLength) || '…', emoji: false };
@@ -31,6 +42,8 @@ function inline(spans: Span[]): RichTextElement[] {
   return spans.flatMap((span): RichTextElement[] => {
     const text = printable(span.text);
     if (!text) return [];
+    const name = span.emoji && /:([^:]+):/.exec(text)?.[1];
+    if (name) return [{ type: 'emoji', name }];
     const styles = STYLES.filter((name) => span[name]);
     const style = styles.length > 0 ? { style: Object.fromEntries(styles.map((name) => [name, true])) } : {};
     const url = linkUrl(span.url);
@@ -45,7 +58,10 @@ export function section(elements: RichTextElement[]): RichTextSection {
 function element(block: Block): RichTextBlockElement {
   switch (block.kind) {
     case 'paragraph':
-      return section(inline(block.spans));
+      // Rich text has no headings.
+      return section(
+        inline(typeof block.size === 'number' ? block.spans.map((span) => ({ ...span, bold: true })) : block.spans),
+      );
     case 'quote':
       return { type: 'rich_text_quote', elements: inline(block.spans) };
     case 'code': {
@@ -62,12 +78,14 @@ function element(block: Block): RichTextBlockElement {
 /** One rich text block, or none where there is nothing to show. Slack parses none of the text in it. */
 export function richText(blocks: Block[]): RichTextBlock[] {
   const elements: RichTextBlockElement[] = [];
-  for (const next of blocks.map(element)) {
+  for (const block of blocks) {
+    const next = element(block);
     if (next.elements.length === 0) continue;
     const last = elements.at(-1);
     if (last?.type === 'rich_text_section' && next.type === 'rich_text_section') {
       // Slack leaves no gap between sections.
-      last.elements = [...last.elements, { type: 'text', text: '\n\n' }, ...next.elements];
+      const gap = 'isTight' in block && block.isTight ? '\n' : '\n\n';
+      last.elements = [...last.elements, { type: 'text', text: gap }, ...next.elements];
     } else elements.push(next);
   }
   return elements.length > 0 ? [{ type: 'rich_text', elements }] : [];

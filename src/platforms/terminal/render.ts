@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { Reply } from '../../core/chat.js';
-import type { Block, Card, Message, Span } from '../../core/message.js';
+import { imagesOf, type Block, type Card, type Message, type Span } from '../../core/message.js';
 import { printable } from '../../core/text.js';
 
 type Format = 'bold' | 'italic' | 'strikethrough' | 'cyan' | 'dim' | 'blue' | 'yellow';
@@ -28,7 +28,9 @@ export class Renderer {
   private block(block: Block): string {
     switch (block.kind) {
       case 'paragraph':
-        return this.spans(block.spans);
+        return this.spans(
+          typeof block.size === 'number' ? block.spans.map((span) => ({ ...span, bold: true })) : block.spans,
+        );
       case 'quote':
         return this.spans(block.spans).replace(/^/gm, '│ ');
       case 'code':
@@ -43,17 +45,18 @@ export class Renderer {
     }
   }
 
-  private card({ title, url, body, feed, author, time, image, links }: Card): string[] {
+  private card(card: Card): string[] {
+    const { title, url, body, feed, author, duration, time, links } = card;
     return [
-      this.paint([feed.name, author, time?.text].filter(Boolean).join(' · '), 'dim'),
+      this.paint([feed.name, author, duration, time?.text].filter(Boolean).join(' · '), 'dim'),
       ...(title === undefined ? [] : [this.paint(title, 'bold'), this.paint(url ?? '', 'blue')]),
       ...body.map((block) => this.block(block)),
-      image === undefined ? '' : `🖼 ${this.paint(image, 'blue')}`,
+      ...imagesOf(card).map((image) => `🖼 ${this.paint(image, 'blue')}`),
       ...links.map((link) => this.spans([link])),
     ];
   }
 
-  message({ content, mentions = [] }: Message): string {
+  message({ content, caption = [], mentions = [] }: Message): string {
     const pings = this.paint(mentions.map(({ id }) => `@${id}`).join(' '), 'yellow');
     const lines =
       content.kind === 'card'
@@ -61,7 +64,7 @@ export class Renderer {
         : content.kind === 'prose'
           ? content.blocks.map((block) => this.block(block))
           : content.lines.map(({ text, url }) => this.paint([text, url].filter(Boolean).join(' ')));
-    return [pings, ...lines].filter(Boolean).join('\n');
+    return [pings, ...caption.map((block) => this.block(block)), ...lines].filter(Boolean).join('\n');
   }
 
   reply({ blocks, rows = [], footer = [], file }: Reply): string {

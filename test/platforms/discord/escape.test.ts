@@ -3,11 +3,13 @@ import { parse, rulesExtended, SimpleMarkdown } from 'discord-markdown-parser';
 import fc from 'fast-check';
 import { nameToEmoji } from 'gemoji';
 import type { Message, Span } from '../../../src/core/message.js';
+import { fillTemplate, PLACEHOLDERS, type Values } from '../../../src/core/template.js';
+import { notation } from '../../../src/platforms/discord/notation.js';
 import { render } from '../../../src/platforms/discord/render.js';
 import { readPosted } from '../../../src/platforms/discord/stored.js';
 import { card } from './harness.js';
 
-const STYLES: Record<string, string> = { strong: 'bold', em: 'italic', strikethrough: 'strike' };
+const STYLES: Record<string, string> = { strong: 'bold', em: 'italic', strikethrough: 'strike', spoiler: 'spoiler' };
 /** The parser lacks the client's rule for `:name:`. */
 const shortcode = {
   order: SimpleMarkdown.defaultRules.strong.order,
@@ -54,7 +56,13 @@ const textOf = (tokens: string[]) => fc.array(fc.constantFrom(...tokens), { maxL
 const label = textOf([...MARKS, ...WORDS, ' ', ' ', '\n']);
 const text = textOf([...MARKS, ...WORDS, ' ', ' ', '\n', 'https://', 'https://example.org/a_b']);
 const url = textOf('a _ * ** ~~ ( ) [ ] : , :smile:'.split(' ')).map((path) => `https://example.org/${path}`);
-const styles = { bold: fc.boolean(), italic: fc.boolean(), strike: fc.boolean(), code: fc.boolean() };
+const styles = {
+  bold: fc.boolean(),
+  italic: fc.boolean(),
+  strike: fc.boolean(),
+  code: fc.boolean(),
+  spoiler: fc.boolean(),
+};
 const spans = fc.array<Span>(
   fc.oneof(fc.record({ text }), fc.record({ text, ...styles }), fc.record({ text: label, url, ...styles })),
   { maxLength: 4 },
@@ -69,6 +77,7 @@ test('a client reads any text as it was written, with its links and no emphasis 
     const wanted = each(written);
     for (const [index, span] of each(read).slice(0, -1).entries()) {
       expect(span.url && decodeURI(span.url)).toBe(wanted[index]!.url);
+      expect(Boolean(span.spoiler)).toBe(Boolean(wanted[index]!.spoiler));
       for (const style of ['bold', 'italic', 'strike', 'code'] as const) {
         if (span[style]) expect(wanted[index]![style]).toBe(true);
       }
@@ -77,6 +86,34 @@ test('a client reads any text as it was written, with its links and no emphasis 
   const link = (words: string) => ({ text: words, url: 'https://example.org/' });
   const rare: Span[][] = [[link('a'), { text: ']()' }], [link('# a')], [{ text: '~', strike: true }]];
   fc.assert(property, { ...SETTINGS, examples: rare.map((example): [Span[]] => [example]) });
+});
+
+test.each([
+  ['{title}', '§', []],
+  [':tada:{title}:tada:', '{shortcode}§{shortcode}', []],
+  ['<:horn:123456789012345678>{title}', '{emoji}§', []],
+  [':{title}: <{title}> [{title}]({title})', ':§:<§>[§](§)', []],
+  ['**{title}** _{title}_ `{title}`', '§§§', []],
+  ['a||{title}||b', 'a§b', ['spoiler']],
+  ['[{title}](https://example.org/)', '§', []],
+  ['# a {title}\\nb', 'a§b', ['heading']],
+  ['-# a {title}\\nb', 'a§b', ['subtext']],
+  ['> a {title}\\nb', 'a§b', ['blockQuote']],
+])('in the caption %s, a client reads what was typed as markup and any value as text', (template, expected, kinds) => {
+  const property = fc.property(
+    template.startsWith('[') ? label.filter((value) => !value.includes('🎉')) : text,
+    (value) => {
+      const values = Object.fromEntries(PLACEHOLDERS.map((name) => [name, [{ text: value }]])) as Values;
+      const { content } = render(card('Title', {}, { caption: fillTemplate(template, values, notation) })).body;
+      const nodes = parser(content, { inline: true }) as any[];
+      const blocks = nodes.filter(({ type }) => ['heading', 'subtext', 'blockQuote', 'spoiler'].includes(type));
+      const isEmptySpoiler = kinds[0] === 'spoiler' && !bare(value);
+      expect([...new Set(blocks.map(({ type }) => type))]).toEqual(isEmptySpoiler ? [] : kinds);
+      const read = spansOf(nodes.flatMap((node) => (blocks.includes(node) ? node.content : node)));
+      expect(wordsOf(read)).toBe(expected.replaceAll('§', () => bare(value)));
+    },
+  );
+  fc.assert(property, { ...SETTINGS, numRuns: 300 });
 });
 
 test('a client reads any title as it was written', () => {

@@ -6,7 +6,10 @@ import { card, paragraph, sending, setUp } from './harness.js';
 
 const ABSENT = { kind: 'absent' };
 
+const dressed = { caption: [paragraph('Look')], feedName: 'News' };
+
 test.each<Message>([
+  card('Gallery', { image: 'https://example.org/1.png', moreImages: ['https://example.org/2.png'] }, dressed),
   card('  Spaced   out ', { body: [paragraph('text \n')] }),
   {
     summary: 'Link',
@@ -72,6 +75,14 @@ test('needs no route but the history itself', async () => {
   const attempt = sending(channel);
   await platform.post(attempt, card('One'));
   expect(await platform.find(attempt, card('One'))).toMatchObject({ kind: 'found' });
+});
+
+test('finds a forum post, which has no line for the notification', async () => {
+  const { discord, platform } = await setUp();
+  const attempt = sending(discord.addForum());
+  await platform.post(attempt, card('One', {}, dressed));
+  expect(discord.messages(attempt.channelId)).toMatchObject([{ text: 'Look\nNews\nOne' }]);
+  expect(await platform.find(attempt, card('One', {}, dressed))).toMatchObject({ kind: 'found' });
 });
 
 test('finds a forum post, archived or without access to the history, and a reply in it', async () => {

@@ -2,7 +2,9 @@ import { expect, test } from '@jest/globals';
 import type { Message } from '../../../src/core/message.js';
 import type { SendOutcome } from '../../../src/core/platform.js';
 import { MINUTE_MS } from '../../../src/core/time.js';
+import { createDiscord } from '../../../src/platforms/discord/index.js';
 import { Refusal } from '../../support/discord/world.js';
+import { recordingLog, stopAfterTest } from '../harness.js';
 import { card, listening, paragraph, sending, setUp } from './harness.js';
 
 const idOf = (outcome: SendOutcome) => (outcome as { messageId: string }).messageId;
@@ -19,6 +21,7 @@ test.each([
   ['a card', 'channel', urgent],
   ['a long list', 'channel', list],
   ['a card', 'forum', urgent],
+  ['a captioned card', 'forum', { ...urgent, caption: [paragraph('Look')] }],
 ])('without Embed Links, %s with a mention waits for the %s', async (_, kind, message) => {
   const { discord, platform, channel: text } = await setUp();
   const channel = kind === 'forum' ? discord.addForum() : text;
@@ -45,6 +48,29 @@ test('completes a post that lost its embed because the permission went at that m
   expect(await platform.post(attempt, urgent)).toMatchObject({ kind: 'posted' });
   expect(discord.messages(channel).slice(1)).toMatchObject([{ text: '<@424242>\nNews\nDown', pings: ['424242'] }]);
 });
+
+test.each(['at once', 'after a restart, hours later'])(
+  'completes %s a post of which only the text arrived',
+  async (when) => {
+    const { discord, platform, channel, requests } = await setUp();
+    const message = card('Down', {}, { feedName: 'News' });
+    await platform.post(sending(discord.addChannel()), message);
+    expect(requests).toHaveLength(1);
+
+    const attempt = sending(channel);
+    discord.permit(channel, discord.botId, ['Embed Links'], false);
+    const settings = { token: discord.token, apiUrl: discord.env.DISCORD_API_URL };
+    const isLater = when !== 'at once';
+    for (const isAllowed of [false, false, true]) {
+      discord.permit(channel, discord.botId, ['Embed Links'], isAllowed);
+      const sender = isLater ? stopAfterTest(createDiscord(settings, recordingLog())) : platform;
+      expect(await sender.post(attempt, message)).toMatchObject(isAllowed ? { kind: 'posted' } : NO_EMBEDS);
+      discord.forgetNonces();
+      if (isLater) attempt.startedAt -= 120 * MINUTE_MS;
+    }
+    expect(discord.messages(channel)).toMatchObject([{ text: 'News: Down\nNews\nDown' }]);
+  },
+);
 
 test('without Embed Links, an edit leaves the post as it is', async () => {
   const { discord, platform, channel } = await setUp();

@@ -131,10 +131,12 @@ const url = fc.oneof(
 const flag = fc.boolean();
 const some = <T>(each: fc.Arbitrary<T>) => fc.array(each, { maxLength: 4 });
 const maybe = <T>(each: fc.Arbitrary<T>) => fc.option(each, { nil: undefined, freq: 2 });
-const spans = some(fc.record({ text, url: maybe(url), bold: flag, italic: flag, strike: flag, code: flag }));
+const spans = some(
+  fc.record({ text, url: maybe(url), bold: flag, italic: flag, strike: flag, code: flag, spoiler: flag }),
+);
 const blocks = some<Block>(
   fc.oneof(
-    fc.record({ kind: fc.constantFrom('paragraph', 'quote'), spans }),
+    fc.record({ kind: fc.constantFrom('paragraph', 'quote'), spans, size: maybe(fc.constantFrom(1, 'small')) }),
     fc.record({ kind: fc.constant('list'), ordered: flag, items: some(spans) }),
     fc.record({ kind: fc.constant('code'), text }),
   ),
@@ -150,6 +152,8 @@ const content: fc.Arbitrary<Message['content']> = fc.oneof(
       body: blocks,
       author: maybe(text),
       image: maybe(url),
+      moreImages: some(url),
+      isThumbnail: flag,
     },
     feed: fc.record({ name: text, url: maybe(url), icon: maybe(url) }),
     time: maybe(fc.record({ at: fc.double(), text, local: flag })),
@@ -163,7 +167,13 @@ test('any message renders within every limit, and its text pings nobody', () => 
     { kind: 'everyone', id: 'here' },
     { kind: 'role', id: '777777' },
   ] as const;
-  const messages = fc.record({ content, summary: text, mentions: fc.subarray([...mentions]) });
+  const messages = fc.record({
+    content,
+    caption: maybe(blocks),
+    feedName: maybe(text),
+    summary: text,
+    mentions: fc.subarray([...mentions]),
+  });
   const property = fc.property(messages, (message) => {
     const body = { ...render(message).body, allowed_mentions: allowedMentions(message) };
     expect(forumPostFaults({ name: threadName(message), message: body })).toEqual([]);

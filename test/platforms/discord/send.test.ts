@@ -182,6 +182,19 @@ test('crossposts once, and a spent crosspost allowance holds up no post', async 
   expect(discord.messages(news).map(({ crossposted }) => crossposted)).toEqual([true, true, false, false]);
 });
 
+test('opens one thread under a post, however often it is asked to', async () => {
+  const { discord, platform, channel } = await setUp();
+  const messageId = idOf(await platform.post(sending(channel), card('Item')));
+  const open = () => platform.followUp!(channel, { kind: 'thread', messageId, summary: 'x'.repeat(150) });
+  discord.permit(channel, discord.botId, ['Create Public Threads'], false);
+  expect(await open()).toMatchObject({ kind: 'unreachable' });
+  discord.permit(channel, discord.botId, ['Create Public Threads'], true);
+  expect([await open(), await open()]).toEqual(Array(2).fill({ kind: 'posted', messageId }));
+  expect(discord.world.channel(channel).threads).toMatchObject([{ id: messageId, name: `${'x'.repeat(99)}…` }]);
+  discord.deleteMessage(channel, messageId);
+  expect(await open()).toEqual({ kind: 'missing' });
+});
+
 test('the doctor gives an invite link with the permissions in use, or names a bad token', async () => {
   const { discord, platform } = await setUp();
   const link = `client_id=${discord.botId}&scope=bot+applications.commands&permissions=274877991936`;

@@ -49,6 +49,8 @@ const blocks: fc.Arbitrary<Block[]> = few(
 );
 const anyMessage: fc.Arbitrary<Message> = fc.record({
   summary: text,
+  feedName: maybe(text),
+  caption: maybe(blocks),
   mentions: few(fc.record({ kind: fc.constant('role'), id: fc.nat().map((id) => `S${id}`) }), 25),
   content: fc.oneof(
     fc.record({ kind: fc.constant('prose'), blocks }),
@@ -62,6 +64,8 @@ const anyMessage: fc.Arbitrary<Message> = fc.record({
       feed: fc.record({ name: text, icon: maybe(url) }),
       time: maybe(fc.record({ at: fc.maxSafeInteger().map((at) => at / 1e4), text, local: fc.boolean() })),
       image: maybe(url),
+      moreImages: few(url, 3),
+      isThumbnail: fc.boolean(),
       links: few(fc.record({ text, url }), 12),
     }),
   ),
@@ -71,7 +75,11 @@ test('any message keeps within every limit, formats nothing, and pings only its 
   fc.assert(
     fc.property(anyMessage, (message) => {
       const { problems, formatted, pings } = shown(message);
-      expect([problems, formatted]).toEqual([[], []]);
+      // The title beside a thumbnail is bold.
+      expect([
+        problems,
+        formatted.filter((run) => !/^\*[^*]*\*$/.test(run) || !JSON.stringify(render(message)).includes('accessory')),
+      ]).toEqual([[], []]);
       expect(new Set(pings)).toEqual(new Set(message.mentions!.map(({ id }) => id)));
     }),
     { seed: 2, numRuns: 300 },
@@ -115,6 +123,23 @@ test('a card has its title, body, links, image and byline in that order', () => 
       ],
     },
   ]);
+});
+
+test('a thumbnail stands beside the first paragraph, or beside the title where that has formatting', () => {
+  const small = { image: 'https://example.org/a.png', isThumbnail: true };
+  const accessory = { image_url: small.image };
+  expect(render(card(small)).blocks![1]).toMatchObject({ text: { type: 'plain_text', text: 'It is out.' }, accessory });
+  const body: Block[] = [{ kind: 'paragraph', spans: [{ text: 'Bold', bold: true }] }];
+  const message = card({ ...small, body, title: '<!here> :tada: _a_' });
+  expect(render(message).blocks![0]).toMatchObject({
+    text: { text: expect.not.stringContaining(':tada:') },
+    accessory,
+  });
+  expect(shown(message)).toMatchObject({
+    text: expect.stringContaining('<!here> :tada: _a_'),
+    pings: [],
+    formatted: [],
+  });
 });
 
 test('an item with only a title or only a description has no empty lines', () => {

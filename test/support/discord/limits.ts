@@ -35,7 +35,7 @@ export function messageFaults(body: any, hasFile = false) {
     total += text('footer', embed.footer?.text, 2048, 'footer' in embed);
     check(embed.title || embed.description || embed.image || embed.author, 'an embed is empty');
     check(!embed.timestamp || /^\d{4}-\d\d-\d\dT/.test(embed.timestamp), 'bad timestamp');
-    for (const url of [embed.url, embed.author?.url, embed.author?.icon_url, embed.image?.url]) {
+    for (const url of [embed.url, embed.author?.url, embed.author?.icon_url, embed.image?.url, embed.thumbnail?.url]) {
       check(url === undefined || isAcceptedUrl(url), `bad URL ${url?.slice(0, 80)}`);
     }
   }
@@ -56,11 +56,15 @@ export function messageFaults(body: any, hasFile = false) {
   return faults;
 }
 
-export function forumPostFaults(body: any) {
+export function threadFaults(body: any) {
   const { faults, check, text } = checker();
   text('name', body.name, 100, true);
   check((body.applied_tags ?? []).length <= 5, 'more than 5 tags');
-  return [...faults, ...messageFaults(body.message ?? {})];
+  return faults;
+}
+
+export function forumPostFaults(body: any) {
+  return [...threadFaults(body), ...messageFaults(body.message ?? {})];
 }
 
 export function choiceFaults(choices: any[]) {

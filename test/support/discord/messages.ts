@@ -1,6 +1,6 @@
 import { refuseInvalid, tooFast, UNANSWERED, type Call, type Route } from './http.js';
 import type { DiscordSimulator } from './index.js';
-import { forumPostFaults, messageFaults } from './limits.js';
+import { forumPostFaults, messageFaults, threadFaults } from './limits.js';
 import { pingsOf, read } from './reading.js';
 import { isForum, Refusal, TYPES, type Channel, type DiscordMessage, type World } from './world.js';
 
@@ -189,7 +189,23 @@ export function messageRoutes(discord: DiscordSimulator): Route[] {
     return messageJson(world, message);
   }
 
+  /** The thread gets the id of its message. */
+  function startThread(call: Call) {
+    const { channel, message } = stored(call);
+    if (![TYPES.text, TYPES.announcement].includes(channel.type))
+      throw new Refusal(400, 50024, 'Cannot execute action on this channel type');
+    if (!world.botMay(channel, 'Create Public Threads')) throw new Refusal(403, 50013, 'Missing Permissions');
+    if (world.channels.has(message.id))
+      throw new Refusal(400, 160004, 'A thread has already been created for this message');
+    refuseInvalid(world, threadFaults(call.body));
+    const fields = { id: message.id, parent: channel, name: call.body.name.trim(), ownerId: world.bot.id };
+    const thread = world.channelJson(world.addChannel(channel.guild, TYPES.thread, fields));
+    discord.gateway.dispatch(channel.guild, 'THREAD_CREATE', { ...thread, newly_created: true });
+    return thread;
+  }
+
   return [
+    ['POST', '/channels/*/messages/*/threads', startThread],
     ['POST', '/channels/*/messages', create],
     ['POST', '/channels/*/threads', createForumPost],
     ['GET', '/channels/*/messages', history],

@@ -54,7 +54,7 @@ export function read(body: any) {
       embed.footer?.text,
     );
     if (embed.author?.url) links.push(embed.author.url);
-    if (embed.image) images.push(embed.image.url);
+    for (const image of [embed.image, embed.thumbnail]) if (image) images.push(image.url);
   }
   return { text: parts.filter(Boolean).join('\n').replaceAll('\u200b', ''), links, images, previews };
 }

@@ -61,6 +61,7 @@ function readRich(into: Content, node: any): string {
     into.pings.push(pinged);
     return `@${pinged}`;
   }
+  if (node.type === 'emoji') return `:${node.name}:`;
   if (node.type === 'link') into.links.push(checkUrl(into, node.url));
   if (node.type === 'link' || node.type === 'text') {
     checkLength(into, 'rich text', node.text ?? node.url, Infinity);
@@ -83,6 +84,7 @@ function readBlock(into: Content, block: any): string[] {
     case 'rich_text':
       return [readRich(into, block)];
     case 'section':
+      if (block.accessory?.type === 'image') into.images.push(readImage(into, block.accessory));
       return [readText(into, 'section text', block.text, 3000)];
     case 'image':
       into.images.push(readImage(into, block));

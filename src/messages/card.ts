@@ -1,0 +1,106 @@
+import { paragraph, spansOf, type Block, type Card } from '../core/message.js';
+import type { Channel, Followed, Story } from '../core/model.js';
+import type { Options } from '../core/options.js';
+import { holdsSecret } from '../core/secrets.js';
+import { fold, oneLine } from '../core/text.js';
+import { formatFloatingTime, formatLength, formatSize, formatTime } from '../locales/format.js';
+import { catalogue } from '../locales/index.js';
+import { behindWarning } from './warning.js';
+
+const MAX_IMAGES = 4;
+
+export type Audience = Pick<Channel, 'ref' | 'language' | 'timezone'>;
+
+export function feedName({ subscription, feed }: Followed): string {
+  return subscription.options.name ?? (feed.info.title || new URL(feed.url).host);
+}
+
+export function timeOf({ published: at, isFloating }: Story, audience: Audience): Card['time'] {
+  if (at === undefined) return undefined;
+  if (isFloating) return { at, text: formatFloatingTime(at, audience.language), local: false };
+  return { at, text: formatTime(at, audience), local: audience.timezone === null };
+}
+
+export function durationOf({ durationSeconds }: Story, { language }: Audience): string | undefined {
+  return durationSeconds ? formatLength(durationSeconds, language) : undefined;
+}
+
+/** A private feed may give its own address, token and all, as its site or as an item's source. */
+function unlessSecret(url: string | undefined): string | undefined {
+  return url !== undefined && !holdsSecret(url) ? url : undefined;
+}
+
+function isAmong(name: string, others: (string | undefined)[]): boolean {
+  return others.some((other) => other !== undefined && fold(oneLine(other)) === fold(oneLine(name)));
+}
+
+/** The picture is large where it is the point of the item. The feed's own logo is no picture of an item. */
+function picturesOf(
+  story: Story,
+  icon: string | undefined,
+  size: Options['image'] = 'auto',
+): { urls: string[]; isLarge: boolean } {
+  const all = story.image === undefined || size === 'none' ? [] : [story.image, ...(story.moreImages ?? [])];
+  const urls = [...new Set(all)].filter((url) => size !== 'auto' || url !== icon);
+  const isLarge = size === 'large' || (size === 'auto' && story.isPictorial === true);
+  return { urls: urls.slice(0, isLarge ? MAX_IMAGES : 1), isLarge };
+}
+
+/** Without a paragraph that only repeats the item's link. */
+function bodyOf({ body, link, hoverText }: Story): Block[] {
+  const repeatsLink = (block: Block): boolean =>
+    link !== undefined &&
+    spansOf(block).every(({ text, url }) => text.trim() === '' || (text === link && (url ?? link) === link));
+  const hover = hoverText ? [paragraph([{ text: hoverText, italic: true }])] : [];
+  return [...body.filter((block) => !repeatsLink(block)), ...hover];
+}
+
+/** The enclosure, the comments and the source, unless their addresses are among those `shown`. */
+function linksOf(story: Story, shown: (string | undefined)[], { language }: Audience): Card['links'] {
+  const { title, link, enclosure, comments, source } = story;
+  const { post } = catalogue(language);
+  const links: Card['links'] = [];
+  if (enclosure) {
+    const kind = enclosure.type?.startsWith('audio/')
+      ? post.audio
+      : enclosure.type?.startsWith('video/')
+        ? post.video
+        : post.file;
+    const size = enclosure.length ? ` (${formatSize(enclosure.length, language)})` : '';
+    links.push({ text: kind + size, url: enclosure.url });
+  }
+  if (comments) links.push({ text: post.comments, url: comments });
+  const sourceUrl = unlessSecret(source?.url);
+  if (source?.title && sourceUrl) links.push({ text: post.via(source.title), url: sourceUrl });
+  const seen = new Set([link, ...shown]);
+  const fresh = links.filter(({ url }) => !seen.has(url) && seen.add(url));
+  return !title && link ? [{ text: post.open, url: link }, ...fresh] : fresh;
+}
+
+/** Shows no name, link or picture twice. */
+export function cardOf(story: Story, followed: Followed, audience: Audience): Card {
+  const { title, link, author, warning, image, moreImages = [] } = story;
+  const [{ options }, { info }] = [followed.subscription, followed.feed];
+  const name = feedName(followed);
+  const site = info.link === link ? undefined : unlessSecret(info.link);
+  const icon = options.icon ?? info.icon;
+  const { urls, isLarge } = picturesOf(story, icon, options.image);
+  const [shown, hidden]: [string[], string[]] = warning === undefined ? [urls, []] : [[], urls];
+  const imageLinks = hidden.flatMap((url) => [{ text: ' · ' }, { text: catalogue(audience.language).post.image, url }]);
+  const text = options.summary === 'none' ? [] : bodyOf(story);
+  const body = behindWarning(hidden.length > 0 ? [...text, paragraph(imageLinks.slice(1))] : text, warning, audience);
+  const inBody = body.flatMap(spansOf).map(({ url }) => url);
+  return {
+    kind: 'card',
+    title: title || undefined,
+    url: link,
+    body,
+    feed: { name, url: site, icon: shown.includes(icon ?? '') ? undefined : icon },
+    author: author && !isAmong(author, [name, title]) ? author : undefined,
+    time: timeOf(story, audience),
+    duration: durationOf(story, audience),
+    image: shown[0],
+    ...(shown.length > 0 && (isLarge ? { moreImages: shown.slice(1) } : { isThumbnail: true })),
+    links: linksOf(story, [site, image, ...moreImages, ...inBody], audience),
+  };
+}
