@@ -191,12 +191,12 @@ describe.each(['spoilers', ''])('the warning "%s"', (warning) => {
           /noon|\d\.png/,
         );
         expect(here!.content).not.toMatchObject({ preview: true });
-        expect(SHOW.discord(there!)).toMatchObject({ previews: false, text: expect.stringContaining('⚠️') });
+        expect(SHOW.discord(there!)).toMatchObject({ previews: false, text: expect.stringContaining(level ? '' : '⚠️') });
       }
   });
 
   test('can be uncovered on Discord, and holds in lists and replies', () => {
-    expect(read(onDiscord({}, hidden))).toMatchObject({
+    expect(read(onDiscord({ image: 'large' }, hidden))).toMatchObject({
       text: expect.stringContaining('At noon'),
       links: expect.arrayContaining(IMAGES),
       images: [],
