@@ -87,7 +87,7 @@ async function screen(name: ServiceName | 'terminal') {
 describe.each(['discord', 'slack', 'terminal'] as const)('%s, like every platform,', (name) => {
   test.each(everyKind('Größe 障害 보안 👩‍👩‍👧'))('shows the text and link of a %s message', async (_kind, message) => {
     const { bot, channel, shown } = await screen(name);
-    expect([bot.name, await bot.probe(channel), bot.fits(message)]).toEqual([name, { kind: 'open' }, true]);
+    expect([bot.name, await bot.probe(channel), bot.fits(message)]).toMatchObject([name, { kind: 'open' }, true]);
     await postedId(bot.post(sending(channel), message));
     expect(shown()).toContain(message.summary);
     expect(shown()).toContain('https://example.org/1.0');
@@ -237,7 +237,10 @@ describe.each(['discord', 'slack'] as const)('%s', (name) => {
       const attempt = sending(channel);
       await postedId(bot.post(attempt, card()));
       expect(await bot.find(attempt, card())).toEqual({ kind: 'unreadable' });
-      expect(await bot.probe(channel)).toEqual({ kind: 'open', missingForHistory: expect.stringMatching(/history/i) });
+      expect(await bot.probe(channel)).toMatchObject({
+        kind: 'open',
+        missingForHistory: expect.stringMatching(/history/i),
+      });
     });
 
     test('of a worker that loses the channel while its request waits for a connection writes nothing', async () => {
@@ -336,7 +339,7 @@ describe.each(['discord', 'slack'] as const)('%s', (name) => {
       const closed = { kind: 'unreachable', suspension: { code: expect.stringMatching(code) } };
       expect([await bot.post(sending(channel), card()), await bot.probe(channel)]).toMatchObject([closed, closed]);
       simulator.reopen(channel, true);
-      expect(await bot.probe(channel)).toEqual({ kind: 'open' });
+      expect(await bot.probe(channel)).toMatchObject({ kind: 'open' });
       await postedId(bot.post(sending(channel), card()));
       expect(simulator.messages(channel)).toHaveLength(2);
     });

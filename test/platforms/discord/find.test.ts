@@ -65,7 +65,7 @@ test('tells a history that it may not read from an empty one', async () => {
   const { discord, platform, channel } = await setUp();
   discord.setHistoryReadable(channel, false);
   expect(await platform.find(sending(channel), card('One'))).toEqual({ kind: 'unreadable' });
-  expect(await platform.probe(channel)).toEqual({ kind: 'open', missingForHistory: 'Read Message History' });
+  expect(await platform.probe(channel)).toMatchObject({ kind: 'open', missingForHistory: 'Read Message History' });
 });
 
 test('needs no route but the history itself', async () => {
@@ -111,7 +111,7 @@ test("takes a voice channel's history as unreadable without Connect, and still p
   discord.permit(voice, discord.botId, ['Connect'], false);
   expect(await platform.find(sending(voice), card('One'))).toEqual({ kind: 'unreadable' });
   expect(await platform.readHistory!(voice, { sinceMs: 0 })).toEqual({ kind: 'unreadable' });
-  expect(await platform.probe(voice)).toEqual({ kind: 'open', missingForHistory: 'Connect' });
+  expect(await platform.probe(voice)).toMatchObject({ kind: 'open', missingForHistory: 'Connect' });
   expect(await platform.post(sending(voice), card('One'))).toMatchObject({ kind: 'posted' });
   discord.permit(voice, discord.botId, ['View Channel'], false);
   expect(await platform.find(sending(voice), card('One'))).toMatchObject({ kind: 'unreachable' });

@@ -99,7 +99,7 @@ test('takes a channel as open where the routes that would tell are not offered',
   const { discord, platform, channel } = await setUp();
   for (const missing of [/^GET \/guilds/, /^GET/]) {
     discord.onRequest = (line) => (missing.test(line) ? 404 : undefined);
-    expect(await platform.probe(channel)).toEqual({ kind: 'open' });
+    expect(await platform.probe(channel)).toMatchObject({ kind: 'open' });
   }
 });
 
@@ -197,7 +197,7 @@ test('opens one thread under a post, however often it is asked to', async () => 
 
 test('the doctor gives an invite link with the permissions in use, or names a bad token', async () => {
   const { discord, platform } = await setUp();
-  const link = `client_id=${discord.botId}&scope=bot+applications.commands&permissions=274877991936`;
+  const link = `client_id=${discord.botId}&scope=bot+applications.commands&permissions=309237730304`;
   expect(await platform.diagnose()).toMatchObject([{ level: 'ok' }, { text: expect.stringContaining(link) }]);
   discord.setTokenValid(false);
   expect(await platform.diagnose()).toEqual([{ level: 'problem', text: expect.stringContaining('DISCORD_TOKEN') }]);

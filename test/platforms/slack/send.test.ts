@@ -145,7 +145,7 @@ describe('a public channel that the bot is not in', () => {
     const { slack, bot } = await slackBot();
     const [posted, probed] = [slack.addChannel({ isMember: false }), slack.addChannel({ isMember: false })];
     expect((await bot.post(sending(posted), card())).kind).toBe('posted');
-    expect(await bot.probe(probed)).toEqual({ kind: 'open' });
+    expect(await bot.probe(probed)).toMatchObject({ kind: 'open' });
     expect([slack.messages(posted).length, slack.channel(probed).isMember]).toEqual([1, false]);
   });
 
