@@ -4,7 +4,7 @@ import { paragraph, type Block } from '../../core/message.js';
 import { fold } from '../../core/text.js';
 import type { Membership } from './access.js';
 import type { Api } from './api.js';
-import type { Directory, NamedChannel, User } from './directory.js';
+import type { Directory, NamedChannel } from './directory.js';
 import { sendFile } from './files.js';
 import { DIALOG_LIMITS, renderForm } from './form.js';
 import { resolveMentions } from './mentions.js';
@@ -13,8 +13,6 @@ import { renderReply } from './render-reply.js';
 import { Responder, type Origin } from './responder.js';
 import type { UploadForms } from './upload-form.js';
 
-/** What Slack sends in place of a name that it keeps to itself. */
-const UNNAMED = /^(?:privategroup|directmessage)$|^mpdm-/;
 const CHANNEL_ID = /^(?:<#)?([CG][A-Z\d]{2,})(?:(?:\|[^<>]*)?>)?$/;
 
 export interface Interaction extends Origin {
@@ -38,6 +36,14 @@ function isDirectMessage({ channelId, channelName = '' }: Interaction): boolean 
   return channelId.startsWith('D') || channelName === 'directmessage' || channelName.startsWith('mpdm-');
 }
 
+/** A command calls any private channel `privategroup`. */
+async function nameOf(api: Api, interaction: Interaction): Promise<string | undefined> {
+  if (isDirectMessage(interaction)) return undefined;
+  if (interaction.channelName !== 'privategroup') return interaction.channelName;
+  const info = await api.call((client) => client.conversations.info({ channel: interaction.channelId }));
+  return info.kind === 'ok' ? info.data.channel?.name : undefined;
+}
+
 /** A link to the file in the user's direct messages or, failing that, its text. */
 async function fileBlock(api: Api, userId: string, file: NonNullable<Reply['file']>): Promise<Block> {
   const sent = await sendFile(api, userId, file);
@@ -53,30 +59,28 @@ async function openForm(api: Api, interaction: Interaction, form: Form): Promise
   return opened.kind === 'ok';
 }
 
-export function createConversation(workspace: Workspace, interaction: Interaction): Conversation {
+export async function createConversation(workspace: Workspace, interaction: Interaction): Promise<Conversation> {
   const { api, membership, forms, directory } = workspace;
   const { input, channelId, userId } = interaction;
-  const channelName = UNNAMED.test(interaction.channelName ?? '') ? undefined : interaction.channelName;
   const responder = new Responder(api, interaction);
-  let asked: Promise<User | undefined> | undefined;
-  const user = (): Promise<User | undefined> => (asked ??= directory.user(userId));
+  // Side by side, because a form must open within 3 s.
+  const [user, channelName] = await Promise.all([directory.user(userId), nameOf(api, interaction)]);
 
   const place = (id: string, name?: string): Place => ({
     channel: { platform: 'slack', id },
     channelName: name,
-    user,
+    user: () => Promise.resolve(user),
     // Slack has no permission to manage a channel's apps, and offers no message box to one who may not post.
     userLacks: { manage: [], post: [] },
     access: async () =>
       id === channelId && isDirectMessage(interaction) ? unreachable({ code: 'wrong-type' }) : membership.enter(id),
     traits: () => Promise.resolve({}),
-    resolveMentions: async (text) => resolveMentions(api, text, id, (await user())?.rank ?? 'guest'),
+    resolveMentions: (text) => resolveMentions(api, text, id, user?.rank ?? 'guest'),
   });
 
   async function visible(keys: string[]): Promise<NamedChannel[]> {
-    const asker = await user();
-    if (!asker) throw new PlatformBusyError();
-    const found = await directory.visible(asker, keys);
+    if (!user) throw new PlatformBusyError();
+    const found = await directory.visible(user, keys);
     // They are typing in this one, whether or not Slack lists it for them.
     const isUnlisted = keys.includes(channelId) && !found.some(({ id }) => id === channelId);
     return isUnlisted ? [...found, { id: channelId, name: channelName ?? channelId }] : found;

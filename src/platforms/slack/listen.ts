@@ -20,8 +20,8 @@ const IDLE_RECEIVER: Receiver = {
 };
 
 function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void {
-  const converse = (interaction: Interaction): Promise<void> =>
-    host.converse(createConversation(workspace, interaction));
+  const converse = async (interaction: Interaction): Promise<void> =>
+    host.converse(await createConversation(workspace, interaction));
 
   app.command(ANY, async ({ ack, command }) => {
     await ack();

@@ -156,6 +156,14 @@ describe('other channels', () => {
     for (const typed of ['#board', ids[3]!, '#nowhere', '']) expect(await find(typed)).toBeNull();
   });
 
+  test('have a name, also when they are private', async () => {
+    const { slack, ask } = await inquiring();
+    const places = [slack.addChannel({ name: 'open' }), slack.addChannel({ name: 'board', isPrivate: true }), 'D0PAIR'];
+    const names = [];
+    for (const at of places) names.push(await ask(async ({ channelName }) => channelName, {}, at));
+    expect(names).toEqual(['open', 'board', null]);
+  });
+
   test('take a few requests for 500', async () => {
     const { slack, ask } = await inquiring();
     const ids = Array.from({ length: 500 }, (_, index) =>
