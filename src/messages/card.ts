@@ -1,13 +1,15 @@
-import { paragraph, spansOf, type Block, type Card } from '../core/message.js';
+import { mapSpans, paragraph, spansOf, type Block, type Card } from '../core/message.js';
 import type { Channel, Followed, Story } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { holdsSecret } from '../core/secrets.js';
-import { fold, oneLine } from '../core/text.js';
+import { blockText, fold, oneLine } from '../core/text.js';
 import { formatFloatingTime, formatLength, formatSize, formatTime } from '../locales/format.js';
 import { catalogue } from '../locales/index.js';
 import { behindWarning } from './warning.js';
 
 const MAX_IMAGES = 4;
+/** RSS requires a length, so feeds that do not know it write `1` or the like. */
+const MIN_REAL_BYTES = 1000;
 
 export type Audience = Pick<Channel, 'ref' | 'language' | 'timezone'>;
 
@@ -30,8 +32,10 @@ function unlessSecret(url: string | undefined): string | undefined {
   return url !== undefined && !holdsSecret(url) ? url : undefined;
 }
 
-function isAmong(name: string, others: (string | undefined)[]): boolean {
-  return others.some((other) => other !== undefined && fold(oneLine(other)) === fold(oneLine(name)));
+/** Whether the words of `name` stand in `text`, as an author's do in "Stories by Example". */
+function isNamedIn(text: string, name: string): boolean {
+  const words = (value: string): string => ` ${oneLine(fold(value).replace(/[^\p{L}\p{N}]/gu, ' '))} `;
+  return words(text).includes(words(name));
 }
 
 /** The picture is large where it is the point of the item. The feed's own logo is no picture of an item. */
@@ -46,13 +50,17 @@ function picturesOf(
   return { urls: urls.slice(0, isLarge ? MAX_IMAGES : 1), isLarge };
 }
 
-/** Without a paragraph that only repeats the item's link. */
-function bodyOf({ body, link, hoverText }: Story): Block[] {
-  const repeatsLink = (block: Block): boolean =>
-    link !== undefined &&
-    spansOf(block).every(({ text, url }) => text.trim() === '' || (text === link && (url ?? link) === link));
-  const hover = hoverText ? [paragraph([{ text: hoverText, italic: true }])] : [];
-  return [...body.filter((block) => !repeatsLink(block)), ...hover];
+/** The item's link is not repeated, except by a paragraph such as "Read on" that would mean nothing without it. */
+function bodyOf({ title, body, link, hoverText }: Story): Block[] {
+  const blocks = body.flatMap((block) => {
+    if (link === undefined) return block;
+    if (blockText(block).trim() === link) return [];
+    const isOnlyLink = spansOf(block).every(({ text, url }) => url === link || text.trim() === '');
+    return isOnlyLink || !title
+      ? block
+      : mapSpans([block], (span) => (span.url === link ? { ...span, url: undefined } : span));
+  });
+  return hoverText ? [...blocks, paragraph([{ text: hoverText, italic: true }])] : blocks;
 }
 
 /** The enclosure, the comments and the source, unless their addresses are among those `shown`. */
@@ -60,13 +68,15 @@ function linksOf(story: Story, shown: (string | undefined)[], { language }: Audi
   const { title, link, enclosure, comments, source } = story;
   const { post } = catalogue(language);
   const links: Card['links'] = [];
-  if (enclosure) {
+  // An image among the enclosures is the picture, if in another size.
+  if (enclosure && !(story.image && enclosure.type?.startsWith('image/'))) {
     const kind = enclosure.type?.startsWith('audio/')
       ? post.audio
       : enclosure.type?.startsWith('video/')
         ? post.video
         : post.file;
-    const size = enclosure.length ? ` (${formatSize(enclosure.length, language)})` : '';
+    const { length = 0 } = enclosure;
+    const size = length >= MIN_REAL_BYTES ? ` (${formatSize(length, language)})` : '';
     links.push({ text: kind + size, url: enclosure.url });
   }
   if (comments) links.push({ text: post.comments, url: comments });
@@ -96,7 +106,7 @@ export function cardOf(story: Story, followed: Followed, audience: Audience): Ca
     url: link,
     body,
     feed: { name, url: site, icon: shown.includes(icon ?? '') ? undefined : icon },
-    author: author && !isAmong(author, [name, title]) ? author : undefined,
+    author: author && author !== title && !isNamedIn(name, author) ? author : undefined,
     time: timeOf(story, audience),
     duration: durationOf(story, audience),
     image: shown[0],

@@ -164,6 +164,17 @@ test('shows no author, picture or link twice', () => {
     body: [],
     feed: { icon: ICON },
   });
+  const linking = [paragraph('See ', [{ text: 'this', url: LINK }]), paragraph([{ text: 'Read on', url: LINK }])];
+  const enclosure = { url: IMAGES[1]!, type: 'image/png' };
+  const other = cardOf(
+    { name: 'Stories by A. Writer' },
+    { author: 'A Writer', body: linking, image: IMAGES[0], enclosure },
+  );
+  expect(other).toMatchObject({ author: undefined, links: [], body: [paragraph('See ', 'this'), linking[1]] });
+  expect(cardOf({}, { author: 'Harb', enclosure: { ...enclosure, length: 1 } })).toMatchObject({
+    author: 'Harb',
+    links: [{ text: 'Attachment' }],
+  });
   expect(cardOf({ image: 'large' }, repeats)).toMatchObject({ image: ICON, feed: { icon: undefined } });
   expect(cardOf({ icon: IMAGES[0] }, { link: 'https://example.org/' }).feed).toEqual({
     name: 'Harbour',
@@ -191,7 +202,10 @@ describe.each(['spoilers', ''])('the warning "%s"', (warning) => {
           /noon|\d\.png/,
         );
         expect(here!.content).not.toMatchObject({ preview: true });
-        expect(SHOW.discord(there!)).toMatchObject({ previews: false, text: expect.stringContaining(level ? '' : '⚠️') });
+        expect(SHOW.discord(there!)).toMatchObject({
+          previews: false,
+          text: expect.stringContaining(level ? '' : '⚠️'),
+        });
       }
   });
 
