@@ -105,11 +105,11 @@ test('a feed that is refused costs one request a poll, and comes back with eithe
 });
 
 test('names the encoding as the cause of garbled text for as long as it is garbled', async () => {
-  rig.site.serve('/feed', Buffer.from(rss([{ guid: '1', title: 'Fähre' }]), 'latin1'));
+  rig.site.serve('/feed', Buffer.from(rss([{ guid: '1', title: 'Fähre', link: rig.site.url('/1') }]), 'latin1'));
   expect(await rig.say(`/subscribe ${rig.site.url('/feed')}`)).toContain('wrong encoding');
   await rig.pass();
   expect(await rig.say('/feeds status')).toContain('wrong encoding');
-  rig.publish([{ guid: '1', title: 'Fähre' }]);
+  rig.publish([{ guid: '1', title: 'Fähre', link: rig.site.url('/1') }]);
   expect(await rig.posted()).toEqual([]);
   expect(await rig.say('/feeds status')).not.toContain('wrong encoding');
 });
