@@ -30,7 +30,9 @@ const SLACK_LINK = /<(?<slackTarget>\{(?:link|image|enclosure)\}|https?:\/\/[^\s
 const TOKEN = anyOf(
   /\{\s*(?<name>\w+)\s*\}/u,
   /(?<address>https?:\/\/[\w/:.?&=%#~+@-]*[\w/=])(?=[.,:;!?)]*(?:\s|$))/u,
-  /<a?:\w+:\d+>|(?<![a-z\d]):[\p{L}\p{N}_+-]+:(?![a-z\d])/u,
+  /<a?:\w+:\d+>|(?<![a-z\d]):[\w+-]+:(?![a-z\d])/u,
+  // Slack allows names in any script, and some scripts put no space around a colon.
+  /(?<![\p{L}\p{N}]):[\p{L}\p{N}_+-]+:(?![a-z\d])/u,
 );
 const LINE_STARTS = new Map<string | undefined, Omit<Passage, 'lines'>>([
   ['# ', { kind: 'paragraph', size: 1 }],

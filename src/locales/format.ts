@@ -26,7 +26,7 @@ export function formatFloatingTime(time: number, language: Language): string {
 /** The length of a recording, to the minute unless it is shorter. */
 export function formatLength(seconds: number, language: Language): string {
   const minutes = Math.round(seconds / 60);
-  const amounts =
+  const amounts: Record<string, number> =
     seconds < 60 ? { second: Math.ceil(seconds) } : { hour: Math.floor(minutes / 60), minute: minutes % 60 };
   return Object.entries(amounts)
     .filter(([, amount]) => amount > 0)

@@ -124,6 +124,11 @@ test.each([
   );
 });
 
+test('on Slack an emoji may have a name in any script, but words between colons are none', () => {
+  const [{ elements }] = (onSlack({ template: '速報:重要:{title} :了解: 新着:tada:' }).blocks![0] as any).elements;
+  expect(elements.flatMap(({ name }: any) => name ?? [])).toEqual(['了解', 'tada']);
+});
+
 test('each feed has a colour of its own, unless one is chosen', () => {
   const colors = Array.from({ length: 50 }, (_, id) => post('discord', {}, {}, id).color);
   expect(new Set(colors).size).toBe(50);
