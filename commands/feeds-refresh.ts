@@ -1,8 +1,21 @@
-import { paragraph } from '../src/core/message.js';
+import { paragraph, type Span } from '../src/core/message.js';
+import { formatTime } from '../src/locales/format.js';
 import { feedName } from '../src/messages/item.js';
-import { reserveFetch } from '../src/relay/scope.js';
-import { accepted, command, FEED } from './support/command.js';
+import { refreshFeed, type RefreshOutcome } from '../src/relay/refresh.js';
+import { accepted, command, FEED, type CommandContext } from './support/command.js';
 import { findFeed } from './support/find-feed.js';
+
+function report(name: string, outcome: RefreshOutcome, { words, audience }: CommandContext): Span[][] {
+  const { sources } = words;
+  if (outcome.kind === 'read') {
+    const { listed, added, updated, wasGone } = outcome;
+    const found = added + updated > 0 ? sources.refreshed(name, added, updated) : sources.nothingNew(name, listed);
+    return wasGone ? [found, sources.revived()] : [found];
+  }
+  const cause = outcome.kind === 'failed' ? outcome.problem : outcome;
+  if ('until' in cause) return [sources.backingOff(name, cause.host, formatTime(cause.until, audience))];
+  return [sources.refreshFailed(name, words.problem(cause))];
+}
 
 export const refresh = command('feeds refresh', 'refresh', {
   options: [FEED],
@@ -10,8 +23,7 @@ export const refresh = command('feeds refresh', 'refresh', {
   hasFreeText: true,
   async run({ feed = '' }, context) {
     const followed = await findFeed(feed, context);
-    await accepted(reserveFetch(context), context);
-    await context.relay.store.transaction(({ feeds }) => feeds.hasten(followed.feed.id, context.relay.now()));
-    return { blocks: [paragraph(feedName(followed))] };
+    const outcome = await accepted(refreshFeed(followed, context), context);
+    return { blocks: report(feedName(followed), outcome, context).map((line) => paragraph(line)) };
   },
 });

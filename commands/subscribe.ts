@@ -2,7 +2,7 @@ import type { FoundFeed } from '../src/core/fetch.js';
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Options } from '../src/core/options.js';
 import { maskUrl } from '../src/core/secrets.js';
-import { blocksText, cut, oneLine } from '../src/core/text.js';
+import { blocksText, cut, fold, oneLine } from '../src/core/text.js';
 import { findAddresses } from '../src/feeds/address-list.js';
 import { readAddress } from '../src/feeds/address.js';
 import { formatTime } from '../src/locales/format.js';
@@ -10,9 +10,10 @@ import { foundRemarks } from '../src/messages/feed-health.js';
 import { addressOf, feedName, headline } from '../src/messages/item.js';
 import { storyOf } from '../src/messages/story.js';
 import { platformEntry } from '../src/platforms/registry.js';
+import { MAX_BACKFILL } from '../src/relay/backfill.js';
 import { echo } from '../src/relay/echo.js';
 import { OPTIONS } from '../src/relay/option-table.js';
-import { hasQuery } from '../src/relay/options.js';
+import { hasQuery, unquoted } from '../src/relay/options.js';
 import { isPage } from '../src/relay/polls/read.js';
 import { recentItems } from '../src/relay/recent-items.js';
 import { subscribe, type Subscribed } from '../src/relay/subscribe.js';
@@ -36,7 +37,7 @@ const MAX_OTHER_FEEDS = 8;
 /** An address may hold a space, but not one before an option's name: that is an option in the wrong notation or field. */
 function refuseStrayOption(typed: string, { words, audience }: CommandContext): void {
   for (const { 1: name = '', index } of typed.matchAll(/\s-{0,2}([a-z]+)(?=[:=\s]|$)(?![^<]*>)/gi)) {
-    if (!OPTIONS.some((one) => one.name === name.toLowerCase())) continue;
+    if (![...OPTIONS, { name: 'backfill' }].some((one) => one.name === name.toLowerCase())) continue;
     const { namesSubject, separator } = platformEntry(audience.ref.platform).notation.command;
     const proper = `${namesSubject ? `url${separator}…` : '<url>'} ${name}${separator}…`;
     throw new Refusal(words.mistake.surplus(echo(typed.slice(index).trim()), `/subscribe ${proper}`));
@@ -83,7 +84,7 @@ function confirmation(subscribed: Subscribed, changes: Options, context: Command
 
 async function findings(
   found: FoundFeed,
-  { subscription }: Subscribed,
+  { subscription, backfilled }: Subscribed,
   changes: Options,
   context: CommandContext,
 ): Promise<Block[]> {
@@ -91,10 +92,22 @@ async function findings(
   const remarks = foundRemarks(found, context.audience).map((line) => paragraph(line));
   const items = hasQuery(changes)
     ? await filterPreview(feed, subscription.options, context)
-    : isPage(feed)
+    : isPage(feed) || backfilled
       ? []
       : newestItem(found, context);
   return [...remarks, ...items, ...otherFeeds(found, context)];
+}
+
+function readBackfill(typed: string | undefined, { words }: CommandContext): { count: number } | undefined {
+  const value = fold(unquoted(typed?.trim() ?? '0'));
+  if (value === '0' || value === 'none') return undefined;
+  if (/^[1-9]\d*$/.test(value) && Number(value) <= MAX_BACKFILL) return { count: Number(value) };
+  throw new Refusal(words.sources.badBackfill(echo(value), MAX_BACKFILL));
+}
+
+function backfillNote({ backfilled }: Subscribed, { words: { sources } }: CommandContext): Block {
+  if (backfilled === undefined) return paragraph(sources.backfillIgnored());
+  return paragraph(backfilled > 0 ? sources.backfilled(backfilled) : sources.noBackfill());
 }
 
 function firstRead({ feed }: Subscribed, { words, audience, relay }: CommandContext): Block {
@@ -102,15 +115,17 @@ function firstRead({ feed }: Subscribed, { words, audience, relay }: CommandCont
 }
 
 export const subscribeCommand = command('subscribe', 'subscribe', {
-  options: [option('url', { required: true }), ...optionSpecs()],
+  options: [option('url', { required: true }), ...optionSpecs(), option('backfill')],
   subject: 'url',
   posts: true,
   async run(values, context) {
     const typedUrl = addressFrom(values.url ?? '', context);
     const changes = await readOptions(values, context);
+    const backfill = readBackfill(values.backfill, context);
     const warnings = await requireAccess(context);
-    const { found, ...subscribed } = await accepted(subscribe({ typedUrl, changes }, context), context);
+    const { found, ...subscribed } = await accepted(subscribe({ typedUrl, changes, backfill }, context), context);
     const blocks = confirmation(subscribed, changes, context);
+    if (backfill) blocks.push(backfillNote(subscribed, context));
     if (found) blocks.push(...(await findings(found, subscribed, changes, context)));
     else if (subscribed.feed.state.unread) blocks.push(firstRead(subscribed, context));
     else if (hasQuery(changes)) blocks.push(...(await preview([subscribed], context)));

@@ -2,7 +2,7 @@ import type { Poll } from '../src/core/poll-plan.js';
 import type { Feed } from '../src/core/source.js';
 import type { FetchSession } from '../src/feeds/fetcher.js';
 import type { RelayContext } from '../src/relay/context.js';
-import { Commits } from '../src/relay/polls/commits.js';
+import { Commits } from './polling/commits.js';
 import { forEachDueFeed } from './polling/due-feeds.js';
 import { Neighbours } from './polling/neighbours.js';
 import { readFeed } from '../src/relay/polls/read.js';

@@ -2,7 +2,7 @@ import type { Feed } from '../../src/core/source.js';
 import { SECOND_MS } from '../../src/core/time.js';
 import type { RelayContext } from '../../src/relay/context.js';
 import { REQUESTS_PER_HOST } from '../../src/relay/engine.js';
-import type { Commits } from '../../src/relay/polls/commits.js';
+import type { Commits } from './commits.js';
 
 const FEEDS_PER_LOAD = 64;
 /** A host with much to do steps back after this long, so that other hosts get their turn. */

@@ -1,5 +1,4 @@
-import type { Failure, FeedDocument, FoundFeed } from '../core/fetch.js';
-import type { Channel } from '../core/model.js';
+import type { Failure, FeedDocument, FoundFeed, Waiting } from '../core/fetch.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import type { Findings } from '../core/poll-plan.js';
@@ -12,7 +11,7 @@ import type { Queries } from '../store/index.js';
 import type { Source } from '../store/queries/feeds.js';
 import type { RelayContext } from './context.js';
 import { catchUp } from './polls/catch-up.js';
-import { commitPoll, feedInfo, pushTerms } from './polls/commit.js';
+import { commitPoll, feedInfo, pushTerms, type Committed } from './polls/commit.js';
 import { isPage, withoutConditions } from './polls/read.js';
 import { saveSeenItems } from './polls/seen-items.js';
 
@@ -20,16 +19,13 @@ import { saveSeenItems } from './polls/seen-items.js';
 export interface Reading extends FoundFeed {
   /** For a source that is followed already: the poll that this amounts to. */
   poll?: Findings & { result: FeedDocument };
+  /** The document with the older pages that a returning subscription has missed. */
+  backlog?: FeedDocument;
 }
 
-export interface Stored {
-  feed: Feed;
-  /** Those to wake after the commit. */
-  channels: Channel[];
-  isNew?: boolean;
-}
+export type Stored = Committed & { isNew?: boolean };
 
-export function unreadable(url: string, result: Failure | Postponed): Refused {
+export function unreadable(url: string, result: Failure | Waiting): Refused {
   const problem =
     result.kind === 'failed'
       ? result.problem
@@ -46,15 +42,17 @@ export async function readSource(
   const found = await session.find(url, variant);
   if (found.kind !== 'found') return found;
   const feed = await relay.store.feeds.bySource({ url: found.url, variant });
-  if (!feed || feed.state.unread) return found;
+  if (!feed) return found;
   // Read anew, a page might yield another list than the one that its followers get.
-  const document = isPage(found.document.feed)
-    ? await session.poll(feed.url, withoutConditions(feed), variant)
-    : found.document;
+  const document =
+    isPage(found.document.feed) && !feed.state.unread
+      ? await session.poll(feed.url, withoutConditions(feed), variant)
+      : found.document;
   if (document.kind === 'unchanged') return found;
   if (document.kind === 'failed') return document;
   if (document.kind === 'waiting') return { ...document, url: feed.url };
-  return { ...found, document, poll: await catchUp(feed, document, session, relay) };
+  const poll = await catchUp(feed, document, session, relay);
+  return { ...found, document, poll: { ...poll, allowedIntervalMs: feed.state.allowedIntervalMs } };
 }
 
 export function demandOf({ everyMs }: Options): Demand {
@@ -75,12 +73,12 @@ export function lockSource(
 /** A new feed's first read is only remembered. For a known feed this is a poll like any other. */
 export async function storeReading(
   queries: Queries,
-  { feed, isNew }: { feed: Feed; isNew: boolean },
+  { feed, isNew, hasHistory }: { feed: Feed; isNew: boolean; hasHistory?: boolean },
   { document, poll }: Reading,
   relay: RelayContext,
 ): Promise<Stored> {
   if (!isNew) return commitPoll(queries, feed, poll?.result ?? document, relay, poll);
-  await saveSeenItems(queries, feed.id, document, feed.readAt, true);
+  await saveSeenItems(queries, feed.id, document, feed.readAt, !hasHistory);
   if (pushTerms(feed)) await queries.pushes.review(feed.id);
   return { feed, channels: [], isNew };
 }

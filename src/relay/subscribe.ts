@@ -7,10 +7,13 @@ import { variantOf } from '../core/source.js';
 import type { Postponed } from '../feeds/discover.js';
 import type { Queries } from '../store/index.js';
 import { sourceKey } from '../store/queries/feeds.js';
+import { postBacklog, seedHistory, type Backfill } from './backfill.js';
 import { wakeChannels } from './context.js';
 import { editSubscription } from './edit.js';
 import { logSubscription } from './history.js';
 import { checkRequired } from './options.js';
+import { withMissedItems } from './polls/catch-up.js';
+import { refreshFeed } from './refresh.js';
 import { lockChannel, reserveFetch, type Scope } from './scope.js';
 import {
   demandOf,
@@ -28,8 +31,8 @@ export interface SubscribeRequest {
   typedUrl: string;
   changes: Options;
   paused?: boolean;
-  /** Also post this many of the newest items, or those dated after a time. */
-  backfill?: { count: number } | { since: number };
+  /** Also post this many of the newest items, or those that came after a bookmark. */
+  backfill?: Backfill;
   /** What a subscription that is brought back or copied keeps. Its address is followed even if it cannot be read now. */
   inherited?: Pick<Subscription, 'addedBy' | 'secretsBy' | 'pausedUntil'>;
   /** How much of the first interval may be cut off at random, to spread feeds that start together. */
@@ -41,6 +44,8 @@ export interface Subscribed extends Followed {
   kind: 'added' | 'known';
   /** Absent if the feed was not read. */
   found?: FoundFeed;
+  /** How many items of the backlog are posted, if that was asked for and possible. */
+  backfilled?: number;
 }
 
 type Unread = Pick<Postponed, 'kind' | 'url' | 'until'>;
@@ -52,17 +57,28 @@ class ChannelFull extends Error {}
 async function storeSource(
   queries: Queries,
   found: Reading | Unread,
-  { changes, jitter }: SubscribeRequest,
+  { changes, jitter, backfill }: SubscribeRequest,
   { relay, channel }: Scope,
 ): Promise<Stored> {
   const fields = { variant: variantOf(changes, channel), demand: demandOf(changes) };
-  if (found.kind === 'waiting') return storeUnread(queries, found, fields, relay);
-  return storeReading(queries, await lockSource(queries, found, { ...fields, jitter }, relay), found, relay);
+  if (found.kind === 'found')
+    return storeReading(queries, await lockSource(queries, found, { ...fields, jitter }, relay), found, relay);
+  const stored = await storeUnread(queries, found, fields, relay);
+  if (stored.isNew && backfill && 'since' in backfill) await seedHistory(queries, stored.feed, backfill);
+  return stored;
 }
 
 export async function updateKnown(known: Followed, changes: Options, scope: Scope): Promise<Subscribed | Refused> {
   const outcome = await editSubscription(known, { changes }, scope);
   return outcome.kind === 'refused' ? outcome : { ...outcome, kind: 'known' };
+}
+
+async function revive(gone: Followed, changes: Options, scope: Scope): Promise<Subscribed | Refused> {
+  const updated = await updateKnown(gone, changes, scope);
+  if (updated.kind === 'refused' || updated.feed.nextPollAt !== null) return updated;
+  const outcome = await refreshFeed(updated, scope);
+  if (outcome.kind === 'refused') return outcome;
+  return outcome.kind === 'read' ? updated : unreadable(gone.feed.url, outcome);
 }
 
 /** Subscribes the channel to a feed that was just fetched, or that waits for its first read. */
@@ -72,7 +88,7 @@ export async function follow(
   scope: Scope,
 ): Promise<Subscribed | Refused> {
   const { relay, actor } = scope;
-  const { typedUrl, changes: options, paused = false } = request;
+  const { typedUrl, changes: options, paused = false, backfill } = request;
   try {
     const { channels, isNew, ...followed } = await relay.store.transaction(async (queries) => {
       const { feed, channels, isNew: isFirst } = await storeSource(queries, found, request, scope);
@@ -88,7 +104,25 @@ export async function follow(
       const origin = { addedBy: actor.person, secretsBy, ...request.inherited };
       const subscription = await queries.subscriptions.add({ ...fields, ...origin });
       await logSubscription(queries, scope, { after: { subscription, feed } });
-      return { subscription, feed: isFirst ? feed : await refreshDemand(queries, feed, relay), isNew: true, channels };
+      const backfilled =
+        backfill && found.kind === 'found'
+          ? await postBacklog(
+              queries,
+              feed,
+              found.backlog ?? found.document,
+              backfill,
+              { subscription, channel },
+              relay.now(),
+            )
+          : undefined;
+      if (backfilled) channels.push(channel);
+      return {
+        subscription,
+        feed: isFirst ? feed : await refreshDemand(queries, feed, relay),
+        backfilled,
+        isNew: true,
+        channels,
+      };
     });
     wakeChannels(relay, channels);
     return isNew ? { ...followed, kind: 'added' } : await updateKnown(followed, options, scope);
@@ -105,7 +139,7 @@ export async function findAndFollow(
   feeds: Followed[] = [],
 ): Promise<Subscribed | Refused> {
   const { relay, channel } = scope;
-  const { typedUrl: url, changes, inherited } = request;
+  const { typedUrl: url, changes, inherited, backfill } = request;
   const source = { url, variant: variantOf(changes, channel) };
   // The session counts the document's memory until it is stored.
   const outcome = await relay.fetcher.session(async (session) => {
@@ -116,6 +150,10 @@ export async function findAndFollow(
       ({ feed }) => feed.url === found.url && sourceKey(feed) !== sourceKey({ ...source, url: found.url }),
     );
     if (other) return { ...other, kind: 'other-variant' } as const;
+    if (found.kind === 'found' && backfill && 'since' in backfill && backfill.seen) {
+      const place = { ...source, url: found.url, readAt: backfill.since };
+      found.backlog = (await withMissedItems(place, backfill.seen, found.document, session))?.result;
+    }
     const followed = await follow(found, request, scope);
     return followed.kind === 'refused' || found.kind === 'waiting' ? followed : { ...followed, found };
   });
@@ -135,6 +173,11 @@ export async function subscribe(request: SubscribeRequest, scope: Scope): Promis
   const feeds = await channelFeeds(scope.channel, relay.store);
   const known = byAddress(feeds).get(typedUrl);
   if (known) return updateKnown(known, changes, scope);
+  // One that is gone is worth another fetch, for which it needs its variant.
+  const gone = feeds.find(
+    ({ subscription, feed }) => feed.variant && [feed.url, subscription.typedUrl].includes(typedUrl),
+  );
+  if (gone) return revive(gone, changes, scope);
   if (feeds.length >= actor.maxFeeds) return refused({ code: 'too-many-feeds', limit: actor.maxFeeds });
   const allowed = (await checkRequired(changes, scope)) ?? (await reserveFetch(scope));
   return allowed.kind === 'refused' ? allowed : findAndFollow(request, scope, feeds);

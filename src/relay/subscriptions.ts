@@ -7,11 +7,15 @@ import { refused, type Refused } from '../core/outcomes.js';
 import { nextPollAfter } from '../core/schedule.js';
 import type { Feed } from '../core/source.js';
 import type { Queries, Store } from '../store/index.js';
+import { bookmarkOf, type Bookmark } from './backfill.js';
 import type { RelayContext } from './context.js';
 import { logSubscription } from './history.js';
 import { checkKeptMention } from './options.js';
 import { postTask } from './polls/new-items.js';
 import type { Scope } from './scope.js';
+
+/** A subscription as the log keeps it for an undo of its removal. */
+export type Ended = Subscription & { bookmark?: Bookmark };
 
 export type Locked = Followed & { channel: Channel };
 
@@ -155,7 +159,11 @@ export async function endTimedPauses(context: RelayContext): Promise<void> {
 /** `changeId` is the removal's number in the channel's log. */
 export function unsubscribe(followed: Followed, scope: Scope): Promise<{ kind: 'ended'; changeId?: number } | Refused> {
   return withSubscription(followed, scope, async (queries, before) => {
+    const subscription: Ended = { ...before.subscription, bookmark: await bookmarkOf(queries, before) };
     await endSubscription(queries, before, scope.relay);
-    return { kind: 'ended', changeId: await logSubscription(queries, scope, { before }) } as const;
+    return {
+      kind: 'ended',
+      changeId: await logSubscription(queries, scope, { before: { ...before, subscription } }),
+    } as const;
   });
 }

@@ -7,7 +7,7 @@ import { editSubscription } from './edit.js';
 import { checkKeptMention } from './options.js';
 import type { Scope } from './scope.js';
 import { subscribe } from './subscribe.js';
-import { channelFeeds, setPaused, unsubscribe } from './subscriptions.js';
+import { channelFeeds, setPaused, unsubscribe, type Ended } from './subscriptions.js';
 import { moveSubscription } from './transfer.js';
 
 /** The actor's scope in another channel, if they can see it. */
@@ -21,20 +21,30 @@ async function current({ id, url }: Snapshot, { channel, relay }: Scope): Promis
 }
 
 /** What the feed has published since its removal is posted, so that a mistake leaves no gap. */
-async function bringBack(before: Snapshot, removedAt: number, scope: Scope): Promise<Outcome> {
+async function bringBack(before: Snapshot & Ended, removedAt: number, scope: Scope): Promise<Outcome> {
   const { url, options, paused, pausedUntil, addedBy, secretsBy } = before;
   const request = { typedUrl: url, changes: options, paused, inherited: { pausedUntil, addedBy, secretsBy } };
-  return (await checkKeptMention(options, {}, scope)) ?? subscribe({ ...request, backfill: { since: removedAt } }, scope);
+  return (
+    (await checkKeptMention(options, {}, scope)) ??
+    subscribe({ ...request, backfill: before.bookmark ?? { since: removedAt } }, scope)
+  );
 }
 
 async function changeBack(followed: Followed, before: Snapshot, after: Snapshot, scope: Scope): Promise<Outcome> {
   const changes = reversal(before.options, after.options);
-  const url = before.url === after.url ? undefined : before.url;
+  // A header goes back only to the address that it had, wherever the feed has been pointed since.
+  const url = before.url === after.url && changes.header === undefined ? undefined : before.url;
   if (url === undefined && Object.keys(changes).length === 0) return setPaused(followed, before, scope);
-  return (await checkKeptMention(changes, {}, scope)) ?? editSubscription(followed, { changes, url, secretsBy: before.secretsBy }, scope);
+  return (
+    (await checkKeptMention(changes, {}, scope)) ??
+    editSubscription(followed, { changes, url, secretsBy: before.secretsBy }, scope)
+  );
 }
 
-async function moveBack({ subscription, from, to }: Extract<Undo, { kind: 'move' }>, scopeIn: ScopeIn): Promise<Outcome> {
+async function moveBack(
+  { subscription, from, to }: Extract<Undo, { kind: 'move' }>,
+  scopeIn: ScopeIn,
+): Promise<Outcome> {
   const [origin, target] = [await scopeIn(from), await scopeIn(to)];
   if (!origin || !target) return refused({ code: 'not-allowed', needs: 'manager' });
   const followed = await current(subscription, target);

@@ -5,6 +5,7 @@ export const sources: Catalogue['sources'] = {
   firstRead: (time) =>
     say`Die Website begrenzt die Zahl der Anfragen, daher lese ich diesen Feed erstmals am ${time}. Was er bis dahin enthält, wird nicht gepostet.`,
   backfilled: (count) => say`${count === 1 ? 'Ein Eintrag folgt' : `Die neuesten ${count} Einträge folgen`}.`,
+  badBackfill: (typed, most) => say`[[backfill]] erwartet eine Zahl von 1 bis ${most}, nicht [[${typed}]].`,
   noBackfill: () => say`Es gibt keinen Eintrag zum Nachholen.`,
   backfillIgnored: () =>
     say`[[backfill]] geht nur bei einem Feed, der in diesem Kanal neu und jetzt lesbar ist. [[/feeds test]] postet den neuesten Eintrag.`,

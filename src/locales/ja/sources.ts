@@ -5,6 +5,8 @@ export const sources: Catalogue['sources'] = {
   firstRead: (time) =>
     say`サイトがリクエスト数を制限しているため、このフィードの初回の読み込みは ${time} になります。その時点で載っている記事は投稿しません。`,
   backfilled: (count) => say`最新の${count}件を続けて投稿します。`,
+  badBackfill: (typed, most) =>
+    say`[[backfill]] には 1 から ${most} の数を指定してください。[[${typed}]] は使えません。`,
   noBackfill: () => say`さかのぼって投稿できる記事はありません。`,
   backfillIgnored: () =>
     say`[[backfill]] は、このチャンネルで新しく購読し、今すぐ読み込めるフィードにだけ使えます。最新の記事は [[/feeds test]] で投稿できます。`,

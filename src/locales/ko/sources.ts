@@ -5,6 +5,8 @@ export const sources: Catalogue['sources'] = {
   firstRead: (time) =>
     say`사이트가 요청 횟수를 제한하므로 이 피드는 ${time}에 처음 읽습니다. 그때까지 올라온 항목은 게시하지 않습니다.`,
   backfilled: (count) => say`최신 항목 ${count}개를 이어서 게시합니다.`,
+  badBackfill: (typed, most) =>
+    say`[[backfill]] 옵션에는 1부터 ${most}까지의 숫자를 입력하세요. [[${typed}]] 값은 쓸 수 없습니다.`,
   noBackfill: () => say`소급해서 게시할 항목이 없습니다.`,
   backfillIgnored: () =>
     say`[[backfill]] 옵션은 이 채널에서 새로 구독하고 지금 읽을 수 있는 피드에만 쓸 수 있습니다. 최신 항목은 [[/feeds test]] 명령으로 게시할 수 있습니다.`,

@@ -8,6 +8,7 @@ import { resolveUrl } from '../../feeds/address.js';
 import type { FetchSession } from '../../feeds/fetcher.js';
 import { MAX_BODY_BYTES } from '../../feeds/limits.js';
 import { passCredentials } from '../../feeds/transport/credentials.js';
+import type { Source } from '../../store/queries/feeds.js';
 import type { RelayContext } from '../context.js';
 
 const MAX_OLDER_PAGES = 10;
@@ -40,7 +41,7 @@ function isPast({ item }: ListedItem, { newsFrom }: History): boolean {
 
 /** The items of the older pages, newest first, up to the first known item or else to the first date that is past. */
 async function readOlderPages(
-  feed: Feed,
+  feed: Source,
   document: FeedDocument,
   history: History,
   session: FetchSession,
@@ -71,6 +72,36 @@ async function readOlderPages(
   return { missed, end: 'open' };
 }
 
+/** For a document that shares no item with `known`: the same with the items that slid out of it, if any can have. */
+export async function withMissedItems(
+  source: Source & Pick<Feed, 'readAt'>,
+  known: Fingerprint[],
+  document: FeedDocument,
+  session: FetchSession,
+): Promise<{ result: FeedDocument; hasGap: boolean } | undefined> {
+  const history = { known, newsFrom: newestDate(known, source.readAt) };
+  const current = newestFirst(document);
+  if (
+    current.length === 0 ||
+    findKnown(document.prints, known).includes(true) ||
+    current.some((one) => isPast(one, history))
+  )
+    return undefined;
+
+  const older = await readOlderPages(source, document, history, session);
+  // A feed of one item, or one that had none, shares nothing with its last document as a matter of course.
+  const isTelling = current.length > 1 && known.length > 0;
+  const missed = older.end === 'known' || isTelling ? older.missed : older.missed.filter(({ item }) => dateOf(item));
+  if (!isTelling && missed.length === 0) return undefined;
+  const all = current.concat(missed);
+  const whole = {
+    ...document,
+    feed: { ...document.feed, items: all.map(({ item }) => item) },
+    prints: all.map(({ print }) => print),
+  };
+  return { result: missed.length > 0 ? whole : document, hasGap: older.end === 'open' };
+}
+
 /** When a document shares no item with what is known, adds the items that slid out of it, and notes the pace. */
 export async function catchUp(
   feed: Feed,
@@ -80,35 +111,18 @@ export async function catchUp(
 ): Promise<Poll & { result: FeedDocument }> {
   const { feeds } = context.store;
   const { prints } = document;
-  const { turnover } = feed.state;
+  const { turnover, unread } = feed.state;
   const asItIs = { result: document };
   if (prints.length === 0) return asItIs;
   if (!turnover) {
     const latest = new Set((await feeds.latestPrints(feed.id, FEW_ITEMS)).map(versionOf));
-    if (prints.some((print) => latest.has(versionOf(print)))) return asItIs;
+    if ((unread && latest.size === 0) || prints.some((print) => latest.has(versionOf(print)))) return asItIs;
   }
   const known = await feeds.latestPrints(feed.id, MANY_ITEMS);
   const newShare = findKnown(prints, known).filter((isKnown) => !isKnown).length / prints.length;
   if (newShare < 1) return { ...asItIs, turnoverMs: newShare >= BRISK_SHARE ? turnover?.intervalMs : undefined };
-  const history = { known, newsFrom: newestDate(known, feed.readAt) };
-  const current = newestFirst(document);
-  if (current.some((one) => isPast(one, history))) return asItIs;
-
-  const older = await readOlderPages(feed, document, history, session);
-  // A feed of one item, or one that had none, shares nothing with its last document as a matter of course.
-  const isTelling = prints.length > 1 && known.length > 0;
-  const missed = older.end === 'known' || isTelling ? older.missed : older.missed.filter(({ item }) => dateOf(item));
-  if (!isTelling && missed.length === 0) return asItIs;
-  const all = current.concat(missed);
-  const whole = {
-    ...document,
-    feed: { ...document.feed, items: all.map(({ item }) => item) },
-    prints: all.map(({ print }) => print),
-  };
-  return {
-    result: missed.length > 0 ? whole : document,
-    latest: document,
-    hasGap: older.end === 'open',
-    turnoverMs: Math.round(((context.now() - feed.readAt) * prints.length) / all.length / 2),
-  };
+  const whole = await withMissedItems(feed, known, document, session);
+  if (!whole) return asItIs;
+  const turnoverMs = Math.round(((context.now() - feed.readAt) * prints.length) / whole.result.prints.length / 2);
+  return { ...whole, latest: document, turnoverMs };
 }

@@ -9,10 +9,17 @@ import type { Outgoing } from '../../store/queries/outbox.js';
 import type { RelayContext } from '../context.js';
 import { feedNotice, outageNotice } from '../../messages/feed-health.js';
 import { createDeliveries } from './new-items.js';
-import { saveSeenItems } from './seen-items.js';
+import { saveSeenItems, type News } from './seen-items.js';
 import { applyUpdates } from './updates.js';
 
 const MAX_FEED_TITLE_LENGTH = 200;
+
+export interface Committed {
+  feed: Feed;
+  /** Those to wake after the transaction. */
+  channels: Channel[];
+  news?: News;
+}
 
 export function feedInfo({ title, link, icon, hub, self, cloud }: ParsedFeed): FeedInfo {
   return { title: title && cut(title, MAX_FEED_TITLE_LENGTH), link, icon, hub, self, cloud };
@@ -21,6 +28,13 @@ export function feedInfo({ title, link, icon, hub, self, cloud }: ParsedFeed): F
 /** All that a feed's registration at a hub depends on, but for the feed's own address. Empty without a hub. */
 export function pushTerms({ info: { hub, self, cloud }, nextPollAt }: Feed): string {
   return (hub ?? cloud) && nextPollAt !== null ? JSON.stringify([hub, self, cloud]) : '';
+}
+
+/** Locks the channels of several feeds at once, which keeps the order of locks. */
+export async function lockChannelsOf({ subscriptions, channels }: Queries, feeds: Feed[]): Promise<void> {
+  const ids: number[][] = [];
+  for (const { id } of feeds) ids.push((await subscriptions.ofFeed(id)).map(({ channelId }) => channelId));
+  await channels.lock(ids.flat());
 }
 
 async function lockFollowers(queries: Queries, feedId: number): Promise<Follower[]> {
@@ -70,7 +84,7 @@ export async function commitPoll(
   reading: FetchResult | Waiting,
   context: RelayContext,
   findings: Findings = {},
-): Promise<{ feed: Feed; channels: Channel[] }> {
+): Promise<Committed> {
   const now = context.now();
   const poll = { ...findings, result: reading };
   const { notice, outageNotice: outage, ...plan } = planPoll(before, poll, context.intervals, now, Math.random());
@@ -81,7 +95,7 @@ export async function commitPoll(
   if (terms !== pushTerms(before) || (terms && hasMoved)) await queries.pushes.review(feed.id);
   const seen = reading.kind === 'document' ? await saveSeenItems(queries, feed.id, reading, now) : undefined;
   // What a feed lists at its first read was there before anyone subscribed.
-  const news = before.state.unread ? undefined : seen;
+  const news = before.state.unread && seen?.isFirst ? undefined : seen;
   if (!notice && !outage && !news) return { feed, channels: [] };
 
   const followers = await lockFollowers(queries, feed.id);
@@ -93,5 +107,5 @@ export async function commitPoll(
   await queries.outbox.add(outgoing, now);
   if (news) await queries.deliveries.expireItems(feed.id, news.forgotten, now);
   const touched = new Set(outgoing.map(({ channelId }) => channelId));
-  return { feed, channels: followers.map(({ channel }) => channel).filter(({ id }) => touched.has(id)) };
+  return { feed, news, channels: followers.map(({ channel }) => channel).filter(({ id }) => touched.has(id)) };
 }

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { wholeKey } from '../../core/identity/fingerprint.js';
-import type { Channel } from '../../core/model.js';
 import type { Poll } from '../../core/poll-plan.js';
 import { holdsSecret } from '../../core/secrets.js';
 import type { Feed } from '../../core/source.js';
 import type { Queries } from '../../store/index.js';
-import type { RelayContext } from '../context.js';
+import { SAME_STORY_MS } from '../../store/queries/deliveries.js';
+import { wakeChannels, type RelayContext } from '../context.js';
 import { refreshDemand, removeFeed } from '../subscriptions.js';
-import { commitPoll } from './commit.js';
+import { carryHistory } from './carry.js';
+import { commitPoll, lockChannelsOf, type Committed } from './commit.js';
 import { withoutConditions } from './read.js';
+import { isLarge, routeAhead } from './routing.js';
 
 interface Convergence {
   /** The feed whose address now leads to that of `twin`. */
@@ -22,30 +23,10 @@ export function isPrivate({ url, variant }: Feed): boolean {
   return variant?.header !== undefined || holdsSecret(url);
 }
 
-/** Both feeds have just read one document, so an item that both know has a fingerprint in common. */
-async function mergeItems(queries: Queries, fromId: number, intoId: number, now: number): Promise<void> {
-  const theirs = await queries.items.known(intoId);
-  const numbers = new Map(
-    theirs.flatMap((item) => [...item.earlier, item.print].map((one) => [wholeKey(one), item.number])),
-  );
-  const labels = new Map((await queries.items.labels(fromId)).map((label) => [label.number, label]));
-  let lastNumber = theirs.at(-1)?.number ?? 0;
-  for (const item of await queries.items.known(fromId)) {
-    const shared = [item.print, ...item.earlier].map((one) => numbers.get(wholeKey(one))).find(Boolean);
-    const [number, label] = [shared ?? ++lastNumber, labels.get(item.number)];
-    if (shared === undefined && label) {
-      await queries.items.add(intoId, [{ ...item, ...label, number, absentSince: item.absentSince ?? now }]);
-    }
-    await queries.deliveries.moveItem(
-      { feedId: fromId, itemNumber: item.number },
-      { feedId: intoId, itemNumber: number },
-    );
-  }
-}
-
 /** A channel that followed both keeps both subscriptions if they differ; delivery posts each item once even so. */
-async function mergeSubscriptions(queries: Queries, fromId: number, intoId: number): Promise<void> {
+async function mergeSubscriptions(queries: Queries, fromId: number, intoId: number, now: number): Promise<void> {
   for (const moving of await queries.subscriptions.ofFeed(fromId)) {
+    await queries.subscriptions.detachDeliveries({ ...moving, feedId: intoId }, now + SAME_STORY_MS);
     const staying = await queries.subscriptions.find(moving.channelId, intoId);
     if (staying?.paused === moving.paused && isDeepStrictEqual(staying.options, moving.options)) {
       await queries.subscriptions.absorb(moving.id, staying.id);
@@ -56,37 +37,69 @@ async function mergeSubscriptions(queries: Queries, fromId: number, intoId: numb
 }
 
 /** Commits the poll for both feeds, so that each one's channels get what is new to them, and then makes them one. */
-export async function commitMerge(
+async function commitMerge(
   queries: Queries,
   convergence: Convergence,
   context: RelayContext,
-): Promise<Channel[]> {
+): Promise<Committed | undefined> {
   const { feed, twin, poll, askedAt } = convergence;
   const reading = poll.result;
   const lock = ({ id, version }: Feed): Promise<Feed | undefined> =>
     queries.feeds.lock(id, id === feed.id ? version : undefined);
   const [from, into] =
     feed.id < twin.id ? [await lock(feed), await lock(twin)] : [await lock(twin), await lock(feed)].reverse();
-  if (!from || !into) return [];
-  const followers = [
-    ...(await queries.subscriptions.ofFeed(from.id)),
-    ...(await queries.subscriptions.ofFeed(into.id)),
-  ];
-  await queries.channels.lock(followers.map(({ channelId }) => channelId));
+  // An unread feed's own address may be that of a page, so it must not be committed without the merge.
+  if (!from || !into || (from.state.unread && into.readAt > askedAt)) return undefined;
+  await lockChannelsOf(queries, [from, into]);
 
   if (reading.kind !== 'document') {
     // Merging needs the document itself, so the feed stays due and asks for it.
     await queries.feeds.save({ ...from, state: { ...from.state, validators: withoutConditions(from) } });
-    return [];
+    return undefined;
   }
   const own = await commitPoll(queries, from, reading, context, poll);
   // The twin may know items that came after this document, which this feed's channels have yet to get.
-  if (into.readAt >= askedAt) return own.channels;
-  const twinReading = poll.latest ?? reading;
-  const theirs = await commitPoll(queries, into, twinReading, context);
-  await mergeItems(queries, from.id, into.id, context.now());
-  await mergeSubscriptions(queries, from.id, into.id);
+  if (!from.state.unread && into.readAt >= askedAt) return own;
+  const theirs = await commitPoll(queries, into, poll.latest ?? reading, context);
+  const now = context.now();
+  await carryHistory(queries, {
+    fromId: from.id,
+    intoId: into.id,
+    addsItems: !isPrivate(from),
+    translate: (item) => ({ ...item, absentSince: item.absentSince ?? now }),
+  });
+  await mergeSubscriptions(queries, from.id, into.id, now);
   await removeFeed(queries, from.id);
-  await refreshDemand(queries, theirs.feed, context);
-  return [...own.channels, ...theirs.channels];
+  const merged = await refreshDemand(queries, theirs.feed, context);
+  return { ...own, feed: merged, channels: [...own.channels, ...theirs.channels] };
+}
+
+export function movedTo({ result }: Poll): string | undefined {
+  return 'movedTo' in result ? result.movedTo : undefined;
+}
+
+/** Commits a poll and follows the feed to its new address, if any. Undefined if the poll has to be repeated. */
+export async function storePoll(
+  feed: Feed,
+  poll: Poll,
+  askedAt: number,
+  context: RelayContext,
+): Promise<Committed | undefined> {
+  const { store } = context;
+  const { result } = poll;
+  const url = movedTo(poll) ?? feed.url;
+  const twin = url === feed.url ? undefined : await store.feeds.bySource({ ...feed, url });
+  if (result.kind === 'document' && result.feed.items.some(isLarge)) {
+    const optionSets = (await store.subscriptions.ofFeed(feed.id)).map(({ options }) => options);
+    await routeAhead(result.feed.items, optionSets);
+  }
+  const committed = await store.transaction(async (queries) => {
+    // Merged, each one's channels would see the other's history. A first read only finds what `/subscribe` would have.
+    if (twin && (feed.state.unread || (!isPrivate(feed) && !isPrivate(twin))))
+      return commitMerge(queries, { feed, twin, poll, askedAt }, context);
+    const current = await queries.feeds.lock(feed.id, feed.version);
+    return current && commitPoll(queries, twin ? current : { ...current, url }, result, context, poll);
+  });
+  wakeChannels(context, committed?.channels ?? []);
+  return committed;
 }

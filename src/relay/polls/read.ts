@@ -1,5 +1,5 @@
 import type { ParsedFeed } from '../../core/feed.js';
-import type { FeedDocument, FetchResult, Validators, Waiting } from '../../core/fetch.js';
+import type { FeedDocument, Validators } from '../../core/fetch.js';
 import { versionOf } from '../../core/overlap.js';
 import { validatorsToSend, type Poll } from '../../core/poll-plan.js';
 import type { Feed } from '../../core/source.js';
@@ -19,10 +19,15 @@ export function withoutConditions({ state }: Feed): Validators {
 }
 
 /** The address may still be that of a page. */
-async function firstRead({ url, variant }: Feed, session: FetchSession): Promise<FetchResult | Waiting> {
-  const found = await session.find(url, variant);
-  if (found.kind !== 'found') return found;
-  return { ...found.document, movedTo: found.url === url ? undefined : found.url };
+async function firstRead(feed: Feed, session: FetchSession, context: RelayContext): Promise<Poll> {
+  const found = await session.find(feed.url, feed.variant);
+  if (found.kind !== 'found') return { result: found };
+  return catchUp(
+    feed,
+    { ...found.document, movedTo: found.url === feed.url ? undefined : found.url },
+    session,
+    context,
+  );
 }
 
 /** Whether the items have changed although the stored validators still get a 304. */
@@ -46,9 +51,13 @@ async function validatorsLie(
 }
 
 /** Makes all the requests of one poll. */
-export async function readFeed(feed: Feed, session: FetchSession, context: RelayContext): Promise<Poll> {
-  if (feed.state.unread) return { result: await firstRead(feed, session) };
-  const validators = validatorsToSend(feed, context.now());
+export async function readFeed(
+  feed: Feed,
+  session: FetchSession,
+  context: RelayContext,
+  validators = validatorsToSend(feed, context.now()),
+): Promise<Poll> {
+  if (feed.state.unread) return firstRead(feed, session, context);
   const wasUnconditional = validators !== feed.state.validators;
   const result = await session.poll(feed.url, validators, feed.variant);
   if (result.kind !== 'document') return { result, wasUnconditional };

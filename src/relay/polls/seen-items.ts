@@ -26,9 +26,11 @@ export interface News {
   added: Arrival[];
   updated: Arrival[];
   forgotten: number[];
+  /** The feed had no history to compare the document with. */
+  isFirst: boolean;
 }
 
-function hasContent({ title, link, summaryHtml, enclosure, image }: FeedItem): boolean {
+export function hasContent({ title, link, summaryHtml, enclosure, image }: FeedItem): boolean {
   return Boolean(title || link || summaryHtml || enclosure || image);
 }
 
@@ -37,7 +39,7 @@ export function labelOf(item: FeedItem): Pick<ItemLabel, 'title' | 'link'> {
   return { title: printable(cut(title, MAX_LABEL_LENGTH)), link: item.link ?? item.enclosure?.url ?? null };
 }
 
-function listingsOf({ feed, prints }: FeedDocument): Listing[] {
+export function listingsOf({ feed, prints }: FeedDocument): Listing[] {
   return prints.map((print, index) => {
     const item = feed.items[index];
     if (!item) throw new RangeError(`The document has no item ${index}`);
@@ -79,6 +81,6 @@ export async function saveSeenItems(
   await queries.items.forget(feedId, forgotten);
   const revised = updated.map(({ listing, number, isFeedWide }) => arrival(listing, number, isFeedWide));
   return fresh.length + revised.length + forgotten.length > 0
-    ? { added: fresh, updated: revised, forgotten }
+    ? { added: fresh, updated: revised, forgotten, isFirst: known.length === 0 }
     : undefined;
 }

@@ -19,6 +19,8 @@ export interface ItemLabel {
   rule: RuleName | null;
 }
 
+export type StoredItem = KnownItem & ItemLabel;
+
 type Row = Pick<ItemsTable, 'number' | 'prints' | 'absent_since' | 'link'> & { title: string | null };
 
 const PAGE_SIZE = 1000;
@@ -55,6 +57,17 @@ function readItem({ number, prints, absent_since, title, link }: Row): KnownItem
   return { number, print, earlier: earlier.map(readPrint), absentSince: absent_since ?? undefined, mended };
 }
 
+function readLabel({
+  number,
+  title,
+  link,
+  old,
+  seen_at,
+  rule,
+}: Pick<ItemsTable, 'number' | 'title' | 'link' | 'old' | 'seen_at' | 'rule'>): ItemLabel {
+  return { number, title, link, old: old === 1, seenAt: seen_at, rule };
+}
+
 export class ItemQueries {
   constructor(private readonly db: Database) {}
 
@@ -82,9 +95,22 @@ export class ItemQueries {
     return this.select(`number in (select (${latest}) from ${wanted})`, [feedId, feedId, ...prints.map(KEYS[key])]);
   }
 
-  /** A feed's whole history, in order of number. A poll uses `relevantTo`. */
-  known(feedId: number): Promise<KnownItem[]> {
-    return this.selectInPages(feedId, '');
+  /** The items that left the document and may have come back with one of these prints. */
+  async absentLike(feedId: number, prints: Fingerprint[]): Promise<KnownItem[]> {
+    const found = await inBatches(prints, async (batch) => [
+      ...(await this.selectByKey(feedId, 'address_key', batch)),
+      ...(await this.selectByKey(feedId, 'words_key', batch)),
+    ]);
+    return found.flat();
+  }
+
+  /** The part of a feed's history that follows item `after`, in order of number. */
+  async page(feedId: number, after: number): Promise<StoredItem[]> {
+    const text = `select * from items where feed_id = ? and number > ? order by number limit ${PAGE_SIZE}`;
+    return (await direct<ItemsTable>(this.db, text, [feedId, after])).map((row) => ({
+      ...readItem({ ...row, title: null }),
+      ...readLabel(row),
+    }));
   }
 
   /**
@@ -106,9 +132,7 @@ export class ItemQueries {
     await inBatches(await this.selectInPages(feedId, 'absent_since is null and'), include);
     await inBatches(prints, async (batch) => {
       const unknown = batch.filter((print) => !loaded.has(writePrint(print)));
-      if (unknown.length === 0) return;
-      include(await this.selectByKey(feedId, 'address_key', unknown));
-      include(await this.selectByKey(feedId, 'words_key', unknown));
+      include(await this.absentLike(feedId, unknown));
     });
     include(await this.select(`absent_since <= ? order by absent_since limit ${5 * PAGE_SIZE}`, [feedId, expiry]));
     return [...items.values()];
@@ -125,9 +149,9 @@ export class ItemQueries {
         .orderBy('number')
         .limit(PAGE_SIZE)
         .execute();
-      for (const { number, title, link, old, seen_at, rule } of rows) {
-        visit({ number, title, link, old: old === 1, seenAt: seen_at, rule });
-        after = number;
+      for (const row of rows) {
+        visit(readLabel(row));
+        after = row.number;
       }
       if (rows.length < PAGE_SIZE) return;
       await nextTurn();
@@ -140,7 +164,7 @@ export class ItemQueries {
     return labels;
   }
 
-  async add(feedId: number, items: (KnownItem & ItemLabel)[]): Promise<void> {
+  async add(feedId: number, items: StoredItem[]): Promise<void> {
     const columns = 'feed_id, number, title, link, old, seen_at, rule, prints, absent_since, address_key, words_key';
     await inBatches(items, (batch) => {
       const values: unknown[] = [];

@@ -5,6 +5,7 @@ import type { Options } from '../../core/options.js';
 import type { Demand } from '../../core/source.js';
 import type { Database, SubscriptionsTable } from '../schema.js';
 import { IS_RECOVERING } from './channels.js';
+import { direct, places } from './direct.js';
 import { toFeed } from './feeds.js';
 import { fromJson, toJson } from './json.js';
 
@@ -139,6 +140,27 @@ export class SubscriptionQueries {
 
   async save(subscription: Subscription): Promise<void> {
     await this.db.updateTable('subscriptions').set(toRow(subscription)).where('id', '=', subscription.id).execute();
+  }
+
+  /** Ties a feed's deliveries, or those of one subscription, to another feed's items. `numbers` pairs old and new. */
+  async moveDeliveries(fromId: number, intoId: number, numbers: [number, number][], id?: number): Promise<void> {
+    await inBatches(numbers, (batch) => {
+      const text = `
+        with pairs (old_number, new_number) as (values ${places(batch.length, 2)})
+        update entries set feed_id = ?, item_number = cast(pairs.new_number as bigint) from pairs
+        where feed_id = ? and item_number = cast(pairs.old_number as bigint) ${id === undefined ? '' : 'and subscription_id = ?'}`;
+      return direct(this.db, text, [...batch.flat(), intoId, fromId, ...(id === undefined ? [] : [id])]);
+    });
+  }
+
+  /** Cuts loose the deliveries whose items the subscription's new feed lacks. */
+  async detachDeliveries({ id, feedId }: Subscription, expiresAt: number): Promise<void> {
+    await this.db
+      .updateTable('entries')
+      .set({ feed_id: feedId, item_number: sql`-id`, expires_at: expiresAt })
+      .where('subscription_id', '=', id)
+      .where('feed_id', '!=', feedId)
+      .execute();
   }
 
   /** Gives one subscription's deliveries and waiting messages to another, and removes the first. */

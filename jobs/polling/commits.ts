@@ -1,19 +1,12 @@
-import type { Channel } from '../../core/model.js';
-import { planPoll, type Poll } from '../../core/poll-plan.js';
-import type { Feed } from '../../core/source.js';
-import { SECOND_MS } from '../../core/time.js';
-import { delay, wakeChannels, type RelayContext } from '../context.js';
-import { commitPoll } from './commit.js';
-import { isLarge, routeAhead } from './routing.js';
-import type { Check } from '../../store/queries/feeds.js';
-import { commitMerge, isPrivate } from './merge.js';
+import { planPoll, type Poll } from '../../src/core/poll-plan.js';
+import type { Feed } from '../../src/core/source.js';
+import { SECOND_MS } from '../../src/core/time.js';
+import { delay, type RelayContext } from '../../src/relay/context.js';
+import type { Check } from '../../src/store/queries/feeds.js';
+import { movedTo, storePoll } from '../../src/relay/polls/merge.js';
 
 const FLUSH_AFTER_MS = 2 * SECOND_MS;
 const NOT_STORED: Poll = { result: { kind: 'failed', problem: { code: 'storage' } } };
-
-function movedTo({ result }: Poll): string | undefined {
-  return 'movedTo' in result ? result.movedTo : undefined;
-}
 
 /**
  * Stores one host's polls. Those that change nothing but their feed's own row share a transaction, since losing them
@@ -38,7 +31,7 @@ export class Commits {
       if (!notice && !outageNotice)
         return void this.#checks.push({ id: feed.id, version: feed.version, state, readAt, nextPollAt });
     }
-    wakeChannels(this.context, await this.#commitAlone(feed, poll, askedAt));
+    await storePoll(feed, poll, askedAt, this.context);
   }
 
   /** Backs off from a feed whose poll could not be stored, even if its notice cannot be stored either. */
@@ -66,26 +59,5 @@ export class Commits {
       context.log.error({ host, err }, 'Polls could not be stored, and will be repeated');
       await delay(context.intervals.minPollIntervalMs, context);
     }
-  }
-
-  async #commitAlone(feed: Feed, poll: Poll, askedAt: number): Promise<Channel[]> {
-    const { context } = this;
-    const { store } = context;
-    const { result } = poll;
-    const target = movedTo(poll);
-    const twin =
-      target === undefined || target === feed.url ? undefined : await store.feeds.bySource({ ...feed, url: target });
-    if (result.kind === 'document' && result.feed.items.some(isLarge)) {
-      const optionSets = (await store.subscriptions.ofFeed(feed.id)).map(({ options }) => options);
-      await routeAhead(result.feed.items, optionSets);
-    }
-    return store.transaction(async (queries) => {
-      // Merged, each one's channels would see the other's history.
-      if (twin && !isPrivate(feed) && !isPrivate(twin))
-        return commitMerge(queries, { feed, twin, poll, askedAt }, context);
-      const current = await queries.feeds.lock(feed.id, feed.version);
-      const url = twin ? feed.url : (target ?? feed.url);
-      return current ? (await commitPoll(queries, { ...current, url }, result, context, poll)).channels : [];
-    });
   }
 }
