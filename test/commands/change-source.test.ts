@@ -210,7 +210,13 @@ onBothDatabases((rig) => {
   );
 
   test('a long history goes along, page by page', async () => {
-    await operator(`/subscribe ${rig.publish(stories(1, 2500), '/a')}`);
+    await operator(`/subscribe ${rig.publish([], '/a')}`);
+    await operator('/feeds pause');
+    for (let last = 250; last <= 2500; last += 250) {
+      rig.publish(stories(last - 249, last), '/a');
+      await rig.pass();
+    }
+    await operator('/feeds resume');
     rig.publish(stories(2499, 2501), '/a');
     await rig.pass();
     await operator(`/feeds set url=${rig.publish(stories(2499, 2501), '/b')}`);
