@@ -10,7 +10,7 @@ import { catchUp } from './catch-up.js';
 const SPARE_ITEMS = 2000;
 
 export function isPage({ format }: ParsedFeed): boolean {
-  return format === 'page';
+  return (format as string) === 'page';
 }
 
 /** What gets the whole document, and keeps all else that the fetcher has noted about the source. */
