@@ -10,7 +10,6 @@ import { readAddress } from '../feeds/address.js';
 import type { Fetcher } from '../feeds/fetcher.js';
 import { MAX_BODY_BYTES, TOO_LARGE } from '../feeds/limits.js';
 import { readPage } from '../feeds/page/index.js';
-import { PAGE_PROBLEMS } from '../feeds/page/result.js';
 import { isKnownEncoding } from '../feeds/parse/decode.js';
 import { parseFeed } from '../feeds/parse/index.js';
 import { en } from '../locales/en.js';
@@ -48,27 +47,28 @@ export async function preview(sources: string[], options: PreviewOptions, fetche
 }
 
 async function readSource(source: string, options: PreviewOptions, fetcher: Fetcher): Promise<Reading> {
+  const { select, encoding } = options;
+  if (encoding !== undefined && !isKnownEncoding(encoding)) {
+    return { error: '--encoding: I know no such encoding. Give a label such as utf-8, shift_jis or cp949.' };
+  }
   const entry = await stat(source).catch(() => undefined);
   if (entry?.isDirectory()) return { error: 'That is a folder. Name the feed files inside it.' };
   if (entry) return readFile(source, options);
-  if ((options.url ?? options.select ?? options.encoding) !== undefined) {
-    return { error: 'There is no such file. With that option, give the path of a saved file.' };
+  if (options.url !== undefined) {
+    return { error: 'There is no such file. With --url, give the path of a saved file.' };
   }
   const address = readAddress(source);
   if (address.kind === 'failed' && PATH.test(source)) {
     return { error: 'There is no such file. Check the path, or give a URL.' };
   }
   if (address.kind === 'failed') return worded(address.problem);
-  const found = await fetcher.find(address.url);
+  const found = await fetcher.find(address.url, { select, encoding });
   return found.kind === 'failed' ? worded(found.problem) : { feed: found.document.feed, found };
 }
 
 async function readFile(path: string, { url, select, encoding }: PreviewOptions): Promise<Reading> {
   const address = url === undefined ? undefined : readAddress(url);
   if (address?.kind === 'failed') return { error: `--url: ${en.problem(address.problem)}` };
-  if (encoding !== undefined && !isKnownEncoding(encoding)) {
-    return { error: '--encoding: I know no such encoding. Give a label such as utf-8, shift_jis or cp949.' };
-  }
   let body: Buffer;
   try {
     // A pipe has no size to check beforehand, so reading stops one byte past the limit.
@@ -86,7 +86,6 @@ async function readFile(path: string, { url, select, encoding }: PreviewOptions)
   }
   if (!address) return { error: 'To read a saved page, give its address with --url.' };
   const page = readPage({ ...saved, url: address.url, select, keepsCountedAnchors: true });
-  if (page.kind === 'refused') return { error: PAGE_PROBLEMS[page.problem.code] };
   return page.kind === 'failed' ? worded(page.problem) : page;
 }
 

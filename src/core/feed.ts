@@ -1,4 +1,5 @@
-export type FeedFormat = 'rss-0.9' | 'rss-0.91' | 'rss-0.92' | 'rss-1.0' | 'rss-2.0' | 'atom-0.3' | 'atom-1.0' | 'json';
+export type FeedFormat =
+  'rss-0.9' | 'rss-0.91' | 'rss-0.92' | 'rss-1.0' | 'rss-2.0' | 'atom-0.3' | 'atom-1.0' | 'json' | 'page';
 
 export interface Enclosure {
   url: string;

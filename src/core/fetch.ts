@@ -1,6 +1,11 @@
 import type { ParsedFeed } from './feed.js';
 import type { Fingerprint } from './identity/fingerprint.js';
 
+export type PageProblem =
+  | { code: 'no-list' | 'built-by-scripts' | 'sign-in-page' | 'list-gone' | 'robots' }
+  | { code: 'bad-selector' | 'slow-selector' | 'selector-matches-nothing' }
+  | { code: 'too-many-nodes'; limit: number };
+
 /** Why a feed could not be read. Each language's catalogue words these. */
 export type FeedProblem =
   | { code: 'bad-url' }
@@ -26,12 +31,14 @@ export type FeedProblem =
   | { code: 'empty' }
   | { code: 'cut-off' }
   | { code: 'not-a-feed' }
+  | PageProblem
   /** The feed was read, but what it held could not be stored. */
   | { code: 'storage' };
 
 export interface Failure {
   kind: 'failed';
   problem: FeedProblem;
+  hasAskedRobots?: true;
 }
 
 /** The host's allowance is used up for now, which is no failure. */
@@ -46,11 +53,39 @@ export interface Waiting {
   wasRefused: boolean;
 }
 
-/** What tells whether a feed changed since it was last read. The headers are kept exactly as received. */
+/** Which list of a page is followed. It is stored as JSON, and handed to the page's next reading. */
+export interface PageList {
+  /** Where the items stand: digests of their ancestors' tags and classes. */
+  place: string;
+  /** A digest of the tags down to a typical item's title. */
+  titlePath: string;
+  /** The host and folders of a typical item's link. */
+  linkShape: string;
+  /** Digests of a few items' links and titles, by which the list is known after a redesign. */
+  samples: { link: string; title: string }[];
+  length: number;
+  /** Set for good once a few items were added below the known ones. */
+  growsAtEnd?: true;
+  /** Digests of the links of old items that came into view, and are left out. */
+  old?: string[];
+}
+
+/** What one reading of a source hands to the next. The headers are kept exactly as received. */
 export interface Validators {
   etag?: string;
   lastModified?: string;
   bodyDigest?: string;
+  /** The site refused the usual `User-Agent` and `Accept`, and took those that are more like a browser's. */
+  isCompatible?: true;
+  /** Makes the source a page. */
+  page?: PageList;
+}
+
+export interface PollRequest extends Validators {
+  /** A page's robots.txt is due to be read. */
+  asksRobots?: boolean;
+  /** A refusal is expected, and gets no second try with the other headers. */
+  triesOnce?: boolean;
 }
 
 interface Answered {
@@ -63,6 +98,7 @@ interface Answered {
   slowMs?: number;
   /** The time that the host's allowance gives each request, if that allowance is scarce. */
   spacingMs?: number;
+  hasAskedRobots?: true;
 }
 
 export interface FeedDocument extends Answered {
@@ -99,4 +135,9 @@ export interface HostGate {
   run(url: URL, request: () => Promise<void>): Promise<Failure | Waiting | undefined>;
   /** Takes note of a reply's signals. `refusal` is what the reply amounts to, if it is one. */
   learn(url: URL, signals: RateSignals): Promise<{ refusal?: Failure | Waiting; spacingMs?: number }>;
+}
+
+/** Whether other request headers might have been served. */
+export function mayDislikeHeaders(problem: FeedProblem): boolean {
+  return 'status' in problem && (problem.status === 403 || problem.status === 406);
 }

@@ -1,4 +1,11 @@
-import type { FeedProblem, FetchResult, Success, Validators, Waiting } from './fetch.js';
+import {
+  mayDislikeHeaders,
+  type FeedProblem,
+  type FetchResult,
+  type PollRequest,
+  type Success,
+  type Waiting,
+} from './fetch.js';
 import { mayBeNetwork } from './outage.js';
 import {
   backOff,
@@ -53,9 +60,17 @@ export interface PollPlan {
 }
 
 /** What to send with the next request. Without the headers, the digest still spares parsing the same document. */
-export function validatorsToSend({ state, readAt }: Feed, now: number): Validators {
-  const isTrusted = !state.validatorsLied && now - (state.fullReadAt ?? readAt) < FULL_READ_AFTER_MS;
-  return isTrusted ? state.validators : { bodyDigest: state.validators.bodyDigest };
+export function validatorsToSend({ state, readAt }: Feed, now: number): PollRequest {
+  const { validators, failure } = state;
+  const isStale = (at = readAt): boolean => now - at >= FULL_READ_AFTER_MS;
+  const asksRobots = validators.page && (isStale(state.robotsAt) || failure?.problem.code === 'robots');
+  const isRefused = failure && mayDislikeHeaders(failure.problem);
+  if (!state.validatorsLied && !isStale(state.fullReadAt) && !asksRobots && !isRefused) return validators;
+  const request = { ...validators, etag: undefined, lastModified: undefined, asksRobots };
+  if (!isRefused) return request;
+  // Both kinds of headers were refused, so they take turns, starting with the kind that last worked.
+  const isCompatible = (failure.count % 2 === 1) === Boolean(validators.isCompatible) || undefined;
+  return { ...request, isCompatible, triesOnce: true };
 }
 
 export function recentGap({ gap }: PollState, now: number): PollState['gap'] {
@@ -90,6 +105,7 @@ function planSuccess(
   const { demand, state: before } = feed;
   const next = stateAfter(result, before);
   next.fullReadAt = result.kind === 'document' || found.wasUnconditional ? now : (before.fullReadAt ?? feed.readAt);
+  if (next.validators.page) next.robotsAt = result.hasAskedRobots ? now : (before.robotsAt ?? feed.readAt);
   next.gap = found.hasGap ? { from: feed.readAt, to: now } : recentGap(before, now);
   if (found.validatorsLied || before.validatorsLied) next.validatorsLied = true;
   const turnover = turnoverAfter(before.turnover, found.turnoverMs, now);
@@ -127,6 +143,7 @@ function failureAfter(
 function retryAt(feed: Feed, failure: FeedFailure, intervals: Intervals, chance: number): number {
   const soonest = failure.lastAt + intervals.minPollIntervalMs;
   if (failure.problem.code === 'rate-limited') return Math.max(failure.problem.until, soonest);
+  if (failure.problem.code === 'robots') return Math.max(failure.lastAt + DAY_MS, soonest);
   const share = 1 - JITTER * chance;
   const usualMs = intervalMs(feed.demand, feed.state, intervals, share);
   if (failure.announced) return failure.lastAt + Math.max(usualMs, backOff(failure.count + 1, usualMs, MAX_BACKOFF_MS));
@@ -153,7 +170,11 @@ export function planPoll(feed: Feed, poll: Poll, intervals: Intervals, now: numb
   const { result, isOutage = false } = poll;
   const fail = (problem: FeedProblem): PollPlan =>
     planFailure(feed, failureAfter(feed.state.failure, problem, isOutage, now), intervals, chance);
-  if (result.kind === 'failed') return fail(result.problem);
+  if (result.kind === 'failed') {
+    const plan = fail(result.problem);
+    if (result.hasAskedRobots) plan.state.robotsAt = now;
+    return plan;
+  }
   if (result.kind !== 'waiting') return planSuccess(feed, result, poll, intervals, now, chance);
   const refusals = (feed.state.refusals ?? 0) + Number(result.wasRefused);
   if (refusals > MAX_REFUSALS) return fail({ code: 'rate-limited', host: result.host, until: result.until });

@@ -4,6 +4,7 @@ import type { Demand, Feed, PollState } from './source.js';
 import { HOUR_MS, MINUTE_MS } from './time.js';
 
 const MAX_STRETCH_MS = HOUR_MS;
+const PAGE_INTERVAL_MS = 30 * MINUTE_MS;
 /** Each wait is shortened by up to this share, so that feeds which start together drift apart. */
 export const JITTER = 0.1;
 
@@ -18,14 +19,10 @@ export function backOff(failures: number, firstMs: number, maxMs: number): numbe
 }
 
 /** The interval that the subscribers and the publisher ask for. */
-export function wantedMs(
-  demand: Demand,
-  state: PollHints & Pick<PollState, 'freshForMs'>,
-  intervals: Intervals,
-  share: number,
-): number {
+export function wantedMs(demand: Demand, state: Partial<PollState>, intervals: Intervals, share: number): number {
   const askedMs = Math.min(MAX_STRETCH_MS, Math.max((state.ttlMinutes ?? 0) * MINUTE_MS, state.freshForMs ?? 0));
-  const defaultMs = Math.max(intervals.pollIntervalMs * share, askedMs);
+  const usualMs = Math.max(intervals.pollIntervalMs, state.validators?.page ? PAGE_INTERVAL_MS : 0);
+  const defaultMs = Math.max(usualMs * share, askedMs);
   const ownMs = demand.everyMs === null ? defaultMs : demand.everyMs * share;
   return Math.round(Math.max(intervals.minPollIntervalMs, demand.byDefault ? Math.min(defaultMs, ownMs) : ownMs));
 }
@@ -70,9 +67,17 @@ export function nextPollAfter(
 
 /** What a successful answer says about later polls. A 304 keeps what the publisher said before. */
 export function stateAfter(result: Success, before?: PollState): PollState {
-  const { ttlMinutes, skipHours, skipDays }: PollHints = result.kind === 'document' ? result.feed : (before ?? {});
+  const { ttlMinutes, skipHours, skipDays, isGarbled } = result.kind === 'document' ? result.feed : (before ?? {});
   const freshForMs = result.freshForMs ?? (result.kind === 'unchanged' ? before?.freshForMs : undefined);
-  return { validators: result.validators, freshForMs, ttlMinutes, skipHours, skipDays, slowMs: result.slowMs };
+  return {
+    validators: result.validators,
+    freshForMs,
+    ttlMinutes,
+    skipHours,
+    skipDays,
+    isGarbled,
+    slowMs: result.slowMs,
+  };
 }
 
 /** A feed to store before its first read, which is due at `dueAt` and posts nothing. */

@@ -35,6 +35,10 @@ export interface PollState extends PollHints {
   unread?: true;
   /** When the server last sent the whole document. */
   fullReadAt?: number;
+  /** When a page's robots.txt was last asked for. */
+  robotsAt?: number;
+  /** The last document had bytes that are not valid in its encoding. */
+  isGarbled?: true;
   /** Set for good once a 304 has hidden a change. */
   validatorsLied?: true;
   /** How long the last answer took, if that was long. */

@@ -1,8 +1,10 @@
 import type { Failure, FeedDocument, FeedProblem, FoundFeed, Waiting } from '../core/fetch.js';
-import type { SourceOptions } from '../core/options.js';
 import { holdsSecret } from '../core/secrets.js';
 import { resolveUrl } from './address.js';
+import { bodyFeedLinks, feedLinks, isFeedAddress, wellKnownFeeds, type FeedLink } from './page-links.js';
+import { standsFor } from './page/coverage.js';
 import { applySiteRules } from './sites.js';
+import type { SourceReader } from './source-reader.js';
 import type { Answer } from './transport/client.js';
 import { passCredentials, sharesSecrets } from './transport/credentials.js';
 
@@ -19,17 +21,25 @@ const HOST_PROBLEMS = new Set<FeedProblem['code']>([
   'rate-limited',
 ]);
 
-/** An address read as a feed. `answer` is there when the server gave a document, be it a feed or not. */
-export interface Visit {
-  result: FeedDocument | Failure | Waiting;
-  answer?: Answer;
-}
+/** A feed that fails in another way may be back soon, and is no reason to settle for the page. */
+const NO_FEED_THERE = new Set<FeedProblem['code']>(['not-found', 'gone', 'not-a-feed', 'empty', 'dns']);
+const PAGE_START = /^(?:(?!<(?:rss|feed|rdf))[^])*<(?:!doctype html|html|head|body)[\s>]/i;
+const PAGE_START_BYTES = 1024;
 
 /** The search has to wait for a host's allowance. `url` is the best address so far, from which it can go on. */
 export type Postponed = Waiting & { url: string };
 
 type Finding = FoundFeed | Failure | Postponed;
-type Visitor = (url: string) => Promise<Visit>;
+
+interface Search {
+  reader: SourceReader;
+  /** A source with a header stays on its host. */
+  mayVisit: (url: URL) => boolean;
+  /** Whether a page that names no feed ends the search. */
+  wantsNamedFeed: boolean;
+  /** The addresses that were guessed so far. */
+  tried: Set<string>;
+}
 
 function found(url: string, document: FeedDocument, others: FoundFeed['others']): FoundFeed {
   const { movedTo = url } = document;
@@ -38,20 +48,28 @@ function found(url: string, document: FeedDocument, others: FoundFeed['others'])
   return { kind: 'found', url, document: { ...document, movedTo: undefined }, others };
 }
 
-/** The first of the page's feeds that works, or else why the main one does not. */
-async function followLinks(page: Answer, visit: Visitor): Promise<Finding | undefined> {
-  const { feedLinks } = await import('./page-links.js');
-  const links = feedLinks(page);
-  if (!Array.isArray(links)) return links;
+function others(links: FeedLink[]): FoundFeed['others'] {
+  return links.slice(0, MAX_OTHERS).map((link) => ({ ...link, url: link.url.href }));
+}
+
+function isPage({ headers, body }: Answer, { problem }: Failure): boolean {
+  if (problem.code === 'bot-challenge') return false;
+  const isHtml = /html/i.test(headers['content-type'] ?? '');
+  return PAGE_START.test(body.toString('latin1', 0, PAGE_START_BYTES)) || (isHtml && problem.code === 'not-a-feed');
+}
+
+/** The first of the feeds that the page names which works, or else why the main one does not. */
+async function followLinks(page: Answer, { reader, mayVisit }: Search): Promise<Finding | undefined> {
+  const named = feedLinks(page);
+  if (!Array.isArray(named)) return named;
+  const links = named.filter(({ url }) => mayVisit(url));
   const failedHosts = new Set<string>();
   let firstFailure: Failure | undefined;
   for (const [index, { url }] of links.slice(0, MAX_LINKS_TRIED).entries()) {
     if (failedHosts.has(url.host)) continue;
-    const { result } = await visit(url.href);
-    if (result.kind === 'document') {
-      const others = links.slice(index + 1, index + 1 + MAX_OTHERS).map((link) => ({ ...link, url: link.url.href }));
-      return found(url.href, result, others);
-    }
+    const answer = await reader.get(url.href);
+    const result = answer.kind === 'reply' ? await reader.readFeed(answer) : answer;
+    if (result.kind === 'document') return found(url.href, result, others(links.slice(index + 1)));
     if (result.kind === 'waiting') return { ...result, url: url.href };
     firstFailure ??= result;
     if (HOST_PROBLEMS.has(result.problem.code)) failedHosts.add(url.host);
@@ -59,29 +77,74 @@ async function followLinks(page: Answer, visit: Visitor): Promise<Finding | unde
   return firstFailure;
 }
 
-async function readFeedOrPage(url: URL, visit: Visitor): Promise<Finding> {
-  const { result, answer } = await visit(url.href);
-  if (result.kind === 'document') return found(url.href, result, []);
-  if (result.kind === 'waiting') return { ...result, url: url.href };
-  const isPage = result.problem.code === 'not-a-feed' || /html/i.test(answer?.headers['content-type'] ?? '');
-  return (answer && isPage ? await followLinks(answer, visit) : undefined) ?? result;
+/** Tries the links in the page's body and the usual paths, and else settles for the list on the page. */
+async function guessFeed(page: Answer, { reader, mayVisit, tried }: Search): Promise<Finding> {
+  const list = await reader.readPage(page);
+  const listed = list.kind === 'document' ? list.feed.items : undefined;
+  const linked = bodyFeedLinks(page).map(({ url }) => url);
+  // A scarce allowance is not spent on paths that nothing points to.
+  const guesses = [...linked, ...(page.spacingMs ? [] : wellKnownFeeds(page.url))].filter(mayVisit);
+  const [failedHosts, passedOver] = [new Set<string>(), [] as FeedLink[]];
+  for (const url of guesses) {
+    if (tried.has(url.href) || failedHosts.has(url.host)) continue;
+    tried.add(url.href);
+    const answer = await reader.get(url.href, { triesOnce: true });
+    if (answer.kind === 'waiting') return { ...answer, url: page.address };
+    if (answer.kind === 'failed' && HOST_PROBLEMS.has(answer.problem.code)) failedHosts.add(url.host);
+    if (answer.kind === 'failed') continue;
+    const result = await reader.readFeed(answer);
+    if (result.kind === 'failed') continue;
+    const guess = { url: answer.url, feed: result.feed, isLinked: linked.includes(url) };
+    if (standsFor(guess, page.url, listed)) return found(url.href, result, []);
+    if (passedOver.every((link) => link.url.href !== answer.url.href) && result.feed.items.length > 0) {
+      passedOver.push({ url: answer.url });
+    }
+  }
+  if (list.kind === 'failed') return list;
+  const refusal = await reader.robotsRefusal(page.url.href);
+  if (refusal) return refusal.kind === 'waiting' ? { ...refusal, url: page.address } : refusal;
+  return found(page.address, { ...list, hasAskedRobots: true }, others(passedOver));
 }
 
-/** Finds the feed behind an address: by a site rule, as the address itself, or linked from its page. */
-export async function discover(address: string, { header }: SourceOptions, visitAny: Visitor): Promise<Finding> {
+async function explore(address: string, answer: Answer | Failure | Waiting, search: Search): Promise<Finding> {
+  if (answer.kind !== 'reply') return answer.kind === 'waiting' ? { ...answer, url: address } : answer;
+  const result = await search.reader.readFeed(answer);
+  if (result.kind === 'document') return found(address, result, []);
+  const mayHaveLinks = result.problem.code === 'not-a-feed' || /html/i.test(answer.headers['content-type'] ?? '');
+  const named = mayHaveLinks ? await followLinks(answer, search) : undefined;
+  if (named && (named.kind !== 'failed' || !NO_FEED_THERE.has(named.problem.code))) return named;
+  const mayRefresh = result.problem.code === 'not-a-feed' || isPage(answer, result);
+  const next = mayRefresh ? await search.reader.refreshed(answer) : undefined;
+  const refreshed = next && (await explore(address, next, search));
+  if (refreshed && refreshed.kind !== 'failed') return refreshed;
+  const guessed = search.wantsNamedFeed || !isPage(answer, result) ? result : await guessFeed(answer, search);
+  return guessed.kind === 'failed' && guessed.problem.code !== 'robots' ? (named ?? refreshed ?? guessed) : guessed;
+}
+
+async function readSelected({ href }: URL, reader: SourceReader): Promise<Finding> {
+  const result = await reader.poll(href, {});
+  if (result.kind === 'unchanged') throw new Error('A request without validators found no change');
+  if (result.kind === 'document') return found(href, result, []);
+  return result.kind === 'waiting' ? { ...result, url: href } : result;
+}
+
+/** Finds what to follow at an address: a site rule's feed, the address itself, its page's feed, or its page. */
+export async function discover(address: string, reader: SourceReader): Promise<Finding> {
   const url = resolveUrl(address);
   if (!(url instanceof URL)) return url;
-  const visit: Visitor = (other) =>
-    header && !sharesSecrets(url, new URL(other))
-      ? Promise.resolve({ result: { kind: 'failed', problem: { code: 'not-a-feed' } } })
-      : visitAny(other);
+  if (reader.variant.select) return readSelected(url, reader);
+  const mayVisit = (other: URL): boolean => !reader.variant.header || sharesSecrets(url, other);
+  // A page at a feed's address is an error page, whatever it lists.
+  const visit = async (place: URL, wantsNamedFeed = isFeedAddress(place)): Promise<Finding> =>
+    explore(place.href, await reader.get(place.href), { reader, mayVisit, wantsNamedFeed, tried: new Set() });
   const rule = applySiteRules(url);
   const target = rule && resolveUrl(rule.target, url.href);
-  if (!(target instanceof URL) || target.href === url.href) return readFeedOrPage(url, visit);
+  if (!rule || !(target instanceof URL) || !mayVisit(target)) return visit(url);
+  if (target.href === url.href) return visit(url, true);
 
-  const byRule = await readFeedOrPage(passCredentials(url, target), visit);
-  if (byRule.kind === 'waiting') return rule?.isGuess ? { ...byRule, url: url.href } : byRule;
+  const byRule = await visit(passCredentials(url, target), true);
+  if (byRule.kind === 'waiting') return rule.isGuess ? { ...byRule, url: url.href } : byRule;
   if (byRule.kind === 'found' || (target.host === url.host && HOST_PROBLEMS.has(byRule.problem.code))) return byRule;
-  const asTyped = await readFeedOrPage(url, visit);
-  return asTyped.kind !== 'failed' || rule?.isGuess ? asTyped : byRule;
+  const asTyped = await visit(url, !rule.isGuess && byRule.problem.code !== 'not-found');
+  return asTyped.kind !== 'failed' || rule.isGuess ? asTyped : byRule;
 }

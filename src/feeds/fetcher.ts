@@ -1,27 +1,20 @@
-import { createHash } from 'node:crypto';
-import type { Failure, FeedDocument, FetchResult, FoundFeed, Validators, Waiting } from '../core/fetch.js';
-import { fingerprint } from '../core/identity/fingerprint.js';
+import type { Failure, FetchResult, FoundFeed, PollRequest, Waiting } from '../core/fetch.js';
 import type { SourceOptions } from '../core/options.js';
 import { SECOND_MS } from '../core/time.js';
-import type { Postponed, Visit } from './discover.js';
+import type { Postponed } from './discover.js';
 import { MAX_ALLOWANCE_WAIT_MS, MAX_BYTES_IN_FLIGHT } from './limits.js';
 import { MemoryBudget, MemoryLease } from './memory.js';
-import type { Parsed } from './parse-aside.js';
-import type { FeedSource } from './parse/index.js';
-import { request, type Answer, type Ask } from './transport/client.js';
-import type { HeaderList } from './transport/connections.js';
-import { sharesSecrets, withoutCredentials } from './transport/credentials.js';
+import { SourceReader, type Parse } from './source-reader.js';
+import { request, type Answer } from './transport/client.js';
+import { withoutCredentials } from './transport/credentials.js';
 import { failure } from './transport/errors.js';
 import { isSuccess } from './transport/exchange.js';
-import { freshForMs, isChallenge, isInFuture, pushLinks, statusProblem } from './transport/replies.js';
+import { statusProblem } from './transport/replies.js';
 import { Sender, type SenderOptions, type Session } from './transport/sender.js';
-
-const ACCEPT_FEEDS =
-  'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8';
 
 export interface FetcherOptions extends SenderOptions {
   maxBytesInFlight?: number;
-  parse: (source: FeedSource, isBusy: boolean) => Promise<Parsed>;
+  parse: Parse;
 }
 
 export interface DownloadOptions {
@@ -42,7 +35,7 @@ export interface Download {
 
 /** Fetches whose documents count as in flight until the session ends, and which report a wait for the allowance. */
 export interface FetchSession {
-  poll(url: string, validators: Validators, variant?: SourceOptions): Promise<FetchResult | Waiting>;
+  poll(url: string, validators: PollRequest, variant?: SourceOptions): Promise<FetchResult | Waiting>;
   find(url: string, variant?: SourceOptions): Promise<FoundFeed | Failure | Postponed>;
   /** The size of its large documents so far. */
   bytes(): number;
@@ -53,8 +46,8 @@ export interface Fetcher {
   /** Runs `work`, which fetches one thing at a time and stores what it has read. */
   session<T>(work: (session: FetchSession) => Promise<T>, hints?: Pick<Session, 'slowMs' | 'onStall'>): Promise<T>;
   /** One conditional poll. A 304, or a body with the same digest, is 'unchanged' and is not parsed. */
-  poll(url: string, validators: Validators, variant?: SourceOptions): Promise<FetchResult>;
-  /** Site rules, then the URL as a feed, then the page's `<link rel="alternate">`. One request when it is a feed. */
+  poll(url: string, validators: PollRequest, variant?: SourceOptions): Promise<FetchResult>;
+  /** The feed behind an address, or else the list on its page. One request when it is a feed. */
   find(url: string, variant?: SourceOptions): Promise<FoundFeed | Failure>;
   /** A guarded GET of any small document, such as an OPML file. */
   download(url: string, options?: DownloadOptions): Promise<Download | Failure>;
@@ -65,28 +58,6 @@ export interface Fetcher {
   ): Promise<{ kind: 'answer'; status: number; text: string } | Failure>;
   /** Aborts what is in flight, which then resolves as a failure, and closes connections. */
   close(): Promise<void>;
-}
-
-function conditionalHeaders({ etag, lastModified }: Validators): HeaderList {
-  const headers = ['Accept', ACCEPT_FEEDS];
-  if (etag) headers.push('If-None-Match', etag);
-  if (lastModified && !isInFuture(lastModified)) headers.push('If-Modified-Since', lastModified);
-  return headers;
-}
-
-/** Every real change would be older than a date from the future, and so get a 304. */
-function lastModifiedOf({ 'last-modified': date }: Answer['headers']): string | undefined {
-  return isInFuture(date) ? undefined : date;
-}
-
-function validatorsOf({ headers, body }: Answer): Validators {
-  const bodyDigest = createHash('sha256').update(body).digest('base64url');
-  return { etag: headers.etag, lastModified: lastModifiedOf(headers), bodyDigest };
-}
-
-function unchanged({ status, headers, movedTo, slowMs, spacingMs }: Answer, validators: Validators): FetchResult {
-  const isNotModified = status === 304 || undefined;
-  return { kind: 'unchanged', isNotModified, validators, freshForMs: freshForMs(headers), movedTo, slowMs, spacingMs };
 }
 
 function isWaiting(outcome: { kind: string }): outcome is Waiting {
@@ -120,77 +91,33 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     return isWaiting(outcome) ? failure({ code: 'rate-limited', host: outcome.host, until: outcome.until }) : outcome;
   }
 
-  async function get(url: string, ask: Ask, session: Session): Promise<Answer | Failure | Waiting> {
-    const answer = await request(sender, url, ask, session);
-    return answer.kind !== 'reply' || isSuccess(answer.status) ? answer : failure(statusProblem(answer));
-  }
-
-  async function readFeed(
-    address: string,
-    answer: Answer,
-    validators: Validators,
-    { encoding, header }: SourceOptions,
-  ): Promise<FeedDocument | Failure> {
-    const { body, headers, movedTo, slowMs, spacingMs } = answer;
-    const url = withoutCredentials(answer.url);
-    const source = { body, contentType: headers['content-type'], url, encoding };
-    const parsed = await options.parse(source, sender.isBusy());
-    if (parsed.kind === 'failed') return isChallenge(answer) ? failure({ code: 'bot-challenge' }) : parsed;
-    // WebSub ranks the header above the document.
-    const feed = { ...parsed.feed, ...pushLinks(headers, url) };
-    // An older page is asked for with the feed's header.
-    if (header && feed.olderPage && !sharesSecrets(new URL(address), new URL(feed.olderPage))) delete feed.olderPage;
-    if (header) feed.hub = feed.cloud = undefined;
-    const prints = parsed.prints ?? feed.items.map(fingerprint);
-    return { kind: 'document', feed, prints, validators, freshForMs: freshForMs(headers), movedTo, slowMs, spacingMs };
-  }
-
-  async function poll(
+  function poll(
     url: string,
-    known: Validators,
+    known: PollRequest,
     session: Session,
-    variant: SourceOptions = {},
+    variant?: SourceOptions,
   ): Promise<FetchResult | Waiting> {
-    const answer = await request(
-      sender,
-      url,
-      { headers: conditionalHeaders(known), secretHeader: variant.header },
-      session,
-    );
-    if (answer.kind !== 'reply') return answer;
-    if (answer.status === 304 && (known.etag || known.lastModified)) {
-      const { etag = known.etag } = answer.headers;
-      const lastModified = lastModifiedOf(answer.headers) ?? known.lastModified;
-      return unchanged(answer, { etag, lastModified, bodyDigest: known.bodyDigest });
-    }
-    if (!isSuccess(answer.status)) return failure(statusProblem(answer));
-    const validators = validatorsOf(answer);
-    return validators.bodyDigest === known.bodyDigest
-      ? unchanged(answer, validators)
-      : readFeed(url, answer, validators, variant);
+    return new SourceReader(sender, session, options.parse, variant).poll(url, known);
   }
 
   async function find(
-    address: string,
+    url: string,
     session: Session,
-    variant: SourceOptions = {},
+    variant?: SourceOptions,
   ): Promise<FoundFeed | Failure | Postponed> {
     const { discover } = await (discovery ??= import('./discover.js'));
-    return discover(address, variant, async (url): Promise<Visit> => {
-      const answer = await get(url, { headers: ['Accept', ACCEPT_FEEDS], secretHeader: variant.header }, session);
-      if (answer.kind !== 'reply') return { result: answer };
-      return { result: await readFeed(url, answer, validatorsOf(answer), variant), answer };
-    });
+    return discover(url, new SourceReader(sender, session, options.parse, variant));
   }
 
   async function download(url: string, options: DownloadOptions = {}): Promise<Download | Failure> {
     const { timeoutMs, maxBytes, accept = '*/*' } = options;
     const limits = timeoutMs === undefined ? {} : { waitLeftMs: timeoutMs, deadline: performance.now() + timeoutMs };
     const asking = alone<Answer | Failure>((session) =>
-      get(url, { headers: ['Accept', accept], maxBytes }, { ...session, ...limits }),
+      request(sender, url, { headers: ['Accept', accept], maxBytes }, { ...session, ...limits }),
     );
     const answer = await (timeoutMs === undefined ? asking : within(timeoutMs, asking));
     if (answer.kind === 'failed') return answer;
+    if (!isSuccess(answer.status)) return failure(statusProblem(answer));
     const body = answer.body.subarray(0, maxBytes);
     return { kind: 'body', body, contentType: answer.headers['content-type'], url: withoutCredentials(answer.url) };
   }

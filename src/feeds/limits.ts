@@ -13,3 +13,5 @@ export const MAX_ALLOWANCE_WAIT_MS = 180 * SECOND_MS;
 export const MAX_BYTES_IN_FLIGHT = 24 * 1024 * 1024;
 export const MAX_REDIRECTS = 5;
 export const MAX_URL_LENGTH = 2048;
+/** RFC 9309, section 2.5, lets a crawler stop here. */
+export const MAX_ROBOTS_BYTES = 500 * 1024;

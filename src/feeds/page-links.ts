@@ -139,13 +139,19 @@ export function bodyFeedLinks(page: Answer): FeedLink[] {
 }
 
 /** `/blog` names a folder, and `/blog/index.html` a file in one. */
-function folderOf(page: URL): URL {
+export function folderOf(page: URL): URL {
   return new URL(/\.\w+$|\/$/.test(page.pathname) ? '.' : `./${page.pathname.split('/').at(-1)}/`, page);
 }
 
-/** Where site generators put a page's feed. Not at the site's root, whose feed would list other things. */
+/** Where site generators put a feed: beside the page, and at the site's root. */
 export function wellKnownFeeds(page: URL): URL[] {
-  return WELL_KNOWN_PATHS.map((path) => new URL(path, folderOf(page)));
+  return [folderOf(page), new URL('/', page)].flatMap((folder) =>
+    WELL_KNOWN_PATHS.map((path) => new URL(path, folder)),
+  );
+}
+
+export function isFeedAddress({ pathname, search }: URL): boolean {
+  return FEED_PATH.test(pathname + search) || pathname.endsWith('.xml');
 }
 
 /** Where a `<meta http-equiv="refresh">` sends the reader, if that is another page. */

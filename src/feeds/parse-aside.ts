@@ -1,12 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FeedItem } from '../core/feed.js';
+import type { Failure } from '../core/fetch.js';
 import type { Fingerprint } from '../core/identity/fingerprint.js';
 import { TOO_LARGE } from './limits.js';
+import type { PageSource } from './page/index.js';
+import type { default as pageTask, PrintedPage } from './page/task.js';
 import type { FeedSource, ParseResult } from './parse/index.js';
 import type { default as parseTask, PackedFeed, Parcel } from './parse-task.js';
 import { inThread, LARGE_BYTES } from './threads.js';
 
 const TASK = new URL('./parse-task.js', import.meta.url);
+const PAGE_TASK = new URL('./page/task.js', import.meta.url);
 
 let parser: Promise<typeof import('./parse/index.js')> | undefined;
 
@@ -25,15 +29,19 @@ async function unpack({ channel, parcels }: PackedFeed): Promise<Parsed> {
   return { kind: 'feed', feed: { ...channel, items }, prints };
 }
 
+function tooLarge(error: unknown): Failure {
+  if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+  return { kind: 'failed', problem: TOO_LARGE };
+}
+
 /** Parses in a worker thread, unless the document is small and this thread has time: a worker takes memory. */
 export async function parseAside(source: FeedSource, isBusy: boolean): Promise<Parsed> {
   const isLarge = source.body.length > LARGE_BYTES;
   if (!isLarge && !isBusy) return (await (parser ??= import('./parse/index.js'))).parseFeed(source);
-  try {
-    const result = await inThread<typeof parseTask>(isLarge ? 'large' : 'small', TASK, source);
-    return result.kind === 'failed' ? result : await unpack(result);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    return { kind: 'failed', problem: TOO_LARGE };
-  }
+  const result = await inThread<typeof parseTask>(isLarge ? 'large' : 'small', TASK, source).catch(tooLarge);
+  return result.kind === 'failed' ? result : unpack(result);
+}
+
+export function readPageAside(source: PageSource): Promise<PrintedPage | Failure> {
+  return inThread<typeof pageTask>('large', PAGE_TASK, source).catch(tooLarge);
 }

@@ -5,7 +5,7 @@ interface SiteRule {
   path: RegExp;
   /** A query parameter that must be there; its value is `$query`. */
   query?: string;
-  /** A feed, or a page that links to one. `$1` is the path's first group, and `$search` the whole query. */
+  /** A feed, or a page that links to one. `$1` is the path's first group, and `$search` the query without tracking. */
   target: string;
 }
 
@@ -37,9 +37,12 @@ const SITE_RULES: SiteRule[] = [
     target: 'https://github.com/$1/releases.atom',
   },
   { host: GITHUB, path: /^\/([\w-]+)$/, target: 'https://github.com/$1.atom' },
-  { host: REDDIT, path: /^\/(r\/[\w+]+\/(?:top|search))$/i, target: 'https://www.reddit.com/$1/.rss$search' },
-  { host: REDDIT, path: /^\/r\/([\w+]+(?:\/\w+)?)$/i, target: 'https://www.reddit.com/r/$1/.rss' },
-  { host: REDDIT, path: /^\/u(?:ser)?\/([\w-]+)$/i, target: 'https://www.reddit.com/user/$1/.rss' },
+  { host: REDDIT, path: /^\/r\/([\w+]+(?:\/\w+)?)$/i, target: 'https://www.reddit.com/r/$1/.rss$search' },
+  {
+    host: REDDIT,
+    path: /^\/u(?:ser)?\/([\w-]+(?:\/(?:submitted|comments|saved|upvoted|m\/\w+))?)$/i,
+    target: 'https://www.reddit.com/user/$1/.rss$search',
+  },
   { host: /^(?:www\.)?bsky\.app$/, path: /^\/profile\/([^/]+)$/, target: 'https://bsky.app/profile/$1/rss' },
   { host: /^(?:www\.)?medium\.com$/, path: /^\/(@[^/]+)$/, target: 'https://medium.com/feed/$1' },
   // Mastodon: a profile as another server shows it, then one on its own server.
@@ -52,6 +55,25 @@ const FEED_PATH = /^(?!\/[^/]+\/[^/]+\/blob\/).*\.(?:atom|rss)$/i;
 /** Enough to outweigh a guess, though not a known site's rule: a repository may be named `data.xml`. */
 const SIGN_OF_FEED = /\.(?:xml|rdf|json)(?:\?|$)|[?&=](?:feed|rss2?|atom|xml|json)\b/i;
 
+/** What sharing a link adds to it, and would make one feed into many. */
+const TRACKING = /^(?:utm_\w+|share_id|rdt|ref|ref_source)=/;
+const YOUTUBE_HUB = 'https://pubsubhubbub.appspot.com/';
+
+function withoutTracking(search: string): string {
+  const kept = search.split(/^\?|&/).filter((parameter) => parameter !== '' && !TRACKING.test(parameter));
+  return kept.length > 0 ? `?${kept.join('&')}` : '';
+}
+
+/** YouTube announces a channel's videos at a hub that its feed does not name, and under another address. */
+export function unnamedHub(url: URL): { hub: string; self: string } | undefined {
+  const channel = YOUTUBE.test(url.host) && url.pathname === '/feeds/videos.xml' && url.searchParams.get('channel_id');
+  if (!channel) return undefined;
+  return {
+    hub: YOUTUBE_HUB,
+    self: `https://www.youtube.com/xml/feeds/videos.xml?channel_id=${encodeURIComponent(channel)}`,
+  };
+}
+
 /** Where a well-known site keeps the feed for `url`. The target may be relative to `url`. */
 export function applySiteRules(url: URL): { target: string; isGuess: boolean } | undefined {
   const path = url.pathname.replace(/\/$/, '');
@@ -62,7 +84,7 @@ export function applySiteRules(url: URL): { target: string; isGuess: boolean } |
     if (!match || query === null) continue;
     const target = rule.target.replace(/\$(\d|query|search)/g, (_placeholder, name: string) => {
       if (name === 'query') return encodeURIComponent(query);
-      return name === 'search' ? url.search : (match[Number(name)] ?? '');
+      return name === 'search' ? withoutTracking(url.search) : (match[Number(name)] ?? '');
     });
     return { target, isGuess: rule.host === undefined };
   }

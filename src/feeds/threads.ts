@@ -21,12 +21,16 @@ const LANES = {
 };
 type Lane = keyof typeof LANES;
 
+/** Run from the source, as tests and scripts are, a thread needs a loader for TypeScript. */
+const LOADER = import.meta.url.endsWith('.ts') && new URL('../../scripts/from-source.js', import.meta.url);
+
 const pools: Partial<Record<Lane, Promise<Piscina>>> = {};
 
 async function openPool(lane: Lane): Promise<Piscina> {
   const { Piscina } = await import('piscina');
   return new Piscina({
     ...LANES[lane],
+    ...(LOADER && { execArgv: ['--import', LOADER.href] }),
     minThreads: 0,
     idleTimeout: WORKER_IDLE_MS,
     atomics: 'disabled',

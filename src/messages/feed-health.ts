@@ -1,14 +1,22 @@
 import { formatDuration } from '../core/duration.js';
+import type { FeedItem } from '../core/feed.js';
 import type { FoundFeed } from '../core/fetch.js';
 import type { Message, Span } from '../core/message.js';
 import type { ChannelSettings, Followed } from '../core/model.js';
 import { recentGap } from '../core/poll-plan.js';
+import { holdsSecret } from '../core/secrets.js';
 import type { Feed } from '../core/source.js';
+import { cut, oneLine } from '../core/text.js';
 import { MINUTE_MS, SECOND_MS } from '../core/time.js';
 import { formatTime } from '../locales/format.js';
 import { catalogue } from '../locales/index.js';
 import { feedName } from './item.js';
 import { notice } from './notices.js';
+
+const PAGE_ITEMS_SHOWN = 3;
+const MAX_SHOWN_TITLE_LENGTH = 100;
+const PLAYLIST_FEED = /^https?:\/\/(?:www\.)?youtube\.com\/feeds\/videos\.xml\?(?:.*&)?playlist_id=(?!UU)/;
+const PLAYLIST_FEED_ITEMS = 15;
 
 export function feedNotice(
   kind: 'failing' | 'recovered' | 'gone',
@@ -41,7 +49,7 @@ function roughly(durationMs: number): string {
 
 /** Whether `checkLines` has more to say than when the feed is checked. */
 export function hasCheckNews({ state }: Feed, now: number): boolean {
-  return Boolean(state.failure ?? recentGap(state, now) ?? state.allowedIntervalMs ?? state.unread);
+  return Boolean(state.failure ?? recentGap(state, now) ?? state.allowedIntervalMs ?? state.unread ?? state.isGarbled);
 }
 
 /** What `/feeds status` says of a feed's polls, a line each. */
@@ -57,11 +65,31 @@ export function checkLines(feed: Feed, settings: ChannelSettings, now: number): 
   if (failure) lines.push(checks.lastError(problem(failure.problem)));
   if (failure?.outage) lines.push(checks.outage());
   if (failure && !unread) lines.push(checks.lastSuccess(time(feed.readAt)));
+  if (feed.state.isGarbled) lines.push(checks.garbled());
   if (gap) lines.push(checks.gap(time(gap.from), time(gap.to)));
   return lines;
 }
 
+/** The feed has a playlist's first entries. Only a channel's uploads (`UU…`) and sorted lists put new videos there. */
+function isFullPlaylist({ url, document: { feed } }: FoundFeed): boolean {
+  if (!PLAYLIST_FEED.test(url) || feed.items.length < PLAYLIST_FEED_ITEMS) return false;
+  const dates = feed.items.map(({ published = 0 }) => published);
+  return dates.some((date, index) => date > (dates[index - 1] ?? date)) || dates[0] === dates.at(-1);
+}
+
+function itemLine({ title = '', link }: FeedItem, index: number): Span[] {
+  const text = cut(oneLine(title), MAX_SHOWN_TITLE_LENGTH);
+  return [{ text: `${index + 1}. ` }, link === undefined || holdsSecret(link) ? { text } : { text, url: link }];
+}
+
 /** What `/subscribe` adds to its reply, a line each. */
-export function foundRemarks(_found: FoundFeed, _settings: ChannelSettings): Span[][] {
-  return [];
+export function foundRemarks(found: FoundFeed, { language }: ChannelSettings): Span[][] {
+  const words = catalogue(language);
+  const { format, items, isGarbled } = found.document.feed;
+  const lines: Span[][] = [];
+  if (format === 'page')
+    lines.push(words.found.page(), ...items.slice(0, PAGE_ITEMS_SHOWN).map(itemLine), words.found.select());
+  if (isFullPlaylist(found)) lines.push(words.found.fullPlaylist(PLAYLIST_FEED_ITEMS));
+  if (isGarbled) lines.push(words.checks.garbled());
+  return lines;
 }

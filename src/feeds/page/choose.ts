@@ -1,10 +1,10 @@
-import { fold } from '../../core/text.js';
+import type { PageList } from '../../core/fetch.js';
 import { contains, headingRank, type Box } from './boxes.js';
 import { findEntries, type Entry } from './entries.js';
 import { isFurniture, isSidebar } from './furniture.js';
 import { isTitle, linkShape, type Address } from './links.js';
-import { commonest, digest, findLists, pathFinder, type List } from './lists.js';
-import type { PageList } from './result.js';
+import { findLists, type List } from './lists.js';
+import { describeList, withoutOld, sharedSamples } from './remembered.js';
 
 export interface Choice {
   entries: Entry[];
@@ -14,7 +14,6 @@ export interface Choice {
 }
 
 const IN_SIDEBAR = 'sidebar ';
-const SAMPLES_PER_END = 4;
 const MAX_FEATURED = 4;
 
 /** The fewer its entries, the more each must look like an item. */
@@ -31,39 +30,17 @@ function best(lists: List[]): List | undefined {
   );
 }
 
-function sampleOf({ link, title }: Entry): PageList['samples'][number] {
-  const address = link?.url.replace(/^https?:\/\/(?:www\.)?|\/$/g, '') ?? fold(title);
-  return { link: digest(address).toString(36), title: digest(fold(title)).toString(36) };
-}
-
-export function describeList(place: string, entries: Entry[]): PageList {
-  const pathOf = pathFinder();
-  // Some lists grow at their end.
-  const ends = new Set([...entries.slice(0, SAMPLES_PER_END), ...entries.slice(-SAMPLES_PER_END)]);
-  return {
-    place,
-    titlePath: String(commonest(entries.map(({ titleBox }) => pathOf(titleBox)[0]))),
-    linkShape: commonest(entries.map(({ link }) => (link ? linkShape(link.url) : ''))) ?? '',
-    samples: [...ends].map(sampleOf),
-  };
-}
-
-function sharedSamples({ entries }: List, { samples }: PageList): number {
-  const present = entries.map(sampleOf);
-  return samples.filter((old) => present.some(({ link, title }) => link === old.link || title === old.title)).length;
-}
-
 /** The list in its old place, if it shares an item or is built alike; else the best that shares several items. */
 function findAgain(lists: List[], remembered: PageList): List | undefined {
   const inPlace = lists.find(({ place }) => place === remembered.place);
   if (inPlace) {
-    if (sharedSamples(inPlace, remembered) > 0) return inPlace;
+    if (sharedSamples(inPlace.entries, remembered) > 0) return inPlace;
     const { titlePath, linkShape: shape } = describeList(inPlace.place, inPlace.entries);
     const isAlike = shape === remembered.linkShape || (inPlace.entries.length > 2 && isConvincing(inPlace));
     if (titlePath === remembered.titlePath && isAlike) return inPlace;
   }
   const needed = Math.min(2, remembered.samples.length);
-  return best(lists.filter((list) => list.entries.length >= needed && sharedSamples(list, remembered) >= needed));
+  return best(lists.filter(({ entries }) => entries.length >= needed && sharedSamples(entries, remembered) >= needed));
 }
 
 /** The few articles that stand before the list in markup of their own: titled, and with links like the list's. */
@@ -105,6 +82,15 @@ export function chooseList(root: Box, page: Address, remembered: PageList | unde
     : (best(lists.filter(isConvincing)) ??
       best(sidebarLists(root, page).filter((list) => list.entries.length > 2 && isConvincing(list))));
   if (!chosen) return undefined;
-  const entries = [...findFeatured(all, chosen, page), ...chosen.entries];
-  return { entries, list: describeList(chosen.place, chosen.entries), isBare: chosen.quality <= 1 };
+  const { entries, list } = withoutOld(chosen.place, chosen.entries, remembered);
+  return { entries: [...findFeatured(all, chosen, page), ...entries], list, isBare: chosen.quality <= 1 };
+}
+
+/** A selector such as `h2` matches on a maintenance page too, which has nothing in common with the known list. */
+export function acceptSelected(entries: Entry[], remembered: PageList | undefined): Choice | undefined {
+  const choice = withoutOld('selected', entries, remembered);
+  if (!remembered || sharedSamples(entries, remembered) > 0) return choice;
+  const { titlePath, linkShape: shape } = choice.list;
+  const isAlike = shape === remembered.linkShape && (shape !== '' || titlePath === remembered.titlePath);
+  return isAlike || (titlePath === remembered.titlePath && shape !== '') ? choice : undefined;
 }

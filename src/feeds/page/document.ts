@@ -2,14 +2,13 @@ import { DomHandler, type Document } from 'domhandler';
 import { Parser } from 'htmlparser2';
 import type { Failure } from '../../core/fetch.js';
 import { failure, MAX_DEPTH } from '../parse/result.js';
-import type { PageRefusal } from './result.js';
 
 /** Elements, attributes and texts together. Memory grows with their number, not with the page's bytes. */
 export const MAX_NODES = 500_000;
 const CHUNK_LENGTH = 16_384;
 
 /** A page's DOM. The parser is fed in chunks, so that a page past a limit costs little more than one at it. */
-export function parsePage(html: string): Document | PageRefusal | Failure {
+export function parsePage(html: string): Document | Failure {
   const dom = new DomHandler();
   let [nodes, depth, deepest] = [0, 0, 0];
   let isInText = false;
@@ -31,7 +30,7 @@ export function parsePage(html: string): Document | PageRefusal | Failure {
   for (let start = 0; start < html.length; start += CHUNK_LENGTH) {
     parser.write(html.slice(start, start + CHUNK_LENGTH));
     if (deepest > MAX_DEPTH) return failure('too-deep');
-    if (nodes > MAX_NODES) return { kind: 'refused', problem: { code: 'too-many-nodes', limit: MAX_NODES } };
+    if (nodes > MAX_NODES) return { kind: 'failed', problem: { code: 'too-many-nodes', limit: MAX_NODES } };
   }
   parser.end();
   return dom.root;

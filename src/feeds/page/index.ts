@@ -1,22 +1,23 @@
 import { Document } from 'domhandler';
 import { existsOne } from 'domutils';
-import type { FeedFormat } from '../../core/feed.js';
-import { decodeText } from '../parse/decode.js';
+import type { ParsedFeed } from '../../core/feed.js';
+import type { Failure, PageList } from '../../core/fetch.js';
+import { decodeText, isGarbled } from '../parse/decode.js';
 import type { FeedSource } from '../parse/index.js';
 import { failure, present } from '../parse/result.js';
 import { measure, type Box } from './boxes.js';
-import { chooseList, describeList, type Choice } from './choose.js';
+import { acceptSelected, chooseList } from './choose.js';
 import { parsePage } from './document.js';
 import { isFurniture } from './furniture.js';
 import { toItems } from './items.js';
 import type { Address } from './links.js';
 import { readHead } from './meta.js';
-import { refusal, type PageList, type PageRefusal, type PageResult } from './result.js';
+import { refusal, type PageResult } from './result.js';
 import { selectEntries } from './select.js';
 
 export interface PageSource extends FeedSource {
   url: string;
-  /** A CSS selector for the items. With it, `remembered` has no say. */
+  /** A CSS selector for the items. */
   select?: string;
   /** The `list` of the last reading that gave one. */
   remembered?: PageList;
@@ -41,7 +42,7 @@ function asksToSignIn(document: Document): boolean {
   );
 }
 
-function whyNoList(document: Document, root: Box, wasFollowed: boolean): PageRefusal {
+function whyNoList(document: Document, root: Box, wasFollowed: boolean): Failure {
   if (asksToSignIn(document)) return refusal('sign-in-page');
   if (wasFollowed) return refusal('list-gone');
   const hasScripts = existsOne(({ name }) => name === 'script', document.children);
@@ -67,14 +68,21 @@ export function readPage(source: PageSource): PageResult {
   const root = measure(document);
   const selected = select?.trim() ? selectEntries(select, document, root, page) : undefined;
   if (selected && !Array.isArray(selected)) return selected;
-  const chosen: Choice | undefined = selected
-    ? { entries: selected, list: describeList('selected', selected) }
-    : chooseList(root, page, remembered);
+  const chosen = selected ? acceptSelected(selected, remembered) : chooseList(root, page, remembered);
   if (!chosen) return whyNoList(document, root, remembered !== undefined);
   if (chosen.isBare && !remembered && asksToSignIn(document)) return refusal('sign-in-page');
 
   const items = toItems(chosen.entries, page, keepsCountedAnchors);
-  const format = 'page' as FeedFormat;
-  const feed = present({ format, title, link: url, description, language, icon, categories: [], items });
+  const feed = present<ParsedFeed>({
+    format: 'page',
+    title,
+    link: url,
+    description,
+    language,
+    icon,
+    categories: [],
+    items,
+  });
+  if (isGarbled(html, body)) feed.isGarbled = true;
   return { kind: 'page', feed, list: chosen.list };
 }

@@ -19,7 +19,7 @@ function statedDate({ attributes, tag }: Box): number | undefined {
 }
 
 /** A date for machines, then one that stands alone, then one in a byline or the title, then the link's or the day's, then a dateline. */
-function entryDate({ parts, title, titleBox, link, day }: Entry): number | undefined {
+export function entryDate({ parts, title, titleBox, link, day }: Entry): number | undefined {
   const written = (box: Box): number | undefined =>
     box.dates > 0 && box.length <= MAX_LABEL_LENGTH && !contains(box, titleBox) ? dateIn(oneLine(box.text)) : undefined;
   const first = (read: (box: Box) => number | undefined): number | undefined => {

@@ -4,8 +4,6 @@ import robotsModule from 'robots-parser';
 const robotsParser = robotsModule as unknown as typeof robotsModule.default;
 
 const AGENT = 'Feedhorn';
-/** RFC 9309, section 2.5, lets a crawler stop here. */
-const MAX_ROBOTS_LENGTH = 500 * 1024;
 
 export function robotsUrl(pageUrl: string): string {
   return `${new URL(pageUrl).origin}/robots.txt`;
@@ -13,5 +11,5 @@ export function robotsUrl(pageUrl: string): string {
 
 /** Whether the site's robots.txt lets Feedhorn read the page. */
 export function robotsAllow(robotsText: string, pageUrl: string): boolean {
-  return !robotsParser(robotsUrl(pageUrl), robotsText.slice(0, MAX_ROBOTS_LENGTH)).isDisallowed(pageUrl, AGENT);
+  return !robotsParser(robotsUrl(pageUrl), robotsText).isDisallowed(pageUrl, AGENT);
 }

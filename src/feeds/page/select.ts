@@ -1,10 +1,11 @@
 import { compile, selectAll, type Options } from 'css-select';
 import { isTag, type AnyNode, type Document, type Element } from 'domhandler';
 import * as domutils from 'domutils';
+import type { Failure } from '../../core/fetch.js';
 import { findBox, type Box } from './boxes.js';
 import { better, runsOf, type Entry } from './entries.js';
 import { isTitle, readLink, titleOf, type Address, type Link } from './links.js';
-import { refusal, type PageRefusal } from './result.js';
+import { refusal } from './result.js';
 
 const MAX_SELECTOR_LENGTH = 500;
 const MAX_STEPS = 20_000_000;
@@ -39,7 +40,7 @@ function countingAdapter(): Options<AnyNode, Element>['adapter'] {
   };
 }
 
-function match(selector: string, document: Document): Set<AnyNode> | PageRefusal {
+function match(selector: string, document: Document): Set<AnyNode> | Failure {
   if (selector.length > MAX_SELECTOR_LENGTH) return refusal('bad-selector');
   const options = { adapter: countingAdapter() };
   try {
@@ -68,7 +69,7 @@ function selectedEntry(box: Box, parts: readonly Box[], around: Link | undefined
 }
 
 /** An entry for each match. A match inside another is part of that one. */
-export function selectEntries(selector: string, document: Document, root: Box, page: Address): Entry[] | PageRefusal {
+export function selectEntries(selector: string, document: Document, root: Box, page: Address): Entry[] | Failure {
   const matches = match(selector, document);
   if (!(matches instanceof Set)) return matches;
   const entries: Entry[] = [];

@@ -1,3 +1,4 @@
+import type { CookieJar } from 'tough-cookie';
 import type { Failure, Waiting } from '../../core/fetch.js';
 import { VERSION } from '../../version.js';
 import { resolveUrl } from '../address.js';
@@ -11,20 +12,33 @@ import type { Reply } from './exchange.js';
 import type { Chain, Sender, Session } from './sender.js';
 
 const USER_AGENT = `Feedhorn/${VERSION}`;
+const COMPATIBLE_USER_AGENT = `Mozilla/5.0 (compatible; ${USER_AGENT})`;
 const GET_REDIRECTS = [301, 302, 303, 307, 308];
 const POST_REDIRECTS = [307, 308];
 const PERMANENT_REDIRECTS = [301, 308];
 
-/** The last reply of a chain of redirects, decompressed. */
-export interface Answer extends Reply {
-  url: URL;
-  /** Where the permanent redirects at the start of the chain led. */
-  movedTo?: string;
+/** What a chain of redirects has come to by the time of one request. */
+interface Trail {
+  /** The address that the chain began at. */
+  address: string;
+  redirects: number;
   /** Whether no temporary redirect led here, so that the reply speaks for the address that was asked. */
   isPermanent: boolean;
+  /** Where the permanent redirects at the start of the chain led. */
+  movedTo?: string;
+  /** Until a redirect leaves the host. */
+  secretHeader?: string;
+  cookies?: CookieJar;
+}
+
+/** The last reply of a chain of redirects, decompressed. */
+export interface Answer extends Reply, Trail {
+  url: URL;
   slowMs?: number;
   spacingMs?: number;
 }
+
+type Outcome = Answer | Failure | Waiting;
 
 export interface Ask {
   headers: HeaderList;
@@ -33,18 +47,28 @@ export interface Ask {
   /** Makes the request a POST. */
   body?: string;
   maxBytes?: number;
+  isCompatible?: boolean;
 }
 
 function withHeader(headers: HeaderList, line: string): HeaderList {
   const colon = line.indexOf(':');
   const name = line.slice(0, colon).trim();
-  const others = headers.filter((_, index) => headers[index - (index % 2)]?.toLowerCase() !== name.toLowerCase());
   // Node writes headers as Latin-1.
-  return [...others, name, Buffer.from(line.slice(colon + 1).trim()).toString('latin1')];
+  const value = Buffer.from(line.slice(colon + 1).trim()).toString('latin1');
+  const index = headers.findIndex((text, at) => at % 2 === 0 && text.toLowerCase() === name.toLowerCase());
+  if (index < 0) return [...headers, name, value];
+  return headers.with(index + 1, headers[index] === 'Cookie' ? `${value}; ${headers[index + 1]}` : value);
 }
 
-function allHeaders(url: URL, particular: HeaderList, secretHeader: string | undefined): HeaderList {
-  const headers = ['Host', url.host, 'User-Agent', USER_AGENT, 'Accept-Encoding', ACCEPT_ENCODING, ...particular];
+function allHeaders(
+  url: URL,
+  { headers: particular, isCompatible }: Ask,
+  { secretHeader, cookies }: Trail,
+): HeaderList {
+  const agent = isCompatible ? COMPATIBLE_USER_AGENT : USER_AGENT;
+  const headers = ['Host', url.host, 'User-Agent', agent, 'Accept-Encoding', ACCEPT_ENCODING, ...particular];
+  const cookie = cookies?.getCookieStringSync(url.href);
+  if (cookie) headers.push('Cookie', cookie);
   const authorization = basicAuthorization(url);
   if (authorization) headers.push('Authorization', authorization);
   return secretHeader ? withHeader(headers, secretHeader) : headers;
@@ -57,38 +81,58 @@ function redirectTarget(from: URL, location: string): URL | Failure {
   return target instanceof URL ? passCredentials(from, target) : target;
 }
 
-/** A GET, or with a `body` a POST, with its redirects followed. */
-export async function request(
-  sender: Sender,
-  address: string,
-  ask: Ask,
-  session: Session,
-): Promise<Answer | Failure | Waiting> {
-  const { headers, body, maxBytes } = ask;
+/** The jar lasts for one chain, and its library is loaded only when a redirect sets a cookie. */
+async function cookiesAfter({ url, headers, cookies }: Answer): Promise<CookieJar | undefined> {
+  if (!headers['set-cookie']) return cookies;
+  const jar = cookies ?? new (await import('tough-cookie')).CookieJar();
+  for (const line of headers['set-cookie']) jar.setCookieSync(line, url.href, { ignoreError: true });
+  return jar;
+}
+
+async function onward(from: Answer, to: URL, isLasting: boolean, ask: Ask): Promise<Trail> {
+  const { address, redirects } = from;
+  const isPermanent = from.isPermanent && isLasting;
+  const mayMove = to.href !== address && !ask.secretHeader && keepsSecrets(address, to.href);
+  return {
+    address,
+    redirects: redirects + 1,
+    isPermanent,
+    movedTo: isPermanent ? (mayMove ? to.href : undefined) : from.movedTo,
+    secretHeader: sharesSecrets(from.url, to) ? from.secretHeader : undefined,
+    cookies: await cookiesAfter(from),
+  };
+}
+
+async function follow(sender: Sender, start: URL, before: Trail, ask: Ask, session: Session): Promise<Outcome> {
+  const { body, maxBytes } = ask;
   const { memory } = session;
   const heldBytes = memory.bytes;
   const makeRoom = (bytes: number): boolean => bytes <= LARGE_BYTES || memory.tryGrow(heldBytes + bytes);
   const chain: Chain = { session, remainingMs: sender.timeoutMs, makeRoom };
   const followed = body === undefined ? GET_REDIRECTS : POST_REDIRECTS;
-  let url = resolveUrl(address);
-  let movedTo: string | undefined;
-  let isPermanent = true;
-  let { secretHeader } = ask;
-  for (let redirects = 0; url instanceof URL; redirects++) {
-    if (redirects > MAX_REDIRECTS) return failure({ code: 'too-many-redirects', limit: MAX_REDIRECTS });
-    if (redirects > 0 && isPermanent && !ask.secretHeader)
-      movedTo = url.href !== address && keepsSecrets(address, url.href) ? url.href : undefined;
-    const reply = await sender.send({ url, headers: allHeaders(url, headers, secretHeader), body, maxBytes }, chain);
+  let [url, trail] = [start, before];
+  while (trail.redirects <= MAX_REDIRECTS) {
+    const reply = await sender.send({ url, headers: allHeaders(url, ask, trail), body, maxBytes }, chain);
     if (reply.kind !== 'reply') return reply;
-    const { status, headers: received, body: content } = reply;
-    if (!received.location || !followed.includes(status)) {
-      const { slowMs, spacingMs } = chain;
-      return { kind: 'reply', status, headers: received, body: content, url, movedTo, isPermanent, slowMs, spacingMs };
-    }
-    isPermanent &&= PERMANENT_REDIRECTS.includes(status);
-    const target = redirectTarget(url, received.location);
-    if (target instanceof URL && !sharesSecrets(url, target)) secretHeader = undefined;
-    url = target;
+    const { status, headers } = reply;
+    const { slowMs, spacingMs } = chain;
+    const answer: Answer = { kind: 'reply', status, headers, body: reply.body, url, slowMs, spacingMs, ...trail };
+    if (!headers.location || !followed.includes(status)) return answer;
+    const target = redirectTarget(url, headers.location);
+    if (!(target instanceof URL)) return target;
+    [url, trail] = [target, await onward(answer, target, PERMANENT_REDIRECTS.includes(status), ask)];
   }
-  return url;
+  return failure({ code: 'too-many-redirects', limit: MAX_REDIRECTS });
+}
+
+/** A GET, or with a `body` a POST, with its redirects followed. */
+export function request(sender: Sender, address: string, ask: Ask, session: Session): Promise<Outcome> {
+  const url = resolveUrl(address);
+  const trail = { address, redirects: 0, isPermanent: true, secretHeader: ask.secretHeader };
+  return url instanceof URL ? follow(sender, url, trail, ask, session) : Promise.resolve(url);
+}
+
+/** Goes on with a chain where a page refreshes to `target`. That is a move, unless the page sets a cookie for it. */
+export async function refresh(sender: Sender, page: Answer, target: URL, ask: Ask, session: Session): Promise<Outcome> {
+  return follow(sender, target, await onward(page, target, !page.headers['set-cookie'], ask), ask, session);
 }

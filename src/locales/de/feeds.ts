@@ -3,6 +3,23 @@ import type { feeds as english } from '../en/feeds.js';
 import { say } from '../say.js';
 import { count } from './phrases.js';
 
+function certificate(host: string, reason: string): string {
+  switch (reason) {
+    case 'expired':
+      return `Das TLS-Zertifikat von ${host} ist abgelaufen. Der Inhaber der Website muss es erneuern.`;
+    case 'not-yet-valid':
+      return `Das TLS-Zertifikat von ${host} gilt noch nicht. Der Bot-Betreiber sollte die Uhr des Bots prüfen; geht sie richtig, muss der Inhaber der Website das beheben.`;
+    case 'wrong-name':
+      return `Das TLS-Zertifikat von ${host} ist auf einen anderen Namen ausgestellt. Prüfe den Hostnamen oder sag dem Inhaber der Website Bescheid.`;
+    case 'incomplete-chain':
+      return `Die Zertifikatskette von ${host} ist unvollständig. Der Inhaber der Website muss das Zwischenzertifikat ergänzen. Bei einer privaten CA kann der Bot-Betreiber deren Datei in NODE_EXTRA_CA_CERTS angeben.`;
+    case 'unknown-ca':
+      return `Das TLS-Zertifikat von ${host} ist selbst signiert oder stammt von einer unbekannten CA. Um ihr zu vertrauen, kann der Bot-Betreiber ihre Datei in NODE_EXTRA_CA_CERTS angeben.`;
+    default:
+      return `Das TLS-Zertifikat von ${host} ist ungültig (${reason}). Das muss der Inhaber der Website beheben.`;
+  }
+}
+
 function problem(problem: FeedProblem): string {
   switch (problem.code) {
     case 'bad-url':
@@ -14,10 +31,13 @@ function problem(problem: FeedProblem): string {
     case 'dns':
       return `Der Hostname ${problem.host} wurde nicht gefunden (DNS). Prüfe die Schreibweise.`;
     case 'certificate':
-      return `Das TLS-Zertifikat von ${problem.host} ist ungültig (${problem.reason}). Das muss der Inhaber der Website beheben.`;
+      return certificate(problem.host, problem.reason);
     case 'connection':
       return `Die Verbindung zu ${problem.host} ist fehlgeschlagen (${problem.reason}). Vielleicht ist die Website ausgefallen; prüfe die Adresse.`;
     case 'proxy':
+      if (problem.reason.includes('CONNECT')) {
+        return `Der Proxy hat einen Tunnel abgelehnt (${problem.reason}). Der Bot-Betreiber sollte im Proxy CONNECT zu diesem Host und Port erlauben.`;
+      }
       return `Der Proxy hat die Anfrage nicht weitergeleitet (${problem.reason}). Der Bot-Betreiber sollte HTTPS_PROXY prüfen.`;
     case 'timeout':
       return `Zeitüberschreitung: Die Website hat länger als ${count(problem.seconds, 'Sekunde', 'Sekunden')} für die Antwort gebraucht. Vielleicht ist sie überlastet.`;
@@ -30,7 +50,7 @@ function problem(problem: FeedProblem): string {
     case 'bot-challenge':
       return 'Die Website hat mit einer Bot-Prüfung geantwortet, die nur ein Browser besteht. Bitte den Inhaber, den Feed davon auszunehmen.';
     case 'unauthorized':
-      return `Die Website hat den Zugriff verweigert (HTTP ${problem.status}). Falls der Feed eine Anmeldung braucht, schreib Benutzername und Passwort in seine URL.`;
+      return `Die Website hat den Zugriff verweigert (HTTP ${problem.status}). Falls der Feed eine Anmeldung braucht, schreib Benutzername und Passwort in seine URL oder ein Token in die Option header.`;
     case 'not-found':
       return 'Die Seite wurde nicht gefunden (HTTP 404). Prüfe die Adresse; vielleicht ist der Feed umgezogen.';
     case 'gone':
@@ -49,6 +69,24 @@ function problem(problem: FeedProblem): string {
       return 'Das Dokument bricht vorzeitig ab, deshalb wurde nichts daraus übernommen. Das gibt sich meist von selbst.';
     case 'not-a-feed':
       return 'Das ist kein Feed, und es ist auch keiner verlinkt. Suche auf der Website nach einem RSS- oder Atom-Link und nimm diese Adresse.';
+    case 'no-list':
+      return 'Die Seite ist kein Feed, ich habe keinen dazu gefunden, und sie hat keine Artikelliste. Nenne die Seite mit der Liste oder in der Option select einen CSS-Selektor für die Einträge.';
+    case 'built-by-scripts':
+      return 'Die Seite ist kein Feed und wird von Skripten aufgebaut, die ich nicht ausführe. Suche nach einem Feed oder einer einfachen Archivseite.';
+    case 'sign-in-page':
+      return 'Die Seite verlangt eine Anmeldung. Nenne eine öffentliche Seite oder ein Token in der Option header.';
+    case 'list-gone':
+      return 'Die Seite zeigt die Liste nicht mehr, der ich gefolgt bin. Falls das so bleibt, beende das Abo und abonniere sie neu.';
+    case 'robots':
+      return 'Die robots.txt der Website untersagt Bots, diese Seite zu lesen. Suche nach einem Feed oder bitte den Inhaber, Feedhorn zuzulassen.';
+    case 'bad-selector':
+      return 'Diesen CSS-Selektor kann ich nicht lesen. Beispiele sind „article“ und „#news li“.';
+    case 'slow-selector':
+      return 'Der Selektor braucht auf dieser Seite zu lange. Nimm einen einfacheren, etwa „#news li“.';
+    case 'selector-matches-nothing':
+      return 'Der Selektor trifft auf dieser Seite nichts, was Text enthält. Vergleiche ihn mit dem Quelltext.';
+    case 'too-many-nodes':
+      return `Die Seite hat zu viele Elemente: Die Grenze liegt bei ${problem.limit}. Nenne eine Seite, die nur die neuesten Einträge zeigt.`;
     case 'storage':
       return 'Der Feed wurde gelesen, ließ sich aber nicht speichern. Es geht nichts verloren; die Ursache steht im Log des Bot-Betreibers.';
   }
@@ -67,7 +105,16 @@ export const feeds: typeof english = {
     allClear: () =>
       say`✅ Die Störung ist vorbei, und ich habe nachgeholt, was die Feeds noch enthalten. [[/feeds status]] zeigt, ob noch welche gestört sind.`,
   },
+  found: {
+    page: () => say`Ich folge der Seite selbst. Ihre ersten Einträge sind:`,
+    select: () =>
+      say`Falls das die falsche Liste ist, gib in der Option [[select]] einen CSS-Selektor für die Einträge an.`,
+    fullPlaylist: (videos) =>
+      say`⚠️ YouTubes Feed zeigt nur die ersten ${videos} Videos einer Playlist, daher sehe ich keine, die am Ende dazukommen. Folge stattdessen dem Kanal oder lass neue Videos oben einfügen.`,
+  },
   checks: {
+    garbled: () =>
+      say`Manche Zeichen sind unlesbar, weil die Quelle eine falsche oder keine Zeichenkodierung nennt. Gib die richtige mit der Option [[encoding]] an, etwa [[windows-1252]], [[cp932]] oder [[cp949]].`,
     unread: () => say`Noch nicht gelesen: Der Feed wartet, bis das Abruflimit der Website es zulässt.`,
     slowed: (interval) => say`Abruf etwa alle ${interval}, da das Abruflimit der Website nicht mehr zulässt.`,
     hastened: (interval) => say`Abruf alle ${interval}, da Einträge schnell aus diesem Feed verschwinden.`,

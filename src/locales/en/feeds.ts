@@ -1,6 +1,23 @@
 import type { FeedProblem } from '../../core/fetch.js';
 import { say } from '../say.js';
 
+function certificate(host: string, reason: string): string {
+  switch (reason) {
+    case 'expired':
+      return `The TLS certificate of ${host} has expired. The site's owner has to renew it.`;
+    case 'not-yet-valid':
+      return `The TLS certificate of ${host} is not valid yet. The operator should check the bot's clock; if it is right, the site's owner has to fix it.`;
+    case 'wrong-name':
+      return `The TLS certificate of ${host} was issued for another name. Check the host name, or tell the site's owner.`;
+    case 'incomplete-chain':
+      return `The TLS certificate of ${host} comes with an incomplete chain. The site's owner has to add the intermediate certificate. If it is from a private CA, the operator can name that CA's file in NODE_EXTRA_CA_CERTS.`;
+    case 'unknown-ca':
+      return `The TLS certificate of ${host} is self-signed or from an unknown CA. To trust it, the operator can name the CA's file in NODE_EXTRA_CA_CERTS.`;
+    default:
+      return `The TLS certificate of ${host} is not valid (${reason}). The site's owner has to fix it.`;
+  }
+}
+
 function problem(problem: FeedProblem): string {
   switch (problem.code) {
     case 'bad-url':
@@ -12,10 +29,13 @@ function problem(problem: FeedProblem): string {
     case 'dns':
       return `The host name ${problem.host} was not found (DNS). Check its spelling.`;
     case 'certificate':
-      return `The TLS certificate of ${problem.host} is not valid (${problem.reason}). The site's owner has to fix it.`;
+      return certificate(problem.host, problem.reason);
     case 'connection':
       return `The connection to ${problem.host} failed (${problem.reason}). The site may be down; check the address.`;
     case 'proxy':
+      if (problem.reason.includes('CONNECT')) {
+        return `The proxy refused a tunnel (${problem.reason}). The operator should allow CONNECT to that host and port in the proxy.`;
+      }
       return `The proxy did not pass the request on (${problem.reason}). The operator should check HTTPS_PROXY.`;
     case 'timeout':
       return `Timeout: the site took more than ${problem.seconds} seconds to answer. It may be overloaded.`;
@@ -28,7 +48,7 @@ function problem(problem: FeedProblem): string {
     case 'bot-challenge':
       return 'The site answered with a bot challenge that only a browser can pass. Ask its owner to exempt the feed.';
     case 'unauthorized':
-      return `The site refused access (HTTP ${problem.status}). If the feed needs a login, put the user name and password in its URL.`;
+      return `The site refused access (HTTP ${problem.status}). If the feed needs a login, put the user name and password in its URL, or a token in the header option.`;
     case 'not-found':
       return 'The page was not found (HTTP 404). Check the address; the feed may have moved.';
     case 'gone':
@@ -47,6 +67,24 @@ function problem(problem: FeedProblem): string {
       return 'The document is cut off before its end, so none of it was used. That usually passes by itself.';
     case 'not-a-feed':
       return 'That is not a feed, and it links to none. Look for an RSS or Atom link on the site and use that address.';
+    case 'no-list':
+      return 'That page is not a feed, I found none for it, and it has no list of articles. Give the page that lists them, or a CSS selector for its items in the select option.';
+    case 'built-by-scripts':
+      return "That page is not a feed, and is built by scripts, which I don't run. Look for a feed or a plain archive page.";
+    case 'sign-in-page':
+      return 'That page asks to sign in. Give a page that anyone can read, or a token in the header option.';
+    case 'list-gone':
+      return 'The page no longer shows the list that I followed. If it has changed for good, unsubscribe and subscribe anew.';
+    case 'robots':
+      return "The site's robots.txt asks bots not to read that page. Look for a feed, or ask the site's owner to allow Feedhorn.";
+    case 'bad-selector':
+      return 'That is not a CSS selector that I can read. One looks like "article" or "#news li".';
+    case 'slow-selector':
+      return 'That selector takes too long on this page. Use a simpler one, such as "#news li".';
+    case 'selector-matches-nothing':
+      return 'The selector matches nothing with text on that page. Check it against the page source.';
+    case 'too-many-nodes':
+      return `That page has too many elements to read: the limit is ${problem.limit}. Give a page that lists only the latest items.`;
     case 'storage':
       return "The feed was read but could not be stored. Nothing is lost; the operator's log has the cause.";
   }
@@ -65,7 +103,15 @@ export const feeds = {
     allClear: () =>
       say`✅ The outage is over, and I have recovered what the feeds still list. [[/feeds status]] shows any that still fail.`,
   },
+  found: {
+    page: () => say`I am following the page itself. Its first items are:`,
+    select: () => say`If that is the wrong list, give a CSS selector for the items in the [[select]] option.`,
+    fullPlaylist: (videos: number) =>
+      say`⚠️ YouTube's feed shows only a playlist's first ${videos} videos, so I won't see those added at its end. Follow the channel instead, or have new videos added to the top.`,
+  },
   checks: {
+    garbled: () =>
+      say`Some letters are garbled, because the source names the wrong encoding or none. Name the right one with the [[encoding]] option, such as [[windows-1252]], [[cp932]] or [[cp949]].`,
     unread: () => say`Not read yet: it is waiting for its turn under the site's rate limit.`,
     slowed: (interval: string) => say`Checked about every ${interval}, since the site's rate limit allows no more.`,
     hastened: (interval: string) => say`Checked every ${interval}, since items leave this feed quickly.`,

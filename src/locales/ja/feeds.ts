@@ -2,6 +2,23 @@ import type { FeedProblem } from '../../core/fetch.js';
 import type { feeds as english } from '../en/feeds.js';
 import { say } from '../say.js';
 
+function certificate(host: string, reason: string): string {
+  switch (reason) {
+    case 'expired':
+      return `${host} のTLS証明書は有効期限が切れています。サイト側での更新が必要です。`;
+    case 'not-yet-valid':
+      return `${host} のTLS証明書は有効期間の開始前です。ボットの運用者に時計の確認を依頼してください。時計が正しければ、サイト側での修正が必要です。`;
+    case 'wrong-name':
+      return `${host} のTLS証明書は別の名前に発行されたものです。ホスト名を確認するか、サイトの管理者に連絡してください。`;
+    case 'incomplete-chain':
+      return `${host} のTLS証明書チェーンが不完全です。サイト側で中間証明書を追加する必要があります。プライベートCAの場合は、ボットの運用者がCAのファイルを NODE_EXTRA_CA_CERTS に指定できます。`;
+    case 'unknown-ca':
+      return `${host} のTLS証明書は自己署名か、不明なCAが発行したものです。信頼する場合は、ボットの運用者がCAのファイルを NODE_EXTRA_CA_CERTS に指定できます。`;
+    default:
+      return `${host} のTLS証明書が無効です（${reason}）。サイト側での修正が必要です。`;
+  }
+}
+
 function problem(problem: FeedProblem): string {
   switch (problem.code) {
     case 'bad-url':
@@ -13,10 +30,13 @@ function problem(problem: FeedProblem): string {
     case 'dns':
       return `ホスト名 ${problem.host} が見つかりません（DNS）。つづりを確認してください。`;
     case 'certificate':
-      return `${problem.host} のTLS証明書が無効です（${problem.reason}）。サイト側での修正が必要です。`;
+      return certificate(problem.host, problem.reason);
     case 'connection':
       return `${problem.host} に接続できませんでした（${problem.reason}）。サイトが停止している可能性があります。URLも確認してください。`;
     case 'proxy':
+      if (problem.reason.includes('CONNECT')) {
+        return `プロキシがトンネルを拒否しました（${problem.reason}）。ボットの運用者に、そのホストとポートへの CONNECT をプロキシで許可するよう依頼してください。`;
+      }
       return `プロキシがリクエストを中継しませんでした（${problem.reason}）。ボットの運用者に HTTPS_PROXY の確認を依頼してください。`;
     case 'timeout':
       return `タイムアウトしました。サイトの応答が${problem.seconds}秒以内に完了しませんでした。混雑している可能性があります。`;
@@ -29,7 +49,7 @@ function problem(problem: FeedProblem): string {
     case 'bot-challenge':
       return 'ブラウザでしか通過できないボット対策の画面が返されました。フィードを対象から外すよう、サイトの管理者に依頼してください。';
     case 'unauthorized':
-      return `サイトにアクセスを拒否されました（HTTP ${problem.status}）。ログインが必要なフィードの場合は、URLにユーザー名とパスワードを含めてください。`;
+      return `サイトにアクセスを拒否されました（HTTP ${problem.status}）。ログインが必要なフィードの場合は、URLにユーザー名とパスワードを含めるか、header オプションでトークンを指定してください。`;
     case 'not-found':
       return 'ページが見つかりません（HTTP 404）。フィードが移転した可能性があります。URLを確認してください。';
     case 'gone':
@@ -48,6 +68,24 @@ function problem(problem: FeedProblem): string {
       return 'ドキュメントが途中で切れているため、内容は取り込みませんでした。通常は時間がたてば解消します。';
     case 'not-a-feed':
       return 'フィードではなく、フィードへのリンクも見つかりません。サイトでRSSまたはAtomのリンクを探し、そのURLを指定してください。';
+    case 'no-list':
+      return 'このページはフィードではなく、対応するフィードも記事の一覧も見つかりません。一覧のあるページを指定するか、select オプションで記事のCSSセレクターを指定してください。';
+    case 'built-by-scripts':
+      return 'このページはフィードではなく、スクリプトで生成されるため読み取れません。フィードか、通常のアーカイブページを探してください。';
+    case 'sign-in-page':
+      return 'このページはログインが必要です。誰でも読めるページを指定するか、header オプションでトークンを指定してください。';
+    case 'list-gone':
+      return '購読していた一覧がページに見つかりません。ページの構成が変わった場合は、購読を解除してから購読し直してください。';
+    case 'robots':
+      return 'サイトの robots.txt が、ボットによるこのページの取得を禁止しています。フィードを探すか、サイトの管理者に Feedhorn の許可を依頼してください。';
+    case 'bad-selector':
+      return 'CSSセレクターとして読み取れません。「article」や「#news li」のように指定してください。';
+    case 'slow-selector':
+      return 'このセレクターは処理に時間がかかりすぎます。「#news li」のような簡単なものにしてください。';
+    case 'selector-matches-nothing':
+      return 'セレクターに一致する、テキストのある要素がページにありません。ページのソースと照らし合わせてください。';
+    case 'too-many-nodes':
+      return `ページの要素が多すぎます（上限 ${problem.limit}）。最新の記事だけを載せたページを指定してください。`;
     case 'storage':
       return 'フィードは読み込めましたが、保存できませんでした。記事が失われることはありません。原因はボットの運用者向けのログに記録されています。';
   }
@@ -66,7 +104,15 @@ export const feeds: typeof english = {
     allClear: () =>
       say`✅ 障害が解消し、フィードに残っている記事を取得しました。まだ取得できないフィードは [[/feeds status]] で確認できます。`,
   },
+  found: {
+    page: () => say`ページそのものを購読します。先頭の記事は次のとおりです。`,
+    select: () => say`別の一覧を購読するには、[[select]] オプションで記事のCSSセレクターを指定してください。`,
+    fullPlaylist: (videos) =>
+      say`⚠️ YouTubeのフィードには再生リストの先頭 ${videos} 本しか載らないため、末尾に追加された動画は検出できません。チャンネルを購読するか、新しい動画が先頭に追加されるようにしてください。`,
+  },
   checks: {
+    garbled: () =>
+      say`配信元の文字コードの指定が誤っているか、指定がないため、文字化けしています。[[encoding]] オプションで [[cp932]]、[[cp949]]、[[windows-1252]] などの正しい文字コードを指定してください。`,
     unread: () => say`未取得：サイトのレート制限のため、順番を待っています。`,
     slowed: (interval) => say`サイトのレート制限のため、約 ${interval} ごとに取得しています。`,
     hastened: (interval) => say`記事の入れ替わりが速いため、${interval} ごとに取得しています。`,

@@ -2,6 +2,23 @@ import type { FeedProblem } from '../../core/fetch.js';
 import type { feeds as english } from '../en/feeds.js';
 import { say } from '../say.js';
 
+function certificate(host: string, reason: string): string {
+  switch (reason) {
+    case 'expired':
+      return `${host}의 TLS 인증서가 만료되었습니다. 사이트 관리자가 갱신해야 합니다.`;
+    case 'not-yet-valid':
+      return `${host}의 TLS 인증서가 아직 유효하지 않습니다. 봇 운영자가 시계를 확인하고, 시계가 맞다면 사이트 관리자가 수정해야 합니다.`;
+    case 'wrong-name':
+      return `${host}의 TLS 인증서는 다른 이름으로 발급되었습니다. 호스트 이름을 확인하거나 사이트 관리자에게 알리세요.`;
+    case 'incomplete-chain':
+      return `${host}의 TLS 인증서 체인이 불완전합니다. 사이트 관리자가 중간 인증서를 추가해야 합니다. 사설 CA라면 봇 운영자가 NODE_EXTRA_CA_CERTS 설정에 CA 파일을 지정할 수 있습니다.`;
+    case 'unknown-ca':
+      return `${host}의 TLS 인증서는 자체 서명되었거나 알 수 없는 CA가 발급했습니다. 신뢰하려면 봇 운영자가 NODE_EXTRA_CA_CERTS 설정에 CA 파일을 지정하면 됩니다.`;
+    default:
+      return `${host}의 TLS 인증서가 유효하지 않습니다(${reason}). 사이트 관리자가 수정해야 합니다.`;
+  }
+}
+
 function problem(problem: FeedProblem): string {
   switch (problem.code) {
     case 'bad-url':
@@ -13,10 +30,13 @@ function problem(problem: FeedProblem): string {
     case 'dns':
       return `${problem.host} 호스트를 찾을 수 없습니다(DNS). 철자를 확인하세요.`;
     case 'certificate':
-      return `${problem.host}의 TLS 인증서가 유효하지 않습니다(${problem.reason}). 사이트 관리자가 수정해야 합니다.`;
+      return certificate(problem.host, problem.reason);
     case 'connection':
       return `${problem.host}에 연결하지 못했습니다(${problem.reason}). 사이트가 중단되었을 수 있습니다. 주소도 확인하세요.`;
     case 'proxy':
+      if (problem.reason.includes('CONNECT')) {
+        return `프록시가 터널을 거부했습니다(${problem.reason}). 봇 운영자가 프록시에서 해당 호스트와 포트로의 CONNECT를 허용해야 합니다.`;
+      }
       return `프록시가 요청을 전달하지 않았습니다(${problem.reason}). 봇 운영자가 HTTPS_PROXY 설정을 확인해야 합니다.`;
     case 'timeout':
       return `시간 초과: 사이트 응답이 ${problem.seconds}초 넘게 걸렸습니다. 과부하 상태일 수 있습니다.`;
@@ -29,7 +49,7 @@ function problem(problem: FeedProblem): string {
     case 'bot-challenge':
       return '사이트가 브라우저만 통과할 수 있는 봇 확인을 요구합니다. 사이트 관리자에게 피드를 예외로 처리해 달라고 요청하세요.';
     case 'unauthorized':
-      return `사이트가 접근을 거부했습니다(HTTP ${problem.status}). 로그인이 필요한 피드라면 URL에 사용자 이름과 비밀번호를 넣으세요.`;
+      return `사이트가 접근을 거부했습니다(HTTP ${problem.status}). 로그인이 필요한 피드라면 URL에 사용자 이름과 비밀번호를 넣거나 header 옵션에 토큰을 지정하세요.`;
     case 'not-found':
       return '페이지를 찾을 수 없습니다(HTTP 404). 피드가 옮겨졌을 수 있으니 주소를 확인하세요.';
     case 'gone':
@@ -48,6 +68,24 @@ function problem(problem: FeedProblem): string {
       return '문서가 중간에 끊겨 내용을 반영하지 않았습니다. 보통은 시간이 지나면 해결됩니다.';
     case 'not-a-feed':
       return '피드가 아니며 피드 링크도 없습니다. 사이트에서 RSS 또는 Atom 링크를 찾아 그 주소를 사용하세요.';
+    case 'no-list':
+      return '이 페이지는 피드가 아니며, 해당하는 피드나 글 목록도 찾지 못했습니다. 목록이 있는 페이지를 입력하거나 select 옵션에 글의 CSS 선택자를 지정하세요.';
+    case 'built-by-scripts':
+      return '이 페이지는 피드가 아니며, 스크립트로 만들어져 읽을 수 없습니다. 피드나 일반 아카이브 페이지를 찾아보세요.';
+    case 'sign-in-page':
+      return '로그인이 필요한 페이지입니다. 누구나 읽을 수 있는 페이지를 입력하거나 header 옵션에 토큰을 지정하세요.';
+    case 'list-gone':
+      return '구독하던 목록이 페이지에 더 이상 없습니다. 페이지 구성이 바뀌었다면 구독을 해지한 뒤 다시 구독하세요.';
+    case 'robots':
+      return '사이트의 robots.txt가 봇이 이 페이지를 읽는 것을 금지합니다. 피드를 찾아보거나 사이트 관리자에게 Feedhorn 허용을 요청하세요.';
+    case 'bad-selector':
+      return '읽을 수 없는 CSS 선택자입니다. "article" 또는 "#news li"처럼 입력하세요.';
+    case 'slow-selector':
+      return '이 페이지에서 처리하는 데 너무 오래 걸리는 선택자입니다. "#news li"처럼 간단한 것을 사용하세요.';
+    case 'selector-matches-nothing':
+      return '선택자와 일치하면서 텍스트가 있는 요소가 페이지에 없습니다. 페이지 소스와 비교해 보세요.';
+    case 'too-many-nodes':
+      return `페이지의 요소가 너무 많습니다(최대 ${problem.limit}개). 최신 글만 있는 페이지를 입력하세요.`;
     case 'storage':
       return '피드를 읽었지만 저장하지 못했습니다. 누락되는 글은 없으며, 원인은 봇 운영자의 로그에 기록되어 있습니다.';
   }
@@ -66,7 +104,15 @@ export const feeds: typeof english = {
     allClear: () =>
       say`✅ 장애가 끝나 피드에 남아 있는 항목을 가져왔습니다. 아직 실패하는 피드는 [[/feeds status]] 명령어로 확인하세요.`,
   },
+  found: {
+    page: () => say`페이지 자체를 구독합니다. 맨 위의 글은 다음과 같습니다.`,
+    select: () => say`원하는 목록이 아니라면 [[select]] 옵션에 글의 CSS 선택자를 지정하세요.`,
+    fullPlaylist: (videos) =>
+      say`⚠️ YouTube 피드에는 재생목록의 처음 ${videos}개 동영상만 나오므로 끝에 추가되는 동영상은 알 수 없습니다. 채널을 구독하거나 새 동영상이 맨 위에 추가되도록 하세요.`,
+  },
   checks: {
+    garbled: () =>
+      say`원본의 인코딩 표기가 잘못되었거나 없어서 일부 글자가 깨집니다. [[encoding]] 옵션에 [[cp949]], [[cp932]], [[windows-1252]] 등 올바른 인코딩을 지정하세요.`,
     unread: () => say`아직 읽지 않음: 사이트의 요청 제한 때문에 차례를 기다리고 있습니다.`,
     slowed: (interval) => say`사이트의 요청 제한 때문에 약 ${interval}마다 확인합니다.`,
     hastened: (interval) => say`항목이 빠르게 바뀌는 피드이므로 ${interval}마다 확인합니다.`,

@@ -1,0 +1,78 @@
+import type { PageList } from '../../core/fetch.js';
+import { fold } from '../../core/text.js';
+import type { Entry } from './entries.js';
+import { entryDate } from './items.js';
+import { linkShape } from './links.js';
+import { commonest, digest, pathFinder } from './lists.js';
+
+const SAMPLES_PER_END = 4;
+/** So many undated items below the known ones may be the news of a list that grows at its end. */
+const MAX_APPENDED = 10;
+const MAX_APPENDED_IN_REDESIGN = 2;
+
+function sampleOf({ link, title }: Entry): PageList['samples'][number] {
+  const address = link?.url.replace(/^https?:\/\/(?:www\.)?|\/$/g, '') ?? fold(title);
+  return { link: digest(address).toString(36), title: digest(fold(title)).toString(36) };
+}
+
+export function describeList(place: string, entries: Entry[]): PageList {
+  const pathOf = pathFinder();
+  // Some lists grow at their end.
+  const ends = new Set([...entries.slice(0, SAMPLES_PER_END), ...entries.slice(-SAMPLES_PER_END)]);
+  return {
+    place,
+    titlePath: String(commonest(entries.map(({ titleBox }) => pathOf(titleBox)[0]))),
+    linkShape: commonest(entries.map(({ link }) => (link ? linkShape(link.url) : ''))) ?? '',
+    samples: [...ends].map(sampleOf),
+    length: entries.length,
+  };
+}
+
+/** Where each sample stands now, or -1. */
+function findSamples(entries: Entry[], { samples }: PageList): number[] {
+  const present = entries.map(sampleOf);
+  return samples.map((old) => {
+    const byLink = present.findIndex(({ link }) => link === old.link);
+    return byLink >= 0 ? byLink : present.findLastIndex(({ title }) => title === old.title);
+  });
+}
+
+export function sharedSamples(entries: Entry[], remembered: PageList): number {
+  return findSamples(entries, remembered).filter((position) => position >= 0).length;
+}
+
+/** How many entries there are down to where the known list ended. */
+function knownEnd(entries: Entry[], remembered: PageList): number {
+  const positions = findSamples(entries, remembered);
+  // A single known item may be pinned above a list that is all new.
+  if (positions.filter((position) => position >= 0).length < Math.min(2, positions.length)) return entries.length;
+  const last = positions.findLastIndex((position) => position >= 0);
+  const restLength = (last < SAMPLES_PER_END ? remembered.length : positions.length) - last;
+  return Math.max((positions[last] ?? 0) + restLength, Math.max(...positions) + 1);
+}
+
+/** Leaves out the old items that come into view below the known ones when a page begins to show more. */
+export function withoutOld(place: string, all: Entry[], remembered?: PageList): { entries: Entry[]; list: PageList } {
+  if (!remembered) return { entries: all, list: describeList(place, all) };
+  const linkOf = (entry: Entry): string => sampleOf(entry).link;
+  const knownOld = new Set(remembered.old);
+  const shown = all.filter((entry) => !knownOld.has(linkOf(entry)));
+  const end = knownEnd(shown, remembered);
+  const [lastKnown, below] = [shown[end - 1], shown.slice(end)];
+  const isRedesign = place !== remembered.place || describeList(place, all).titlePath !== remembered.titlePath;
+  const areTooMany = !remembered.growsAtEnd && below.length > (isRedesign ? MAX_APPENDED_IN_REDESIGN : MAX_APPENDED);
+  const lastDate = lastKnown && entryDate(lastKnown);
+  const appended = below.filter((entry) => {
+    const date = entryDate(entry);
+    return date === undefined || lastDate === undefined || date === lastDate ? !areTooMany : date > lastDate;
+  });
+  const entries = [...shown.slice(0, end), ...appended];
+  if (entries.length === 0) return { entries, list: remembered };
+  const kept = new Set(entries.map(linkOf));
+  const old = all.map(linkOf).filter((link) => !kept.has(link));
+  const hasGrownAtEnd = appended.length > 0 && entries.length > remembered.length && !isRedesign;
+  const list = describeList(place, entries);
+  if (remembered.growsAtEnd ?? hasGrownAtEnd) list.growsAtEnd = true;
+  if (old.length > 0) list.old = old;
+  return { entries, list };
+}
