@@ -8,6 +8,8 @@ import { until } from './wait.js';
 
 export const MAIN = process.env.FEEDHORN_MAIN ?? fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
 
+const LOOPBACK = new URL('./loopback.js', import.meta.url).href;
+
 export type Env = Record<string, string>;
 export type Program = ReturnType<typeof launch>;
 
@@ -16,9 +18,15 @@ export function shiftedClock(shiftMs: number) {
   return { NODE_OPTIONS: `--import ${new URL('./clock.js', import.meta.url).href}`, CLOCK_SHIFT_MS: String(shiftMs) };
 }
 
-/** Starts the built program with nothing but `env` for settings, in a folder that has no `.env` of the developer's. */
+/**
+ * Starts the built program with nothing but `env` for settings, in a folder that has no `.env` of the developer's.
+ * It can reach no other machine, and look up no name.
+ */
 export function launch(args: string[], env: Env, cwd = env.DATA_DIR) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
+  const child = spawn(process.execPath, ['--import', LOOPBACK, MAIN, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, ...env },
+  });
   const program = {
     child,
     stdout: '',

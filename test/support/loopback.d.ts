@@ -1,0 +1,2 @@
+export const CONFINED: symbol;
+export function confine(dns: object, Socket: object): void;
