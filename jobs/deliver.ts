@@ -16,8 +16,8 @@ interface Begun {
   step: Step;
 }
 
-/** A channel's next step, or else when it has one. */
-type Beginning = Begun | { dueAt?: number };
+/** A channel's next step, or else when it has one, and the hosts whose articles it waits for. */
+type Beginning = Begun | { dueAt?: number; hosts?: string[] };
 
 async function perform(step: Step, lease: ChannelLease, platform: Platform, context: RelayContext): Promise<Result> {
   const channelId = lease.channel.ref.id;
@@ -46,9 +46,9 @@ async function begin(
 ): Promise<Beginning> {
   const lease = context.stopping.aborted ? undefined : await ChannelLease.take(queries, channelId, context);
   if (!lease) return {};
-  const plan = await nextStep({ queries, channel: lease.channel, platform, now: context.now() });
+  const plan = await nextStep({ queries, channel: lease.channel, platform, now: context.now() }, context.defaultEnrich);
   return plan.kind === 'wait'
-    ? { dueAt: await queries.channels.release(channelId, plan.until) }
+    ? { dueAt: await queries.channels.release(channelId, plan.until), hosts: plan.hosts }
     : { lease, step: plan };
 }
 
@@ -69,6 +69,7 @@ async function takeStep({ lease, step }: Begun, platform: Platform, context: Rel
 export async function deliver(channelId: number, platform: Platform, context: RelayContext): Promise<void> {
   let next = await context.store.transaction((queries) => begin(queries, channelId, platform, context));
   while ('step' in next) next = await takeStep(next, platform, context);
+  if (next.hosts) context.engine.wake('article', [...new Set(next.hosts)]);
   const pauseMs = (next.dueAt ?? Infinity) - context.now();
   if (pauseMs >= MAX_TIMED_PAUSE_MS) return;
   const wake = (): void => context.engine.wake(deliveryQueue(platform.name), [String(channelId)]);

@@ -2,6 +2,7 @@ import { reasonOf } from '../src/core/fault.js';
 import { HOUR_MS, SECOND_MS } from '../src/core/time.js';
 import { retrySuspended } from '../src/relay/channels.js';
 import { deliveryQueue, delay, type RelayContext } from '../src/relay/context.js';
+import { readArticles } from './article.js';
 import { CLOCK_SLACK_MS, mendClock } from './clock.js';
 import { deliver } from './deliver.js';
 import { sendDigest } from './digest.js';
@@ -15,6 +16,7 @@ const SWEEP_EVERY_MS = 500;
 const CHECK_CLOCK_EVERY_MS = 30 * SECOND_MS;
 const HOSTS_AT_ONCE = 400;
 const CHANNELS_AT_ONCE = 24;
+const ARTICLES_AT_ONCE = 64;
 const HUBS_AT_ONCE = 32;
 /** After a job fails, as when the database is away, its id rests this long so that the sweep doesn't spin on it. */
 const COOL_DOWN_MS = 2 * SECOND_MS;
@@ -43,6 +45,7 @@ export async function startWorkers(context: RelayContext, report: Report = error
       }),
     );
   work('poll', HOSTS_AT_ONCE, (host) => pollHost(host, context));
+  work('article', ARTICLES_AT_ONCE, (host) => readArticles(host, context));
   work('digest', 4, (id) => sendDigest(Number(id), context));
   work('follow-up', 4, (id) => followUp(Number(id), context));
   work('prune', 1, () => prune(context));

@@ -1,12 +1,15 @@
 import type { Message } from '../../src/core/message.js';
 import type { Delivery, ListLine, Listing, OutboxRow } from '../../src/core/model.js';
+import type { Options } from '../../src/core/options.js';
 import type { HistoryRange, Sending } from '../../src/core/platform.js';
 import { quietUntil } from '../../src/core/quiet-hours.js';
 import { SECOND_MS } from '../../src/core/time.js';
+import { withExtras } from '../../src/messages/extras.js';
 import { withFallback } from '../../src/messages/fallback.js';
 import { itemMessage } from '../../src/messages/item.js';
 import { deliveryIdsOf, lineOf, listMessage } from '../../src/messages/listing.js';
 import { claimNonDuplicates } from './duplicates.js';
+import { awaitExtras } from './extras.js';
 import { collapseBacklog, trimRecoveredList } from './lists.js';
 import { dropRecovered, wasSaid } from './recovery.js';
 import type { Turn } from './turn.js';
@@ -32,7 +35,7 @@ export interface EditStep {
 export type Step = SendStep | EditStep | { kind: 'probe' } | { kind: 'history'; range: HistoryRange };
 
 /** What a channel does next: a step, or nothing until then or until more is added. */
-export type Plan = Step | { kind: 'wait'; until: number };
+export type Plan = Step | { kind: 'wait'; until: number; hosts?: string[] };
 
 /** After downtime, news of many feeds arrives within moments. Waiting for it makes lists of what would be a flood. */
 const GATHERING = { fromFeedsDue: 3, maxMs: 3 * SECOND_MS, lookEveryMs: 100 };
@@ -46,7 +49,7 @@ async function messageOf(
 ): Promise<Message | undefined> {
   const followed = delivery.subscriptionId !== null && (await queries.subscriptions.byId(delivery.subscriptionId));
   if (!followed || !delivery.story) return undefined;
-  const message = itemMessage(delivery.story, followed, channel);
+  const message = itemMessage(withExtras(delivery.story, followed.subscription.options), followed, channel);
   const mentions = mention ? followed.subscription.options.mention : undefined;
   if (mentions) await queries.deliveries.quietBurst(followed.subscription.id);
   return { ...message, mentions };
@@ -95,11 +98,13 @@ async function compose(
 }
 
 /** Undefined when the row has nothing left to say. */
-async function stepFor(turn: Turn, row: OutboxRow): Promise<Step | undefined> {
+async function stepFor(turn: Turn, row: OutboxRow, defaultEnrich: Options['enrich']): Promise<Plan | undefined> {
   const { queries, channel, now } = turn;
   const { task } = row;
   const delivery = 'deliveryId' in task ? await queries.deliveries.byId(task.deliveryId) : undefined;
   if (task.kind === 'edit') return editStep(turn, row, delivery);
+  const wait = delivery && (await awaitExtras(turn, row, delivery, defaultEnrich));
+  if (wait) return { kind: 'wait', ...wait };
   const replyTo = (task.kind === 'reply' && delivery?.messageId) || undefined;
   const isUnconfirmed = row.unconfirmedSince !== null;
   const message = isUnconfirmed ? row.message : await compose(turn, row, delivery, replyTo);
@@ -122,19 +127,26 @@ async function isGathering({ queries, channel, now }: Turn, row: OutboxRow): Pro
   return isFresh && row.lane === 'post' && queries.subscriptions.areFeedsDue(channel.id, GATHERING.fromFeedsDue, now);
 }
 
+/** A reply lets its post's edit have one try first, since that shows whether the post was deleted. */
+async function firstRow({ queries, channel, now }: Turn): Promise<OutboxRow | undefined> {
+  const row = await queries.outbox.first(channel.id);
+  if (row?.task.kind !== 'reply' || row.lane !== 'post' || row.startedAt !== null) return row;
+  return (await queries.outbox.dueEdit(row.task.deliveryId, now)) ?? row;
+}
+
 /** Decides what to do next in a leased channel. A suspended one is tried with its first message, if it has any. */
-export async function nextStep(turn: Turn): Promise<Plan> {
+export async function nextStep(turn: Turn, defaultEnrich: Options['enrich']): Promise<Plan> {
   const { queries, channel, now } = turn;
   if (channel.recovery?.phase === 'reading') return { kind: 'history', range: channel.recovery.range };
   for (let dropped = 1; ; dropped++) {
-    const row = await queries.outbox.first(channel.id);
+    const row = await firstRow(turn);
     if (channel.suspension && (!row || row.notBefore > now)) return { kind: 'probe' };
     if (!row || row.notBefore > now) return { kind: 'wait', until: row?.notBefore ?? now };
     const quietEnd = row.lane === 'urgent' || row.unconfirmedSince !== null ? undefined : quietUntil(channel, now);
     if (quietEnd !== undefined) return channel.suspension ? { kind: 'probe' } : { kind: 'wait', until: quietEnd };
     if (await isGathering(turn, row)) return { kind: 'wait', until: now + GATHERING.lookEveryMs };
     if (!(await collapseBacklog(turn, row)) && !(await trimRecoveredList(turn, row))) {
-      const step = await stepFor(turn, row);
+      const step = await stepFor(turn, row, defaultEnrich);
       if (step) return step;
       await queries.outbox.remove([row.id]);
     }

@@ -84,6 +84,12 @@ export interface Follower {
   channel: Channel;
 }
 
+/** What an article's meta tags say of it. */
+export interface Extras {
+  description?: string;
+  image?: string;
+}
+
 /** An item as it will be shown: its HTML converted, and everything cut to a sensible length. */
 export interface Story extends Pick<
   FeedItem,
@@ -108,6 +114,12 @@ export interface Story extends Pick<
   hoverText?: string;
   /** The body and the pictures are to be hidden. It holds the author's warning, or is empty for a mere rating. */
   warning?: string;
+  /** The page that may give the item a description and a picture. */
+  article?: string;
+  /** What that page gave. It is kept apart, since only the feed's own words are compared. */
+  extras?: Extras;
+  /** Absent from a story that format 1 stored, whose body has all that the feed said. */
+  isCleaned?: true;
   /** The item's words that matched `urgent`. */
   matched?: string[];
   /** More of the text than the body holds, kept for `updates=reply` to say what changed. */

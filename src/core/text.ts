@@ -36,54 +36,102 @@ export function blocksText(blocks: Block[]): string {
   return blocks.map(blockText).join('\n');
 }
 
-/** Ends `text` with an ellipsis even where it fits, because what followed it was dropped. */
-function cutOff(text: string, maxLength: number): string {
-  return text.length < maxLength ? text.trimEnd() + ELLIPSIS : cut(`${text} `, maxLength);
+/** A full stop after one of these ends no sentence: "Dr.", "U.S.", "3." in a German date. */
+const ABBREVIATION = /(?:^|[\s(.])(?:\p{Lu}\p{Ll}{0,2}|\p{Ll}|\d{1,2}|Prof|vs|bzw|ca)\.$/u;
+/** Scripts that put no spaces between words. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー、。！？」]/u;
+const segmenters: Partial<Record<'sentence' | 'word', Intl.Segmenter>> = {};
+
+/** Where the address that `position` is inside of begins, if there is one. */
+function addressStart(text: string, position: number): number | undefined {
+  let start = position;
+  while (start > 0 && /\S/.test(text.charAt(start - 1))) start--;
+  const found = /https?:\/\/|www\./.exec(text.slice(start, position + 'https://'.length));
+  return found && start + found.index < position && /\S/.test(text.charAt(position)) ? start + found.index : undefined;
 }
 
-function cutSpans(spans: Span[], maxLength: number): Span[] {
-  const kept: Span[] = [];
-  let room = maxLength;
-  for (const [index, span] of spans.entries()) {
-    if (span.text.length >= room || index === spans.length - 1) {
-      return [...kept, { ...span, text: cutOff(span.text, room) }];
-    }
-    kept.push(span);
-    room -= span.text.length;
+/** The last place from `least` to `most` at which a sentence or a word ends. */
+function lastBoundary(text: string, unit: 'sentence' | 'word', least: number, most: number): number | undefined {
+  const segments = (segmenters[unit] ??= new Intl.Segmenter('en', { granularity: unit })).segment(text);
+  for (let at = most + 1; at >= least; at--) {
+    at = segments.containing(at)?.index ?? at;
+    const around = text.slice(Math.max(at - 1, 0), at + 1);
+    const end = text.slice(0, at).trimEnd().length;
+    if (end < least || end > most || !(/\s/.test(around) || UNSPACED.test(around))) continue;
+    if (unit === 'sentence' && ABBREVIATION.test(text.slice(Math.max(end - 6, 0), end))) continue;
+    at = addressStart(text, end) ?? at;
+    if (at >= end) return end;
+    at++;
   }
-  return kept;
+  return undefined;
 }
 
-function cutBlock(block: Block, maxLength: number): Block {
-  if (block.kind === 'code') return { ...block, text: cutOff(block.text, maxLength) };
-  if (block.kind !== 'list') return { ...block, spans: cutSpans(block.spans, maxLength) };
-  const items: Span[][] = [];
-  let room = maxLength;
-  for (const [index, item] of block.items.entries()) {
-    const length = spansText(item).length + 1;
-    if (length >= room || index === block.items.length - 1) {
-      items.push(cutSpans(item, room));
-      break;
-    }
-    items.push(item);
-    room -= length;
-  }
-  return { ...block, items };
+/** How much of a text that is too long stays, and the mark that follows it. */
+function cutPoint(whole: string, maxLength: number): { end: number; mark: string } {
+  const room = maxLength - ` ${ELLIPSIS}`.length;
+  // Whether a sentence ends depends on how the next one begins.
+  const text = whole.slice(0, maxLength + 20);
+  const end =
+    lastBoundary(text, 'sentence', Math.max(room / 2, 1), room) ??
+    lastBoundary(text, 'word', 1, room) ??
+    addressStart(text, maxLength - 1);
+  if (end === undefined) return { end: cut(text, maxLength).length - ELLIPSIS.length, mark: ELLIPSIS };
+  return { end, mark: end === 0 || UNSPACED.test(text.charAt(end - 1)) ? ELLIPSIS : ` ${ELLIPSIS}` };
 }
 
-/** Shortens `blocks` until `blocksText` gives at most `maxLength` units, keeping the formatting of what stays. */
+/** As `cut`, but after a sentence if that keeps half of the room, or else after a word, and never inside an address. */
+export function shorten(text: string, maxLength: number): string {
+  if (text.length <= maxLength || maxLength < ELLIPSIS.length) return cut(text, maxLength);
+  const { end, mark } = cutPoint(text, maxLength);
+  return text.slice(0, end) + mark;
+}
+
+function sliceSpans(spans: Span[], start: number, end: number): Span[] {
+  let offset = 0;
+  return spans.flatMap((span) => {
+    const text = span.text.slice(Math.max(start - offset, 0), Math.max(end - offset, 0));
+    offset += span.text.length;
+    return text === '' ? [] : { ...span, text };
+  });
+}
+
+/** The part of `blocks` between two positions in their `blocksText`, with its formatting. */
+export function sliceBlocks(blocks: Block[], start: number, end: number): Block[] {
+  let offset = 0;
+  const rangeIn = (text: string): [number, number] => {
+    offset += text.length + 1;
+    return [start, end].map((position) => Math.max(position - (offset - text.length - 1), 0)) as [number, number];
+  };
+  const slice = (spans: Span[]): Span[] => sliceSpans(spans, ...rangeIn(spansText(spans)));
+  return blocks
+    .map((block): Block => {
+      if (block.kind === 'code') return { ...block, text: block.text.slice(...rangeIn(block.text)) };
+      if (block.kind !== 'list') return { ...block, spans: slice(block.spans) };
+      return { ...block, items: block.items.map(slice).filter((item) => item.length > 0) };
+    })
+    .filter((block) => blockText(block) !== '');
+}
+
+/** `blocks` with plain `text` at the end of their last line. */
+export function appendText(blocks: Block[], text: string): Block[] {
+  const extend = (spans: Span[] = []): Span[] => {
+    const last = spans.at(-1);
+    return last && !last.url && !last.code ? spans.with(-1, { ...last, text: last.text + text }) : [...spans, { text }];
+  };
+  const last = blocks.at(-1);
+  if (!last) return [{ kind: 'paragraph', spans: [{ text }] }];
+  if (last.kind === 'code') return blocks.with(-1, { ...last, text: last.text + text });
+  if (last.kind !== 'list') return blocks.with(-1, { ...last, spans: extend(last.spans) });
+  return blocks.with(-1, { ...last, items: last.items.with(-1, extend(last.items.at(-1))) });
+}
+
+/** Shortens `blocks` as `shorten` would their `blocksText`, keeping the formatting of what stays. */
 export function cutBlocks(blocks: Block[], maxLength: number): Block[] {
-  if (blocksText(blocks).length <= maxLength) return blocks;
-  const kept: Block[] = [];
-  let room = maxLength;
-  for (const block of blocks) {
-    if (room < ELLIPSIS.length) break;
-    const length = blockText(block).length + 1;
-    if (length >= room) return [...kept, cutBlock(block, room)];
-    kept.push(block);
-    room -= length;
-  }
-  return kept;
+  const text = blocksText(blocks);
+  if (text.length <= maxLength) return blocks;
+  if (maxLength < ELLIPSIS.length) return [];
+  const { end, mark } = cutPoint(text, maxLength);
+  return appendText(sliceBlocks(blocks, 0, end), mark);
 }
 
 /** The longest start of `blocks` that `fits`, for limits that count escapes and link addresses as well. */
@@ -101,4 +149,9 @@ export function fitBlocks(blocks: Block[], fits: (blocks: Block[]) => boolean): 
 /** The form in which text is compared: one case and one width. */
 export function fold(text: string): string {
   return text.normalize('NFKC').toLowerCase();
+}
+
+/** Text without what markup, punctuation and spacing could change. */
+export function lettersOf(text: string): string {
+  return fold(text).replace(/[^\p{L}\p{N}]+/gu, '');
 }

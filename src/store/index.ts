@@ -3,6 +3,7 @@ import type { Log } from '../core/log.js';
 import type { ChannelSettings } from '../core/model.js';
 import type { Connection } from './connection.js';
 import { checkedVersion, FORMAT_VERSION, migrate } from './migrations/index.js';
+import { ArticleQueries } from './queries/articles.js';
 import { ChannelQueries } from './queries/channels.js';
 import { ClockQueries } from './queries/clock.js';
 import { FollowUpQueries } from './queries/follow-ups.js';
@@ -31,6 +32,7 @@ export interface Queries {
   channels: ChannelQueries;
   subscriptions: SubscriptionQueries;
   deliveries: DeliveryQueries;
+  articles: ArticleQueries;
   lists: ListQueries;
   outbox: OutboxQueries;
   followUps: FollowUpQueries;
@@ -62,6 +64,7 @@ function queries(db: Database, { channelDefaults }: StoreSettings): Queries {
     channels: new ChannelQueries(db, channelDefaults),
     subscriptions: new SubscriptionQueries(db),
     deliveries: new DeliveryQueries(db),
+    articles: new ArticleQueries(db),
     lists: new ListQueries(db),
     outbox: new OutboxQueries(db),
     followUps: new FollowUpQueries(db),

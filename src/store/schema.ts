@@ -168,6 +168,15 @@ export interface Schema {
   pushes: PushesTable;
   recovered: { channel_id: number; message_id: string; message: string };
   changes: ChangesTable;
+  /** `extras` is null until the page is read. */
+  articles: {
+    feed_id: number;
+    item_number: number;
+    url: string;
+    host: string;
+    asked_at: number;
+    extras: string | null;
+  };
   installation: { name: string; value: string };
 }
 
@@ -176,6 +185,7 @@ export type DatabaseKind = 'sqlite' | 'postgres';
 
 export const TABLES: Record<keyof Schema, true> = {
   migrations: true,
+  articles: true,
   feeds: true,
   items: true,
   hosts: true,

@@ -104,8 +104,8 @@ onBothDatabases((rig) => {
     const critical = (id: number, description = 'Critical.') => story(id, { description });
     const pings = (await show(critical(2), critical(1))).filter(({ message }) => message.mentions);
     expect(pings.map(({ kind, message }) => `${kind} ${message.summary}`).sort()).toEqual([
-      'reply 🔔 Urgent: Story 1',
-      'reply 🔔 Urgent: Story 2',
+      'reply 🔔 Urgent (Critical): Story 1',
+      'reply 🔔 Urgent (Critical): Story 2',
     ]);
     expect(await show(critical(2), critical(1, 'Still critical.'))).toMatchObject([{ kind: 'edit' }]);
   });
@@ -169,7 +169,7 @@ onBothDatabases((rig) => {
       { kind: 'post', channel: 'here', text: expect.stringContaining('Resolved.') },
     ]);
     const later = await show(story(1, { description: 'Resolved. A report follows.' }), story(0));
-    expect(later.map(({ kind }) => kind)).toEqual(['reply', 'edit']);
+    expect(later.map(({ kind }) => kind)).toEqual(['edit', 'reply']);
   });
 
   test('a footer that the whole feed gets is no update, nor part of the next one', async () => {
@@ -177,7 +177,7 @@ onBothDatabases((rig) => {
     await show(...stories(1, 6));
     const footed = stories(1, 6).map((item) => ({ ...item, description: `${item.description} Visit our sponsor.` }));
     expect(await show(...footed)).toEqual([]);
-    const [reply] = await show(
+    const [, reply] = await show(
       { ...footed[0]!, description: `Corrected. ${footed[0]!.description}` },
       ...footed.slice(1),
     );

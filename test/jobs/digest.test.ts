@@ -69,7 +69,7 @@ onBothDatabases((rig) => {
 
   test('a new time zone moves the next digest', async () => {
     await setUp();
-    await rig.say('/feeds channel America/New_York');
+    await rig.say('/feeds channel timezone=America/New_York');
     rig.publish([story(1)], '/Alpha');
     expect(await rig.pass(6 * HOUR_MS)).toEqual([]);
     expect(await rig.pass(HOUR_MS)).toHaveLength(1);

@@ -1,5 +1,6 @@
 import type { Block } from '../../core/message.js';
-import { blocksText, cutBlocks } from '../../core/text.js';
+import { blocksText, sliceBlocks } from '../../core/text.js';
+import type { HtmlPicture } from './images.js';
 import { HtmlReader } from './reader.js';
 import { walkHtml } from './tokens.js';
 
@@ -10,14 +11,24 @@ export function htmlToText(html: string): string {
   return blocksText(reader.finish());
 }
 
-/** The first `maxLength` characters of `html` with their formatting, and its first real picture. */
+export interface Reading {
+  blocks: Block[];
+  /** The first few, also from beyond the text that was read. */
+  pictures: HtmlPicture[];
+  /** Whether `blocks` reach the end of the HTML. */
+  isWhole: boolean;
+}
+
+/** The first `maxLength` characters of `html` with their formatting, less the elements whose class it `skips`. */
 export function readHtml(
   html: string,
   baseUrl: string | undefined,
   maxLength: number,
-): { blocks: Block[]; image?: string } {
-  const reader = new HtmlReader(html, { baseUrl, maxLength });
+  skips?: (className: string) => boolean,
+): Reading {
+  const reader = new HtmlReader(html, { baseUrl, maxLength, skips });
   walkHtml(html, reader);
-  const blocks = cutBlocks(reader.finish(), maxLength);
-  return reader.image === undefined ? { blocks } : { blocks, image: reader.image };
+  const blocks = reader.finish();
+  const isWhole = !reader.isFull() && blocksText(blocks).length <= maxLength;
+  return { blocks: isWhole ? blocks : sliceBlocks(blocks, 0, maxLength), pictures: reader.pictures, isWhole };
 }

@@ -2,7 +2,7 @@ import type { Block } from '../../core/message.js';
 import { printable } from '../../core/text.js';
 import { BlockBuilder, type Look } from './builder.js';
 import { HEADINGS, LINES, LISTS, PARAGRAPHS, STYLES, type Style } from './elements.js';
-import { isEmoji, pictureUrl } from './images.js';
+import { isEmoji, readPicture, type HtmlPicture } from './images.js';
 import type { Attributes, HtmlListener } from './tokens.js';
 import { webUrl } from './url.js';
 
@@ -10,19 +10,28 @@ import { webUrl } from './url.js';
 interface PostOptions {
   baseUrl: string | undefined;
   maxLength: number;
+  /** Whether an element with this `class` is left out, with all that it holds. */
+  skips?: (className: string) => boolean;
 }
 
 /** How far into the HTML a picture is still sought once there is enough text. */
 const PICTURE_SEARCH_LENGTH = 200_000;
+const MAX_PICTURES = 16;
+/** Only elements whose end tag is required can be left out. */
+const SKIPPABLE = new Set(['div', 'span', 'ul', 'section', 'aside']);
 const LAYOUT_TAG = /<(?:p|br|div|li|tr|h[1-6]|blockquote|pre)[\s/>]/i;
 
 /** Turns tags and text into blocks. It counts open elements instead of stacking them, so nesting costs nothing. */
 export class HtmlReader implements HtmlListener {
-  image: string | undefined;
+  readonly pictures: HtmlPicture[] = [];
   private readonly builder = new BlockBuilder();
   private readonly styleDepths: Record<Style, number> = { bold: 0, italic: 0, strike: 0, code: 0 };
   /** Text with no tags for its layout relies on its line breaks. */
   private readonly keepsLineBreaks: boolean;
+  private skipped: { name: string; depth: number } | undefined;
+  private offeredSrcset: string | undefined;
+  /** Where the last picture that is sought begins. */
+  private readonly picturesEnd: number;
   private inHeading = false;
   private url: string | undefined;
   private preformatted: string | undefined;
@@ -34,18 +43,28 @@ export class HtmlReader implements HtmlListener {
     private readonly post?: PostOptions,
   ) {
     this.keepsLineBreaks = !LAYOUT_TAG.test(html);
+    const last = post && [...html.slice(0, PICTURE_SEARCH_LENGTH).matchAll(/<img\b/gi)].at(-1);
+    this.picturesEnd = last?.index ?? -1;
   }
 
   finish(): Block[] {
+    this.skipped = undefined;
     this.close('pre');
     return this.builder.blocks;
   }
 
   hasEnough(position: number): boolean {
-    return this.isFull() && (this.image !== undefined || position > PICTURE_SEARCH_LENGTH);
+    return this.isFull() && (this.pictures.length >= MAX_PICTURES || position > this.picturesEnd);
   }
 
   open(name: string, attributes: Attributes): void {
+    const className = SKIPPABLE.has(name) && attributes.get('class');
+    if (className && this.post?.skips?.(className)) this.skipped ??= { name, depth: 0 };
+    if (this.skipped) {
+      if (name === this.skipped.name) this.skipped.depth++;
+      return;
+    }
+    if (name === 'source') this.offeredSrcset ??= attributes.get('srcset') ?? attributes.get('data-srcset');
     if (name === 'img') {
       this.openImage(attributes);
       return;
@@ -65,6 +84,10 @@ export class HtmlReader implements HtmlListener {
   }
 
   close(name: string): void {
+    if (this.skipped) {
+      if (name === this.skipped.name && --this.skipped.depth === 0) this.skipped = undefined;
+      return;
+    }
     if (this.preformatted !== undefined) {
       if (name !== 'pre') {
         this.text(name === 'div' || name === 'p' ? '\n' : '');
@@ -79,7 +102,7 @@ export class HtmlReader implements HtmlListener {
   }
 
   text(written: string): void {
-    if (this.isFull() || this.linkPart === 'invisible') return;
+    if (this.isFull() || this.skipped || this.linkPart === 'invisible') return;
     const text = printable(written);
     if (this.preformatted !== undefined) {
       this.preformatted += text;
@@ -114,7 +137,11 @@ export class HtmlReader implements HtmlListener {
 
   private openImage(attributes: Attributes): void {
     if (isEmoji(attributes)) this.text(attributes.get('alt') ?? '');
-    else if (this.post) this.image ??= pictureUrl(attributes, this.post.baseUrl);
+    else if (this.post && this.pictures.length < MAX_PICTURES) {
+      const picture = readPicture(attributes, this.post.baseUrl, this.offeredSrcset);
+      if (picture) this.pictures.push({ ...picture, link: this.url });
+    }
+    this.offeredSrcset = undefined;
   }
 
   private openLinkPart(className: string | undefined): void {
@@ -137,7 +164,7 @@ export class HtmlReader implements HtmlListener {
     return look;
   }
 
-  private isFull(): boolean {
+  isFull(): boolean {
     return this.post !== undefined && this.builder.length > this.post.maxLength;
   }
 }

@@ -14,6 +14,8 @@ export interface PageHead {
   icon?: string;
   language?: string;
   base?: string;
+  /** Its tags are those of the whole site: they name the home page, or have the site's name for a title. */
+  isGeneric?: true;
 }
 
 /** How much of an article `articleMeta` looks at, and so how much is worth fetching. */
@@ -62,7 +64,11 @@ export function readHead(html: string, url: string | undefined): PageHead {
     all(names)
       .map((value) => asBase(webUrl(value, base ?? url)))
       .find(Boolean);
+  const [siteName, ownUrl] = [text('meta og:site_name'), address('meta og:url')];
+  const isHome = (page = ''): boolean => /^https?:\/\/[^/]+\/$/.test(page);
+  const hasSiteTitle = siteName !== undefined && text('meta og:title', 'title') === siteName;
   return present({
+    isGeneric: hasSiteTitle || (isHome(ownUrl) && !isHome(url)) || undefined,
     title: text('title', 'meta og:title', 'meta og:site_name'),
     description: text('meta og:description', 'meta twitter:description', 'meta description'),
     image: address(
@@ -82,6 +88,6 @@ export function readHead(html: string, url: string | undefined): PageHead {
 export function articleMeta({ body, contentType, url }: FeedSource): Pick<PageHead, 'description' | 'image'> {
   const html = decodeText(body.subarray(0, MAX_HEAD_BYTES), contentType);
   if (typeof html !== 'string') return {};
-  const { description, image } = readHead(html, url);
-  return present({ description, image });
+  const { description, image, icon, isGeneric } = readHead(html, url);
+  return isGeneric ? {} : present({ description, image: image === icon ? undefined : image });
 }

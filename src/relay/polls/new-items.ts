@@ -6,13 +6,13 @@ import type { Delivery, Follower, Subscription } from '../../core/model.js';
 import type { Route } from '../../core/route.js';
 import type { Feed } from '../../core/source.js';
 import { hourlyNotice } from '../../messages/notices.js';
-import { storyOf } from '../../messages/story.js';
 import type { Queries } from '../../store/index.js';
 import type { Outgoing } from '../../store/queries/outbox.js';
+import { prepare, type PreparedArrival } from './prepared.js';
 import { itemRouter } from './routing.js';
 import type { Arrival } from './seen-items.js';
 
-type Routed = Arrival & (Route | { state: 'skipped'; rule: null; alert: null });
+type Routed = PreparedArrival & Omit<Route, 'state'> & { state: Route['state'] | 'skipped' };
 
 export function postTask(
   { id, channelId, alert }: Pick<Delivery, 'id' | 'channelId' | 'alert'>,
@@ -34,12 +34,12 @@ function isRoutine({ state, alert }: Routed): boolean {
   return state === 'waiting' && alert !== 'urgent';
 }
 
-async function routeAll(arrivals: Arrival[], { options, paused }: Subscription): Promise<Routed[]> {
+async function routeAll(arrivals: PreparedArrival[], { options, paused }: Subscription): Promise<Routed[]> {
   const route = itemRouter(options);
   const routed = await inBatches(arrivals, (batch) =>
     batch.map((arrival): Routed => ({
       ...arrival,
-      ...(paused ? { state: 'skipped', rule: null, alert: null } : route(arrival.item)),
+      ...(paused ? { state: 'skipped', rule: null, alert: null } : route(arrival.item, arrival.subject)),
     })),
   );
   return routed.flat();
@@ -58,7 +58,7 @@ async function store(queries: Queries, feed: Feed, routed: Routed[], subscriptio
       state: flood?.isHourly && isRoutine(one) ? 'held' : one.state,
       rule: one.rule,
       alert: one.alert,
-      story: one.state === 'waiting' || one.state === 'held' ? storyOf(one.item, options) : null,
+      story: one.state === 'waiting' || one.state === 'held' ? { ...one.story(options), matched: one.matched } : null,
       stateAt: feed.readAt,
     }));
     const ids = await queries.deliveries.add(deliveries);
@@ -74,10 +74,11 @@ async function store(queries: Queries, feed: Feed, routed: Routed[], subscriptio
 export async function deliverTo(
   queries: Queries,
   feed: Feed,
-  arrivals: Arrival[],
+  arrivals: (Arrival | PreparedArrival)[],
   { subscription }: Follower,
 ): Promise<Outgoing[]> {
-  return store(queries, feed, await routeAll(arrivals, subscription), subscription);
+  const prepared = arrivals.map((arrival) => ('story' in arrival ? arrival : prepare(arrival)));
+  return store(queries, feed, await routeAll(prepared, subscription), subscription);
 }
 
 /** Brings the follower's count of skipped items and its flood up to date. Returns the notice, if it turns hourly. */
@@ -88,9 +89,13 @@ async function countArrivals(
   follower: Follower,
   previousReadAt: number,
 ): Promise<Outgoing[]> {
-  const { subscription: before, channel } = follower;
-  const flood = floodAfterPoll(before.flood, routed.filter(isRoutine).length, { previousReadAt, readAt: feed.readAt });
-  if (!before.paused && !flood && !before.flood) return [];
+  const { subscription: known, channel } = follower;
+  const posts = routed.filter(isRoutine).length;
+  const times = { previousReadAt, readAt: feed.readAt };
+  if (!known.paused && !known.flood && !floodAfterPoll(undefined, posts, times)) return [];
+  // It was read before its channel was locked, and a digest may have moved it on since.
+  const before = (await queries.subscriptions.byId(known.id))?.subscription ?? known;
+  const flood = floodAfterPoll(before.flood, posts, times);
   const subscription = { ...before, flood, skipped: before.skipped + (before.paused ? routed.length : 0) };
   const turnsHourly = flood?.isHourly && !before.flood?.isHourly;
   if (turnsHourly) subscription.digestAt = digestTime(subscription, channel, feed.readAt);
@@ -109,9 +114,10 @@ export async function createDeliveries(
 ): Promise<Outgoing[]> {
   const outgoing: Outgoing[][] = [];
   if (arrivals.length === 0) return [];
+  const prepared = arrivals.map(prepare);
   await inBatches(followers, async (batch) => {
     for (const follower of batch) {
-      const routed = await routeAll(arrivals, follower.subscription);
+      const routed = await routeAll(prepared, follower.subscription);
       const notices = await countArrivals(queries, feed, routed, follower, previousReadAt);
       outgoing.push(await store(queries, feed, routed, follower.subscription), notices);
     }

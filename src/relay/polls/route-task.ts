@@ -4,5 +4,6 @@ import { router, type Route } from '../../core/route.js';
 import { subjectOf } from '../../messages/story.js';
 
 export default function routeTask({ item, choices }: { item: FeedItem; choices: Options[] }): Route[] {
-  return choices.map((options) => router(options)(() => subjectOf(item)));
+  const subject = subjectOf(item);
+  return choices.map((options) => router(options)(() => subject));
 }

@@ -1,9 +1,10 @@
 import type { FeedItem } from '../../core/feed.js';
 import type { Options } from '../../core/options.js';
+import type { Subject } from '../../core/query/index.js';
 import { router, type Route } from '../../core/route.js';
 import { inThread, LARGE_BYTES } from '../../feeds/threads.js';
+import { prepare } from './prepared.js';
 import type routeTask from './route-task.js';
-import { subjectOf } from '../../messages/story.js';
 
 const TASK = new URL('./route-task.js', import.meta.url);
 
@@ -28,8 +29,8 @@ export async function routeAhead(items: FeedItem[], optionSets: Options[]): Prom
   }
 }
 
-/** Returns a function that says where an item goes under `options`. */
-export function itemRouter(options: Options): (item: FeedItem) => Route {
+/** Returns a function that says where an item goes under `options`. `subject` spares converting the item again. */
+export function itemRouter(options: Options): (item: FeedItem, subject?: () => Subject) => Route {
   const route = router(options);
-  return (item) => routedAhead.get(item)?.get(keyOf(options)) ?? route(() => subjectOf(item));
+  return (item, subject = prepare({ item }).subject) => routedAhead.get(item)?.get(keyOf(options)) ?? route(subject);
 }

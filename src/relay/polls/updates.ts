@@ -1,14 +1,16 @@
 import { groupBy, inBatches } from '../../core/batches.js';
 import type { Delivery, Follower, Story } from '../../core/model.js';
+import type { Route } from '../../core/route.js';
 import type { Feed } from '../../core/source.js';
 import { changeNote } from '../../messages/change.js';
 import { itemMessage } from '../../messages/item.js';
 import { lineOf } from '../../messages/listing.js';
-import { storyOf } from '../../messages/story.js';
+import { comparable } from '../../messages/story.js';
 import type { Queries } from '../../store/index.js';
 import type { Outgoing } from '../../store/queries/outbox.js';
 import { escalate } from '../urgent.js';
 import { deliverTo, postTask, storyLink } from './new-items.js';
+import { prepare, type PreparedArrival } from './prepared.js';
 import { itemRouter } from './routing.js';
 import type { Arrival } from './seen-items.js';
 
@@ -19,16 +21,27 @@ export const MAX_EDITS = 15;
 interface Change extends Follower {
   queries: Queries;
   feed: Feed;
-  arrival: Arrival;
+  arrival: PreparedArrival;
   delivery: Delivery;
+}
+
+/** The story as the feed now tells it, with what the delivery has gathered since it arrived. */
+function revisedStory({ arrival, delivery: { story }, subscription }: Change): Story {
+  return { ...arrival.story(subscription.options), extras: story?.extras, matched: story?.matched };
+}
+
+function routeOf({ arrival, subscription }: Change): Route {
+  return itemRouter(subscription.options)(arrival.item, arrival.subject);
 }
 
 /** Whether the message would show more than another date or picture address, which feeds change without cause. */
 function showsNews({ delivery, subscription, feed, channel }: Change, before: Story, after: Story): boolean {
   const shown = (story: Story): unknown =>
     delivery.listId === null ? itemMessage(story, { subscription, feed }, channel) : lineOf({ ...delivery, story });
-  const { title, link, body } = after;
-  return JSON.stringify(shown({ ...before, title, link, body })) !== JSON.stringify(shown(before));
+  const { title, link, body, warning } = after;
+  // Format 1 stored no warning, so there one that appears is no news.
+  const news = { title, link, body, ...(before.isCleaned && { warning }) };
+  return JSON.stringify(shown({ ...before, ...news })) !== JSON.stringify(shown(before));
 }
 
 async function updateSent(change: Change): Promise<Outgoing[]> {
@@ -36,11 +49,12 @@ async function updateSent(change: Change): Promise<Outgoing[]> {
   const { options, id: subscriptionId } = subscription;
   const isDeleted = delivery.state === 'posted' && delivery.messageId === null;
   if (options.updates === 'ignore' || isDeleted || delivery.edits >= MAX_EDITS || !delivery.story) return [];
-  const story = storyOf(arrival.item, options);
-  const note = options.updates === 'reply' && changeNote(delivery.story, story, channel, delivery.listId !== null);
+  const story = revisedStory(change);
+  const before = comparable(delivery.story, story, arrival.item);
+  const note = options.updates === 'reply' && changeNote(before, story, channel, delivery.listId !== null);
   const about = { deliveryId: delivery.id, subscriptionId };
   const tasks: Outgoing['task'][] = [];
-  if (showsNews(change, delivery.story, story)) {
+  if (showsNews(change, before, story)) {
     // An edit is composed when it is sent, so one does for all changes.
     await queries.outbox.dropEdits(delivery.id);
     tasks.push({ kind: 'edit', ...about });
@@ -51,22 +65,25 @@ async function updateSent(change: Change): Promise<Outgoing[]> {
   return tasks.map((task) => ({ channelId: channel.id, task }));
 }
 
-function escalateSent({ queries, arrival: { item }, delivery, subscription, channel }: Change): Promise<Outgoing[]> {
+function escalateSent(change: Change): Promise<Outgoing[]> {
+  const { queries, arrival, delivery, subscription, channel } = change;
   const { options } = subscription;
-  const isUrgent = options.urgent !== undefined && itemRouter(options)(item).alert === 'urgent';
-  return isUrgent ? escalate(queries, delivery, storyOf(item, {}), subscription, channel) : Promise.resolve([]);
+  const route = options.urgent === undefined ? undefined : routeOf(change);
+  if (route?.alert !== 'urgent') return Promise.resolve([]);
+  return escalate(queries, delivery, { ...arrival.story(options), matched: route.matched }, subscription, channel);
 }
 
 /** An item that was filtered out, or that waits, may match a query now. */
-async function reroute({ queries, feed, arrival, delivery, subscription }: Change): Promise<Outgoing[]> {
-  const { options, paused, flood, id } = subscription;
-  const route = itemRouter(options)(arrival.item);
+async function reroute(change: Change): Promise<Outgoing[]> {
+  const { queries, feed, arrival, delivery, subscription } = change;
+  const { paused, flood, id } = subscription;
+  const { matched = delivery.story?.matched, ...route } = routeOf(change);
   const isUrgent = route.alert === 'urgent';
   const advances = !paused && delivery.state !== 'waiting' && route.state !== 'filtered';
   if (!advances && delivery.state === 'filtered') return [];
   const state = flood?.isHourly && !isUrgent ? 'held' : route.state;
   await queries.deliveries.change([delivery.id], {
-    story: storyOf(arrival.item, options),
+    story: { ...revisedStory(change), matched },
     linkDigest: storyLink(arrival, feed),
     alert: isUrgent ? 'urgent' : delivery.alert,
     ...(advances && { ...route, state, stateAt: feed.readAt }),
@@ -79,7 +96,7 @@ async function applyChange(change: Change): Promise<Outgoing[]> {
   const { queries, arrival, delivery, subscription } = change;
   if (arrival.isFeedWide) {
     // It is no update, but the next real one must not be told as if it had brought this change too.
-    const story = delivery.story && storyOf(arrival.item, subscription.options);
+    const story = delivery.story && revisedStory(change);
     if (story) await queries.deliveries.change([delivery.id], { story });
     return [];
   }
@@ -93,7 +110,7 @@ async function applyChange(change: Change): Promise<Outgoing[]> {
 function postBacklogChanges(
   queries: Queries,
   feed: Feed,
-  updates: Arrival[],
+  updates: PreparedArrival[],
   follower: Follower,
   had: Delivery[],
 ): Promise<Outgoing[]> {
@@ -113,7 +130,8 @@ export async function applyUpdates(
   updates: Arrival[],
   followers: Follower[],
 ): Promise<Outgoing[]> {
-  const updateOf = new Map(updates.map((update) => [update.number, update]));
+  const prepared = updates.map(prepare);
+  const updateOf = new Map(prepared.map((update) => [update.number, update]));
   const deliveries = await queries.deliveries.ofItems(feed.id, [...updateOf.keys()]);
   const bySubscription = groupBy(
     deliveries.sort((a, b) => a.id - b.id),
@@ -128,7 +146,7 @@ export async function applyUpdates(
         if (arrival) outgoing.push(await applyChange({ ...follower, queries, feed, arrival, delivery }));
       }
     });
-    outgoing.push(await postBacklogChanges(queries, feed, updates, follower, own));
+    outgoing.push(await postBacklogChanges(queries, feed, prepared, follower, own));
   }
   return outgoing.flat();
 }

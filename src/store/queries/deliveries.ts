@@ -1,8 +1,10 @@
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { Delivery, DeliveryState, Story } from '../../core/model.js';
+import type { PlatformName } from '../../core/platform.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Database, EntriesTable } from '../schema.js';
+import { ArticleQueries } from './articles.js';
 import { fromJson, toJson } from './json.js';
 
 export type NewDelivery = Omit<Delivery, 'id' | 'detail' | 'listId' | 'messageId' | 'edits'>;
@@ -62,6 +64,22 @@ export class DeliveryQueries {
         .execute();
     });
     return rows.flat().map(toDelivery);
+  }
+
+  /** The channels in which any of these items waits to be posted. */
+  async channelsAwaiting(
+    items: Pick<Delivery, 'feedId' | 'itemNumber'>[],
+  ): Promise<{ id: number; platform: PlatformName }[]> {
+    return this.db
+      .selectFrom('entries')
+      .innerJoin('channels', 'channels.id', 'entries.channel_id')
+      .select(['channels.id', 'platform'])
+      .distinct()
+      .where((row) =>
+        row.or(items.map(({ feedId, itemNumber }) => row.and({ feed_id: feedId, item_number: itemNumber }))),
+      )
+      .where('state', '=', 'waiting')
+      .execute();
   }
 
   async inState(subscriptionId: number, state: DeliveryState, limit = Number.MAX_SAFE_INTEGER): Promise<Delivery[]> {
@@ -210,11 +228,15 @@ export class DeliveryQueries {
   /** Gives another channel what the subscription's channel has not had, and leaves the rest as after unsubscribing. */
   async moveUnsent(subscriptionId: number, channelId: number, now: number): Promise<void> {
     const own = this.db.updateTable('entries').where('subscription_id', '=', subscriptionId);
-    await own.set({ subscription_id: null, expires_at: now + SAME_STORY_MS }).where('state', 'in', SENT).execute();
+    await own
+      .set({ subscription_id: null, expires_at: now + SAME_STORY_MS })
+      .where('state', 'in', SENT)
+      .execute();
     await own.set({ channel_id: channelId }).execute();
   }
 
   async prune(now: number): Promise<void> {
+    await new ArticleQueries(this.db).prune(now);
     const expired = await this.db
       .selectFrom('entries')
       .select('id')

@@ -85,6 +85,19 @@ export class OutboxQueries {
     return row && toOutboxRow(row);
   }
 
+  /** The delivery's edit, if that is due and has not failed yet. */
+  async dueEdit(deliveryId: number, now: number): Promise<OutboxRow | undefined> {
+    const row = await this.db
+      .selectFrom('outbox')
+      .selectAll()
+      .where('entry_id', '=', deliveryId)
+      .where('kind', '=', 'edit')
+      .where('misses', '=', 0)
+      .where('not_before', '<=', now)
+      .executeTakeFirst();
+    return row && toOutboxRow(row);
+  }
+
   async has(id: number): Promise<boolean> {
     return (await this.db.selectFrom('outbox').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
   }
@@ -118,8 +131,16 @@ export class OutboxQueries {
   /** Gives another channel the subscription's posts that are not yet composed. The rest stays, and belongs to none. */
   async moveWaiting(subscriptionId: number, channelId: number, now: number): Promise<void> {
     const own = this.db.updateTable('outbox').where('subscription_id', '=', subscriptionId);
-    await this.db.deleteFrom('outbox').where('subscription_id', '=', subscriptionId).where('kind', '=', 'edit').execute();
-    await own.set({ channel_id: channelId, not_before: 0 }).where('kind', 'in', ['item', 'single']).where('message', 'is', null).execute();
+    await this.db
+      .deleteFrom('outbox')
+      .where('subscription_id', '=', subscriptionId)
+      .where('kind', '=', 'edit')
+      .execute();
+    await own
+      .set({ channel_id: channelId, not_before: 0 })
+      .where('kind', 'in', ['item', 'single'])
+      .where('message', 'is', null)
+      .execute();
     // Only an item is folded into a list, which needs its subscription.
     const kind = sql<Task['kind']>`case when kind = 'item' then 'single' else kind end`;
     await own.set({ subscription_id: null, kind }).where('channel_id', '!=', channelId).execute();

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { blocksText } from '../../../src/core/text.js';
+import { blocksText, cutBlocks } from '../../../src/core/text.js';
 import { htmlToText, readHtml } from '../../../src/feeds/html/index.js';
 
 const BASE = 'https://example.org/posts/1';
@@ -70,11 +70,11 @@ test('shortens a Mastodon link in a post, and spells it out in the whole text', 
 test('takes the first real picture, also from beyond the cut', () => {
   const html = `<img src="/t.gif" width="1"><img src="/e.png" class="emoji"><img src="https://stats.example.org/c">
     ${'word '.repeat(100)}<img src="data:image/gif;base64,R0" data-src="photo.jpg" width="40%"><img src="late.jpg">`;
-  expect(read(html, 20).image).toBe('https://example.org/posts/photo.jpg');
+  expect(read(html, 20).pictures[0]?.url).toBe('https://example.org/posts/photo.jpg');
 });
 
-test('cuts between graphemes', () => {
-  expect(blocksText(read('<p>ab👨‍👩‍👧 and more</p>', 8).blocks)).toBe('ab…');
+test('says whether it read to the end', () => {
+  expect([8, 80].map((length) => read('<p>Ferries run again.</p>', length).isWhole)).toEqual([false, true]);
 });
 
 test('reads long text whole', () => {
@@ -101,7 +101,7 @@ test('fits any HTML within the length, with no empty block or control character'
       fc.array(piece, { maxLength: 40, size: 'max' }),
       fc.integer({ min: 1, max: 80 }),
       (pieces, maxLength) => {
-        const { blocks } = read(pieces.join(''), maxLength);
+        const blocks = cutBlocks(read(pieces.join('')).blocks, maxLength);
         expect(blocksText(blocks).length).toBeLessThanOrEqual(maxLength);
         expect(blocksText(blocks)).not.toMatch(/[^\P{Cc}\n\t]/u);
         for (const block of blocks) expect(blocksText([block]).trim()).not.toBe('');

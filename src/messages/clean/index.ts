@@ -1,0 +1,42 @@
+import type { FeedItem } from '../../core/feed.js';
+import { appendText } from '../../core/text.js';
+import { readHtml, type Reading } from '../../feeds/html/index.js';
+import { between, draftOf, type Findings } from './draft.js';
+import { RULES } from './rules.js';
+import { unwrap } from './unwrap.js';
+
+/** The text is read this far past what is shown, so that a footer which the cut would split is seen whole. */
+const FOOTER_LENGTH = 1500;
+/** Bounds the work for a text that is all footers. */
+const MAX_PASSES = 4;
+
+export interface Cleaned extends Reading {
+  findings: Findings;
+  /** The names of the rules that applied. */
+  rules: Set<string>;
+}
+
+/** Reads enough of `html` to show `maxLength` characters, without what its author did not write or the item repeats. */
+export function clean(html: string, item: FeedItem, maxLength: number): Cleaned {
+  const rules = new Set<string>();
+  const reading = readHtml(html, item.baseUrl, maxLength + FOOTER_LENGTH, (className) => {
+    const names = className.split(/\s+/);
+    const rule = RULES.find((each) => 'classes' in each && names.some((name) => each.classes.test(name)));
+    if (rule) rules.add(rule.name);
+    return rule !== undefined;
+  });
+  let draft = draftOf(item, reading.blocks);
+  let findings: Findings = {};
+  for (let pass = 0, before; pass < MAX_PASSES && draft.text !== before; pass++) {
+    before = draft.text;
+    for (const rule of RULES) {
+      const trim = 'find' in rule && draft.text !== '' && (rule.at === 'start' || reading.isWhole) && rule.find(draft);
+      if (!trim) continue;
+      const { start, end, mark, ...found } = trim;
+      const blocks = between(draft, start, end);
+      [draft, findings] = [draftOf(item, mark ? appendText(blocks, mark) : blocks), { ...findings, ...found }];
+      rules.add(rule.name);
+    }
+  }
+  return { ...reading, blocks: draft.blocks.map(unwrap), findings, rules };
+}

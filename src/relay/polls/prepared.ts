@@ -1,0 +1,30 @@
+import type { FeedItem } from '../../core/feed.js';
+import type { Story } from '../../core/model.js';
+import type { Options } from '../../core/options.js';
+import type { Subject } from '../../core/query/index.js';
+import { storyOf, subjectOf } from '../../messages/story.js';
+import type { Arrival } from './seen-items.js';
+
+/** An item whose HTML is converted only if a subscription needs it, and once however many do. */
+export interface PreparedItem {
+  item: FeedItem;
+  subject: () => Subject;
+  story: (options: Options) => Story;
+}
+
+export type PreparedArrival = Arrival & PreparedItem;
+
+export function prepare<T extends { item: FeedItem }>(holder: T): T & PreparedItem {
+  const stories = new Map<string, Story>();
+  let subject: Subject | undefined;
+  return {
+    ...holder,
+    subject: () => (subject ??= subjectOf(holder.item)),
+    story({ summary, updates }) {
+      const key = `${summary} ${updates}`;
+      const story = stories.get(key) ?? storyOf(holder.item, { summary, updates });
+      stories.set(key, story);
+      return story;
+    },
+  };
+}
