@@ -113,3 +113,22 @@ test('names the encoding as the cause of garbled text for as long as it is garbl
   expect(await rig.posted()).toEqual([]);
   expect(await rig.say('/feeds status')).not.toContain('wrong encoding');
 });
+
+test('setting the encoding ends the remark and reposts nothing', async () => {
+  rig.site.serve('/feed', Buffer.from(rss([{ guid: '1', title: 'Fähre' }]), 'latin1'));
+  await rig.say(`/subscribe ${rig.site.url('/feed')}`);
+  await rig.say('/feeds set 1 encoding=latin1');
+  expect(await rig.posted()).toEqual([]);
+  expect(await rig.say('/feeds status')).not.toContain('wrong encoding');
+});
+
+test('setting select takes up a page whose list is gone, without a flood', async () => {
+  await subscribe();
+  const shop = ['Shop', 'Offers', 'Sale', 'Gifts'];
+  show(page(links(shop, 'shop')));
+  await rig.pass(HOUR_MS);
+  await rig.say('/feeds set 1 select="main li"');
+  expect(await rig.posted(HOUR_MS)).toEqual([]);
+  show(page(links(['Elm', ...shop], 'shop')));
+  expect(await rig.posted(HOUR_MS)).toEqual(posts('Elm'));
+});
