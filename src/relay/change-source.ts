@@ -1,83 +1,23 @@
-import type { FeedDocument } from '../core/fetch.js';
-import { samePrint, type Fingerprint } from '../core/identity/fingerprint.js';
+import { samePrint } from '../core/identity/fingerprint.js';
 import type { Channel, Follower } from '../core/model.js';
-import type { Poll } from '../core/poll-plan.js';
-import { holdsSecret, maskUrl } from '../core/secrets.js';
-import type { Feed, Variant } from '../core/source.js';
-import type { FetchSession } from '../feeds/fetcher.js';
+import { holdsSecret } from '../core/secrets.js';
+import type { Feed } from '../core/source.js';
 import type { Queries } from '../store/index.js';
 import { SAME_STORY_MS } from '../store/queries/deliveries.js';
 import type { StoredItem } from '../store/queries/items.js';
 import type { RelayContext } from './context.js';
+import type { Handover } from './handover.js';
 import { arrivalsOf, carryHistory } from './polls/carry.js';
-import { catchUp, withMissedItems } from './polls/catch-up.js';
-import { commitPoll, feedInfo } from './polls/commit.js';
+import { commitPoll } from './polls/commit.js';
 import { isPrivate } from './polls/merge.js';
 import { compareWithPast, type Comparison, type Kinship } from './polls/missed-items.js';
 import { createDeliveries } from './polls/new-items.js';
-import { withoutConditions } from './polls/read.js';
 import { labelOf } from './polls/seen-items.js';
 import { applyUpdates } from './polls/updates.js';
-import { storeReading, type Reading } from './sources.js';
+import { storeReading } from './sources.js';
 import { refreshDemand } from './subscriptions.js';
 
-const COMPARED_ITEMS = 2000;
 const MAX_EARLIER_VERSIONS = 20;
-
-/** What it takes to go from one source to another with no gap and no repeat. */
-export interface Handover {
-  reading: Reading;
-  kinship: Kinship;
-  /** The new source's document, with the older pages that the subscription has missed. */
-  document: FeedDocument;
-  hasGap?: boolean;
-  /** The same document's prints under the old encoding. */
-  prints?: Fingerprint[];
-  /** The old source's last poll, where its items cannot be told in the new one. */
-  lastPoll?: Poll;
-}
-
-/** What is left of an address without its query and the tokens in its path. */
-function placeOf(url: string): string {
-  const { host, pathname } = new URL(url);
-  return maskUrl(`http://${host}${pathname}`).replace(/\*{3}\w*/g, '');
-}
-
-/** Makes the requests that a change of source needs beside reading the new one. */
-export async function planHandover(
-  from: Feed,
-  reading: Reading,
-  variant: Variant | undefined,
-  session: FetchSession,
-  relay: RelayContext,
-): Promise<Handover> {
-  const { url, document } = reading;
-  const keepsTitle = feedInfo(document.feed).title === from.info.title;
-  const keepsSelector = variant?.select === from.variant?.select;
-  const plain = { reading, document, kinship: keepsTitle ? 'moved' : 'other' } as const;
-  if (from.state.unread) return { ...plain, kinship: 'other' };
-  if (keepsSelector && variant?.encoding === from.variant?.encoding) {
-    const kinship = url === from.url || (keepsTitle && placeOf(url) === placeOf(from.url)) ? 'rotated' : plain.kinship;
-    const known = await relay.store.feeds.latestPrints(from.id, COMPARED_ITEMS);
-    const whole =
-      kinship === 'other'
-        ? undefined
-        : await withMissedItems({ url, variant, readAt: from.readAt }, known, document, session);
-    return { reading, kinship, document: whole?.result ?? document, hasGap: kinship === 'rotated' && whole?.hasGap };
-  }
-  // The old source is read second, so that an item which appears in between is repeated rather than lost.
-  const old = await session.poll(from.url, withoutConditions(from), from.variant);
-  if (old.kind !== 'document') return { ...plain, kinship: url === from.url ? 'moved' : plain.kinship };
-  const lastPoll = await catchUp(from, old, session, relay);
-  const isSameList =
-    keepsSelector &&
-    old.validators.bodyDigest === document.validators.bodyDigest &&
-    lastPoll.result === old &&
-    old.prints.length === document.prints.length;
-  return isSameList
-    ? { ...plain, kinship: 'continued', prints: old.prints }
-    : { ...plain, kinship: 'reread', lastPoll };
-}
 
 /** Others may follow the new source later, and must not learn what only the old one's secret unlocked. */
 function translator(
@@ -88,7 +28,8 @@ function translator(
   now: number,
 ): (item: StoredItem) => StoredItem {
   const listings = new Map(matched.map((listing) => [listing.match?.number, listing]));
-  const isExposed = isPrivate(from) && into.variant?.owner === undefined;
+  const keepsReaders =
+    into.variant?.owner !== undefined || (from.url === into.url && from.variant?.owner === undefined);
   const keepsTitles = kinship === 'rotated' && isPrivate(into);
   return (item) => {
     const listing = listings.get(item.number);
@@ -106,7 +47,7 @@ function translator(
       };
     }
     const absent = { ...item, absentSince: item.absentSince ?? now };
-    if (!isExposed || (from.url === into.url && isPrivate(into) && !from.variant?.header)) return absent;
+    if (keepsReaders || !isPrivate(from)) return absent;
     return keepsTitles
       ? { ...absent, link: holdsSecret(item.link ?? '') ? null : item.link }
       : { ...absent, title: '', link: null };

@@ -7,8 +7,9 @@ import { sharesSecrets } from '../feeds/transport/credentials.js';
 import { feedName } from '../messages/item.js';
 import type { Queries } from '../store/index.js';
 import { sourceKey, type Source } from '../store/queries/feeds.js';
-import { finishSource, handOver, planHandover, type Handover } from './change-source.js';
+import { finishSource, handOver } from './change-source.js';
 import { wakeChannels } from './context.js';
+import { planHandover, type Handover } from './handover.js';
 import { logSubscription } from './history.js';
 import { checkKeptMention } from './options.js';
 import { mayUseSecrets, secretsOf } from './permissions.js';
@@ -145,7 +146,7 @@ function changeSource(
   const { relay } = scope;
   const freshUntil = mayRepeat ? relay.now() : Infinity;
   return relay.fetcher.session(async (session) => {
-    const reading = await readSource(source, session, relay);
+    const reading = await readSource(source, session, relay, followed.feed);
     if (reading.kind !== 'found') return unreadable(source.url, reading);
     const found = { ...source, url: reading.url };
     if (sourceKey(found) === sourceKey(followed.feed)) return saveOptions(followed, request, scope);

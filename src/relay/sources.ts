@@ -33,24 +33,35 @@ export function unreadable(url: string, result: Failure | Waiting): Refused {
   return refused({ code: 'unreadable', url: maskUrl(url), problem });
 }
 
-/** Finds the feed behind an address. One that is followed already is read as a poll would read it. */
+/** What is left of an address without its query and the tokens in its path. */
+export function placeOf(url: string): string {
+  const { host, pathname } = new URL(url);
+  return maskUrl(`http://${host}${pathname}`).replace(/\*{3}\w*/g, '');
+}
+
+/**
+ * Finds the feed behind an address. One that is followed already is read as a poll would read it. `replaced` is the
+ * feed whose place it is to take.
+ */
 export async function readSource(
   { url, variant }: Source,
   session: FetchSession,
   relay: RelayContext,
+  replaced?: Feed,
 ): Promise<Reading | Failure | Postponed> {
   const found = await session.find(url, variant);
   if (found.kind !== 'found') return found;
   const feed = await relay.store.feeds.bySource({ url: found.url, variant });
-  if (!feed) return found;
-  // Read anew, a page might yield another list than the one that its followers get.
-  const document =
-    isPage(found.document.feed) && !feed.state.unread
-      ? await session.poll(feed.url, withoutConditions(feed), variant)
-      : found.document;
+  const isSamePage =
+    replaced && replaced.variant?.select === variant?.select && placeOf(replaced.url) === placeOf(found.url);
+  const model = feed ?? (isSamePage ? replaced : undefined);
+  // Read anew, a page might yield another list than the one that is followed, or stand in for a feed that is down.
+  const needsState = model && !model.state.unread && (isPage(found.document.feed) || model.state.validators.page);
+  const document = needsState ? await session.poll(found.url, withoutConditions(model), variant) : found.document;
   if (document.kind === 'unchanged') return found;
-  if (document.kind === 'failed') return document;
-  if (document.kind === 'waiting') return { ...document, url: feed.url };
+  if (document.kind === 'failed') return feed ? document : found;
+  if (document.kind === 'waiting') return { ...document, url: found.url };
+  if (!feed) return { ...found, document };
   const poll = await catchUp(feed, document, session, relay);
   return { ...found, document, poll: { ...poll, allowedIntervalMs: feed.state.allowedIntervalMs } };
 }

@@ -209,6 +209,52 @@ onBothDatabases((rig) => {
     },
   );
 
+  describe('a selector', () => {
+    const list = (kind: string, last: number) =>
+      stories(1, last)
+        .map(
+          (_, index) =>
+            `<li><a href="/${kind}/${last - index}">The ${kind} of the week, number ${last - index}</a></li>`,
+        )
+        .join('');
+    function show(news: number, jobs: number, head = '') {
+      const lists = `<main><ul id="news">${list('news', news)}</ul></main><aside><ul id="jobs">${list('job', jobs)}</ul></aside>`;
+      rig.site.serve('/page', `<html><head><title>Town</title>${head}</head><body>${lists}</body></html>`);
+      return rig.site.url('/page');
+    }
+    const post = (kind: string, n: number) => `post NEWS The ${kind} of the week, number ${n}`;
+
+    test.each([
+      ['#news li', 'news', 8],
+      ['#jobs li', 'job', 5],
+    ])('%s reposts nothing, and loses nothing that came since the last poll', async (select, kind, n) => {
+      await operator(`/subscribe ${show(6, 4)} updates=reply`);
+      show(7, 4);
+      await operator(`/feeds set select="${select}"`);
+      expect(await sent(HOUR_MS)).toEqual([post('news', 7)]);
+      show(8, 5);
+      expect(await sent(HOUR_MS)).toEqual([post(kind, n)]);
+    });
+
+    test('goes to the page on which the feed was found, and back', async () => {
+      const head = `<link rel="alternate" type="application/rss+xml" href="${rig.publish([story(1)])}">`;
+      await operator(`/subscribe ${show(6, 4, head)}`);
+      rig.publish(stories(1, 2));
+      await operator('/feeds set select="#jobs li"');
+      show(6, 5, head);
+      expect(await sent(HOUR_MS)).toEqual(['post NEWS Story 2', post('job', 5)]);
+      await operator('/feeds set select=none');
+      rig.publish(stories(1, 3));
+      expect(await sent(HOUR_MS)).toEqual(['post NEWS Story 3']);
+    });
+
+    test('that matches nothing is refused', async () => {
+      await operator(`/subscribe ${show(6, 4)}`);
+      expect(await operator('/feeds set select=table')).toContain("can't read");
+      expect(await rig.rows('subscriptions')).toMatchObject([{ options: '{}', feed_id: 1 }]);
+    });
+  });
+
   test('a long history goes along, page by page', async () => {
     await operator(`/subscribe ${rig.publish([], '/a')}`);
     await operator('/feeds pause');

@@ -1,5 +1,5 @@
 import type { ParsedFeed } from '../../core/feed.js';
-import type { FeedDocument, Validators } from '../../core/fetch.js';
+import type { FeedDocument, PollRequest } from '../../core/fetch.js';
 import { versionOf } from '../../core/overlap.js';
 import { validatorsToSend, type Poll } from '../../core/poll-plan.js';
 import type { Feed } from '../../core/source.js';
@@ -10,12 +10,13 @@ import { catchUp } from './catch-up.js';
 const SPARE_ITEMS = 2000;
 
 export function isPage({ format }: ParsedFeed): boolean {
-  return (format as string) === 'page';
+  return format === 'page';
 }
 
 /** What gets the whole document, and keeps all else that the fetcher has noted about the source. */
-export function withoutConditions({ state }: Feed): Validators {
-  return { ...state.validators, etag: undefined, lastModified: undefined, bodyDigest: undefined };
+export function withoutConditions({ state }: Feed): PollRequest {
+  const asksRobots = state.failure?.problem.code === 'robots' || undefined;
+  return { ...state.validators, etag: undefined, lastModified: undefined, bodyDigest: undefined, asksRobots };
 }
 
 /** The address may still be that of a page. */
