@@ -68,14 +68,22 @@ const Settings = z.object({
   MIN_POLL_INTERVAL: duration,
   ALLOWED_PRIVATE_HOSTS: z.string().default(''),
   MAX_FEEDS_PER_CHANNEL: wholeNumber(1_000_000).default(500),
-  DEFAULT_LANGUAGE: z.string().transform(languageNamed).pipe(z.enum(LANGUAGES, `must be one of ${LANGUAGES.join(', ')}`)).default('en'),
+  DEFAULT_LANGUAGE: z
+    .string()
+    .transform(languageNamed)
+    .pipe(z.enum(LANGUAGES, `must be one of ${LANGUAGES.join(', ')}`))
+    .default('en'),
   DEFAULT_TIMEZONE: z
     .string()
     .transform((text) => parseTimezone(text))
     .transform((parsed) => (parsed.kind === 'zone' ? parsed.zone : ''))
     .refine(Boolean, 'must be an IANA time zone, such as Europe/Berlin')
     .optional(),
-  DEFAULT_ENRICH: z.string().toLowerCase().pipe(z.enum(ENRICH_MODES, `must be one of ${ENRICH_MODES.join(', ')}`)).default('auto'),
+  DEFAULT_ENRICH: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(ENRICH_MODES, `must be one of ${ENRICH_MODES.join(', ')}`))
+    .default('auto'),
   HTTP_HOST: z.string().default('127.0.0.1'),
   HTTP_PORT: wholeNumber(65_535).optional(),
   PUBLIC_URL: urlSetting('http', 'https')
@@ -93,6 +101,10 @@ const Settings = z.object({
   NO_PROXY: z.string().optional(),
   NODE_EXTRA_CA_CERTS: z.string().optional(),
 });
+
+export const SETTING_NAMES = [Settings, ...SERVICES.map(({ settings }) => settings)].flatMap(({ shape }) =>
+  Object.keys(shape),
+);
 
 /** An empty value is no value, and quotes are dropped because `docker --env-file` passes them on. */
 function tidied(environment: Environment, schema: z.ZodObject): Environment {
@@ -178,11 +190,15 @@ export function readConfig(environment: Environment): Config {
   };
 }
 
-/** Reads the environment, and `.env` in the working folder for what the environment does not set. */
-export async function loadConfig(): Promise<Config> {
-  if (!existsSync('.env')) return readConfig(process.env);
+/** The environment, and `.env` in the working folder for what the environment does not set. */
+export async function loadEnvironment(): Promise<Environment> {
+  if (!existsSync('.env')) return process.env;
   const [{ parse }, { decodeText }] = await Promise.all([import('dotenv'), import('./feeds/parse/decode.js')]);
   const text = decodeText(readFileSync('.env'));
   if (typeof text !== 'string') throw new Fault('Cannot read .env: its encoding is not supported. Save it as UTF-8.');
-  return readConfig({ ...parse(text), ...process.env });
+  return { ...parse(text), ...process.env };
+}
+
+export async function loadConfig(): Promise<Config> {
+  return readConfig(await loadEnvironment());
 }

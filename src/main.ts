@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
+import type { ApplyOptions } from './cli/apply/index.js';
 import type { PreviewOptions } from './cli/preview.js';
 import type { RunOptions } from './cli/run.js';
 import type { Config } from './config.js';
@@ -9,7 +10,10 @@ import { maskSecrets } from './core/secrets.js';
 import { printable } from './core/text.js';
 import { VERSION } from './version.js';
 
-const CHANNEL = ['--channel <channel>', 'terminal (the default), discord:<channel id> or slack:<channel id>'] as const;
+// The registry is slow to load, so only a run that shows the help waits for it.
+const wantsHelp = process.argv.some((word) => ['help', '--help', '-h'].includes(word));
+const { CHANNEL_FORMS = '', SERVICE_TITLES = 'chat' } = wantsHelp ? await import('./cli/channel-argument.js') : {};
+const CHANNEL = ['--channel <channel>', `${CHANNEL_FORMS}; by default the terminal`] as const;
 
 function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
   return new Promise((resolve) => stream.write('', resolve));
@@ -41,7 +45,7 @@ function perform(command: (config: Config, log: Log) => Promise<number>): Promis
 }
 
 const program = new Command('feedhorn')
-  .description('Relays feeds to Discord and Slack. Settings come from the environment or .env.')
+  .description(`Relays feeds to ${SERVICE_TITLES}. Settings come from the environment or .env.`)
   .version(VERSION)
   .showHelpAfterError('See "feedhorn --help".');
 
@@ -84,10 +88,39 @@ program
 
 program
   .command('export')
-  .description("write a channel's feeds and their options as OPML")
+  .description("write a channel's feeds and their options as OPML, or all channels as YAML")
   .option(...CHANNEL)
-  .action((options: { channel?: string }) =>
-    perform(async (config, log) => (await import('./cli/export.js')).exportChannel(options, config, log)),
+  .addOption(new Option('--all', 'write every channel as the YAML that "apply" reads').conflicts('channel'))
+  .addOption(
+    new Option('--secrets <file>', "with --all, write the placeholders' values to a new file")
+      .implies({ all: true })
+      .conflicts('channel'),
+  )
+  .action((options: { channel?: string; all?: boolean; secrets?: string }) =>
+    perform(async (config, log) =>
+      options.all
+        ? (await import('./cli/export-all.js')).exportAll(options.secrets, config, log)
+        : (await import('./cli/export.js')).exportChannel(options, config, log),
+    ),
+  );
+
+program
+  .command('apply')
+  .description('make the channels in a YAML file match it, and print the difference')
+  .argument('<file>', 'the file, or - for standard input')
+  .option('--dry-run', 'check the file and print the difference, and change nothing')
+  .option('--prune', "also remove those channels' feeds that the file lacks")
+  .action((file: string, options: ApplyOptions) =>
+    perform(async (config, log) => (await import('./cli/apply/index.js')).apply(file, options, config, log)),
+  );
+
+program
+  .command('exec')
+  .description('run a chat command and print its reply')
+  .argument('<command...>', "such as '/feeds status'")
+  .option(...CHANNEL)
+  .action((words: string[], options: { channel?: string }) =>
+    perform(async (config, log) => (await import('./cli/exec.js')).exec(words, options, config, log)),
   );
 
 program

@@ -9,9 +9,9 @@ import { subscriptionHealth } from '../messages/subscription-health.js';
 import { PLATFORM_NAMES } from '../platforms/registry.js';
 import { optionsText } from '../relay/options.js';
 import { openStore, type Store } from '../store/index.js';
-import { channelText } from './channel-argument.js';
+import { channelText, hashName } from './channel-argument.js';
 
-/** One line for each subscription, with tabs between channel, id, name, address, health and options. */
+/** One line for each subscription, with tabs between channel, id, name, address, health, options and the channel's name. */
 async function linesOf(channel: Channel, store: Store): Promise<string[]> {
   const settings = { ...channel, language: 'en' as const };
   const lines: string[] = [];
@@ -30,6 +30,7 @@ async function linesOf(channel: Channel, store: Store): Promise<string[]> {
       maskUrl(feed.url),
       state.filter(Boolean).join(': '),
       options,
+      hashName(channel.name),
     ];
     lines.push(printable(cells.map(oneLine).join('\t').trimEnd()));
   }

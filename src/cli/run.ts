@@ -8,24 +8,20 @@ import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
 import type { Ports } from '../http/index.js';
 import { platformEntry, SERVICES } from '../platforms/registry.js';
-import { createTerminal } from '../platforms/terminal/index.js';
+import { createTerminal, type Terminal } from '../platforms/terminal/index.js';
 import { startWatchdog } from '../relay/progress.js';
 import { VERSION } from '../version.js';
+import { typedHistory } from './typed-history.js';
 
 /** How long a stop waits for commands that are under way. */
 const COMMAND_GRACE_MS = 3000;
 
-const TOKENS = SERVICES.map(
-  ({ title, tokens }, index) => `${title}${index === 0 ? ' set' : ''} ${tokens.join(' and ')}`,
-);
-const GUIDES = SERVICES.map(({ name }) => `docs/${name}.md`);
-const WELCOME = `Feedhorn ${VERSION} has no chat token, so this terminal is the channel. Try:
+const GUIDES = SERVICES.map(({ name, title, tokens }) => `  ${title}: ${tokens.join(' and ')} (docs/${name}.md)`);
+const WELCOME = `Feedhorn ${VERSION} has no chat token, so this terminal is the channel.
+To connect a chat, put its tokens in .env:
+${GUIDES.join('\n')}
 
-  /subscribe github.com/nodejs/node
-  /feeds help
-
-To connect ${TOKENS.join(', and for ')}, in the environment or in .env.
-${GUIDES.join(' and ')} show where to get them. Ctrl+C stops Feedhorn.
+Paste an address such as github.com/nodejs/node, or type help or exit.
 
 `;
 
@@ -34,11 +30,21 @@ export interface RunOptions {
   role?: 'bot' | 'worker';
 }
 
-function stopSignal(): Promise<undefined> {
+function stopSignal(exit: AbortSignal): Promise<undefined> {
   return new Promise((resolve) => {
+    exit.addEventListener('abort', () => resolve(undefined));
     // These stay installed: npm passes a terminal's Ctrl+C on, so one keystroke arrives twice.
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve(undefined));
   });
+}
+
+/** A log whose lines leave the line being typed whole. */
+function abovePrompt(log: Log, terminal: Terminal): Log {
+  const at =
+    (level: keyof Log): Log[keyof Log] =>
+    (fields, message) =>
+      terminal.above(() => log[level](fields, message));
+  return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
 }
 
 /** One platform's bad token stops the start only if no other is left to serve. */
@@ -102,7 +108,8 @@ async function serve(app: App, config: Config, { role }: RunOptions, stopped: Pr
 }
 
 export async function run(options: RunOptions, config: Config, log: Log): Promise<number> {
-  const stopped = stopSignal();
+  const exit = new AbortController();
+  const stopped = stopSignal(exit.signal);
   if (options.role && config.redisUrl === undefined) {
     throw new Fault('--role needs REDIS_URL, through which the processes share their jobs.');
   }
@@ -111,8 +118,13 @@ export async function run(options: RunOptions, config: Config, log: Log): Promis
   }
   const chats = await loadPlatforms(config, log);
   const takesInput = chats.length === 0 && !options.once && options.role !== 'worker';
-  const terminal = createTerminal({ input: takesInput ? process.stdin : undefined, output: process.stdout });
-  const app = await openApp(config, log, [...chats, terminal]);
+  const terminal = createTerminal({
+    input: takesInput ? process.stdin : undefined,
+    output: process.stdout,
+    history: typedHistory(config.dataDir, log),
+    onExit: () => exit.abort(),
+  });
+  const app = await openApp(config, takesInput ? abovePrompt(log, terminal) : log, [...chats, terminal]);
   if (config.redisUrl === undefined && !(await app.store.connection.lockForRun())) {
     await app.stop();
     throw new Fault('Another Feedhorn is already running on this database. Stop it, or set REDIS_URL to run several.');

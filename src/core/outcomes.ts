@@ -30,7 +30,13 @@ export function refused<Reason extends RefusalReason>(reason: Reason): Refused<R
   return { kind: 'refused', reason };
 }
 
+export interface UnknownOption {
+  code: 'unknown-option';
+  typed: string;
+  nearest?: string;
+}
+
 /** What became of one feed of an imported list. `url` is masked, and `dropped` holds the options that it lost. */
 export type ImportResult =
-  | { kind: 'added' | 'known'; url: string; name: string; dropped: BadOption[] }
-  | { kind: 'failed'; url: string; name?: string; reason: RefusalReason };
+  | { kind: 'added' | 'updated' | 'known'; url: string; name: string; dropped: BadOption[] }
+  | { kind: 'failed'; url: string; name?: string; reason: RefusalReason | UnknownOption };

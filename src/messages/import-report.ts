@@ -3,11 +3,12 @@ import type { ImportResult } from '../core/outcomes.js';
 import type { Catalogue } from '../locales/index.js';
 import { refusalText } from './refusal.js';
 
-const ICONS = { added: '✅', known: '☑️', failed: '❌' };
+const ICONS = { added: '✅', updated: '✏️', known: '☑️', failed: '❌' };
 
 function remarks(result: ImportResult, words: Catalogue): Span[][] {
   if (result.kind === 'failed') {
     const { reason } = result;
+    if (reason.code === 'unknown-option') return [words.import.unknownOption(reason.typed, reason.nearest)];
     // The line already shows the address.
     return [reason.code === 'unreadable' ? [{ text: words.problem(reason.problem) }] : refusalText(reason, words)];
   }
@@ -26,5 +27,5 @@ export function importLine(result: ImportResult, words: Catalogue): Span[] {
 
 export function importSummary(results: ImportResult[], words: Catalogue): Span[] {
   const count = (kind: ImportResult['kind']): number => results.filter((result) => result.kind === kind).length;
-  return words.import.summary(count('added'), count('known'), count('failed'));
+  return words.import.summary(count('added'), count('known'), count('failed'), count('updated'));
 }

@@ -1,24 +1,34 @@
-import PQueue from 'p-queue';
+import { isDeepStrictEqual } from 'node:util';
 import type { Followed } from '../core/model.js';
+import { nearest } from '../core/nearest.js';
 import type { Options } from '../core/options.js';
-import { refused, type BadOption, type ImportResult, type Refused } from '../core/outcomes.js';
+import {
+  refused,
+  type BadOption,
+  type ImportResult,
+  type Refused,
+  type RefusalReason,
+  type UnknownOption,
+} from '../core/outcomes.js';
 import type { PlatformName } from '../core/platform.js';
 import { maskUrl } from '../core/secrets.js';
+import { variantOf } from '../core/source.js';
 import { findAddresses, findBadAddresses } from '../feeds/address-list.js';
 import { readAddress } from '../feeds/address.js';
 import { isOpmlCutOff, readOpml, writeOpml, type ListedFeed } from '../feeds/opml.js';
 import { decodeText } from '../feeds/parse/decode.js';
 import { feedName } from '../messages/item.js';
+import { eachByHost } from './by-host.js';
 import { echo } from './echo.js';
-import { REQUESTS_PER_HOST } from './engine.js';
 import { OPTIONS } from './option-table.js';
 import { parseOptions, printOptions } from './options.js';
 import type { Scope } from './scope.js';
-import { byAddress, follow, updateKnown, type Subscribed, type SubscribeRequest } from './subscribe.js';
+import { byAddress, findAndFollow, updateKnown, type Subscribed, type SubscribeRequest } from './subscribe.js';
 import { channelFeeds } from './subscriptions.js';
 
-const FETCHES_AT_ONCE = 200;
-const FIRST_POLL_JITTER = 0.5;
+export const FIRST_POLL_JITTER = 0.5;
+/** What a file may say about a feed, beside its address. */
+export const FILE_OPTIONS = [...OPTIONS.map(({ name }) => name), 'paused'];
 
 export interface FeedList {
   kind: 'list';
@@ -61,6 +71,14 @@ export async function loadFeedList(text: string, { relay }: Scope): Promise<Feed
   return refused({ code: 'unreadable', url: maskUrl(only.url), problem: content.problem });
 }
 
+/** A misspelt `filter` must not let the whole feed through. */
+export function unknownOption({ options }: ListedFeed): UnknownOption | undefined {
+  const typed = Object.keys(options).find((name) => !FILE_OPTIONS.includes(name));
+  return typed === undefined
+    ? undefined
+    : { code: 'unknown-option', typed: echo(typed), nearest: nearest(typed, FILE_OPTIONS) };
+}
+
 async function listedOptions(
   { options }: ListedFeed,
   scope: Scope,
@@ -75,34 +93,55 @@ async function listedOptions(
   return { kind: 'parsed', changes, dropped };
 }
 
-async function findAndFollow(request: SubscribeRequest, scope: Scope): Promise<Subscribed | Refused> {
-  const found = await scope.relay.fetcher.find(request.typedUrl);
-  if (found.kind === 'found') return follow(found, request, scope);
-  return refused({ code: 'unreadable', url: maskUrl(request.typedUrl), problem: found.problem });
+/** The channel's feeds as they were when the import began. */
+interface Before {
+  all: Followed[];
+  withVariant: Followed[];
+  byId: Map<number, Followed>;
+  byUrl: Map<string, Followed>;
+  /** Addresses that the list has several times, as for two parts of one page. Each stands for a source of its own. */
+  repeated: Set<string>;
+}
+
+function followListed(request: SubscribeRequest, before: Before, scope: Scope): Promise<Subscribed | Refused> {
+  const { typedUrl, changes } = request;
+  const known = before.byUrl.get(typedUrl);
+  const variant = variantOf(changes, scope.channel);
+  if (before.repeated.has(typedUrl) && (variant ?? known?.feed.variant)) return findAndFollow(request, scope);
+  if (known) return updateKnown(known, changes, scope);
+  return findAndFollow(request, scope, variant ? before.all : before.withVariant);
 }
 
 async function importOne(
   listed: ListedFeed,
   typedUrl: string,
-  known: Followed | undefined,
+  before: Before,
   request: ImportRequest,
   scope: Scope,
 ): Promise<ImportResult> {
   const url = maskUrl(typedUrl);
+  const failed = (reason: RefusalReason | UnknownOption): ImportResult => ({
+    kind: 'failed',
+    url,
+    name: listed.title,
+    reason,
+  });
+  const unknown = unknownOption(listed);
+  if (unknown) return failed(unknown);
   const own = await listedOptions(listed, scope);
-  if (own.kind === 'refused') return { kind: 'failed', url, name: listed.title, reason: own.reason };
+  if (own.kind === 'refused') return failed(own.reason);
   const changes = { ...own.changes, ...request.changes };
   const paused = listed.options.paused === 'yes';
-  const outcome = await (known
-    ? updateKnown(known, changes, scope)
-    : findAndFollow({ typedUrl, changes, paused, jitter: FIRST_POLL_JITTER }, scope));
-  if (outcome.kind === 'refused') return { kind: 'failed', url, name: listed.title, reason: outcome.reason };
-  return { kind: outcome.kind, url, name: feedName(outcome), dropped: own.dropped };
+  const outcome = await followListed({ typedUrl, changes, paused, jitter: FIRST_POLL_JITTER }, before, scope);
+  if (outcome.kind === 'refused') return failed(outcome.reason);
+  const old = before.byId.get(outcome.subscription.id);
+  const printed = ({ subscription }: Followed): object => printOptions(subscription.options, scope.channel.platform);
+  const isUpdated = old && !isDeepStrictEqual(printed(old), printed(outcome));
+  return { kind: isUpdated ? 'updated' : outcome.kind, url, name: feedName(outcome), dropped: own.dropped };
 }
 
 /** Subscribes to every feed that can be read, and returns a result for each, in order. */
 export async function importFeeds(request: ImportRequest, scope: Scope): Promise<ImportResult[]> {
-  const known = byAddress(await channelFeeds(scope.channel, scope.relay.store));
   const results: ImportResult[] = [];
   let done = 0;
   const record = (index: number, result: ImportResult): void => {
@@ -110,7 +149,7 @@ export async function importFeeds(request: ImportRequest, scope: Scope): Promise
     request.onResult?.(++done);
   };
 
-  const hosts = new Map<string, { index: number; listed: ListedFeed; url: string }[]>();
+  const readable: { index: number; listed: ListedFeed; url: string }[] = [];
   for (const [index, listed] of request.feeds.entries()) {
     const address = readAddress(listed.url);
     if (address.kind === 'failed') {
@@ -119,21 +158,20 @@ export async function importFeeds(request: ImportRequest, scope: Scope): Promise
       record(index, { kind: 'failed', url, name: listed.title, reason });
       continue;
     }
-    const { host } = new URL(address.url);
-    const queue = hosts.get(host) ?? [];
-    hosts.set(host, queue);
-    queue.push({ index, listed, url: address.url });
+    readable.push({ index, listed, url: address.url });
   }
 
-  // Each host's feeds share its concurrent requests, so a slow host holds up only its own.
-  const workers = [...hosts.values()].flatMap((queue) => {
-    const remaining = queue.values();
-    const worker = async (): Promise<void> => {
-      for (const { index, listed, url } of remaining)
-        record(index, await importOne(listed, url, known.get(url), request, scope));
-    };
-    return Array.from({ length: REQUESTS_PER_HOST }, () => worker);
-  });
-  await new PQueue({ concurrency: FETCHES_AT_ONCE }).addAll(workers);
+  const all = await channelFeeds(scope.channel, scope.relay.store);
+  const seen = new Set<string>();
+  const before: Before = {
+    all,
+    withVariant: all.filter(({ feed }) => feed.variant),
+    byId: new Map(all.map((one) => [one.subscription.id, one])),
+    byUrl: byAddress(all),
+    repeated: new Set(readable.map(({ url }) => url).filter((url) => seen.has(url) || !seen.add(url))),
+  };
+  await eachByHost(readable, async ({ index, listed, url }) =>
+    record(index, await importOne(listed, url, before, request, scope)),
+  );
   return results;
 }

@@ -1,35 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createLocalLimits } from '../../../jobs/engines/local-limits.js';
 import type { Channel } from '../../core/model.js';
 import type { Access, Finding, Platform } from '../../core/platform.js';
 import { spansText } from '../../core/text.js';
-import { MINUTE_MS } from '../../core/time.js';
 import { en } from '../../locales/en.js';
-import { platformEntry } from '../../platforms/registry.js';
 import { channelText } from '../channel-argument.js';
+import { pacedProbe } from '../channel-check.js';
 
-const MAX_ATTEMPTS = 3;
 /** After this many channels in a row without an answer, the platform is taken to be away. */
 const MAX_UNANSWERED = 3;
-
-type Probe = Platform['probe'];
-
-function pacedProbe(platform: Platform): Probe {
-  const { name, pace } = platform;
-  const requests = platformEntry(name).service?.doctor.requestsPerProbe ?? 0;
-  const limits = createLocalLimits();
-  return async (channelId) => {
-    for (let attempt = 1; ; attempt++) {
-      for (let request = 0; pace.rates.read && request < requests; request++) {
-        await sleep((await limits.reserve(name, pace.rates.read, Infinity)).waitMs);
-      }
-      const access = await platform.probe(channelId);
-      const waitMs = access.kind === 'retry' ? access.afterMs : undefined;
-      if (waitMs === undefined || waitMs > MINUTE_MS || attempt === MAX_ATTEMPTS) return access;
-      await sleep(waitMs);
-    }
-  };
-}
 
 function findingOf(access: Access, channel: Channel): Finding {
   const about = (level: Finding['level'], text: string): Finding => ({

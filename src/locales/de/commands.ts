@@ -252,10 +252,12 @@ export const commands: typeof english = {
       say`Das sind ${feeds} Feeds, ein Import erlaubt aber höchstens ${limit}. Verteile die Liste auf mehrere Kanäle.`,
     cutOff: say`Das OPML bricht vorzeitig ab, daher fehlen vielleicht Feeds. Importiere die vollständige Datei noch einmal; dabei entsteht nichts doppelt.`,
     progress: (done, total) => `Import läuft: ${done} von ${count(total, 'Feed', 'Feeds')} geprüft …`,
-    summary: (added, known, failed) =>
-      say`**Import abgeschlossen:** ${added} hinzugefügt, ${known} schon abonniert, ${failed} fehlgeschlagen. Alte Einträge werden nicht gepostet.`,
+    summary: (added, known, failed, updated) =>
+      say`**Import abgeschlossen:** ${added} hinzugefügt, ${updated > 0 ? `${updated} aktualisiert, ` : ''}${known} schon abonniert, ${failed} fehlgeschlagen. Alte Einträge werden nicht gepostet.`,
     added: 'hinzugefügt',
     known: 'schon abonniert',
+    updated: 'aktualisiert',
+    unknownOption: (typed, nearest) => say`Die Datei nennt eine Option [[${typed}]], die es nicht gibt.${perhaps(nearest)}`,
     without: (option, reason) => say`ohne [[${option}]]: ${reason}`,
   },
   export: {

@@ -256,10 +256,12 @@ export const commands = {
       say`That is ${feeds} feeds, and one import takes at most ${limit}. Split the list between channels.`,
     cutOff: say`The OPML is cut off before its end, so feeds may be missing. Import the whole file again; that repeats nothing.`,
     progress: (done: number, total: number) => `Importing: ${done} of ${total} feeds checked…`,
-    summary: (added: number, known: number, failed: number) =>
-      say`**Import finished:** ${added} added, ${known} already followed, ${failed} failed. Nothing old will be posted.`,
+    summary: (added: number, known: number, failed: number, updated: number) =>
+      say`**Import finished:** ${added} added, ${updated > 0 ? `${updated} updated, ` : ''}${known} already followed, ${failed} failed. Nothing old will be posted.`,
     added: 'added',
     known: 'already followed',
+    updated: 'updated',
+    unknownOption: (typed: string, nearest?: string) => say`The file names an option [[${typed}]], which does not exist.${perhaps(nearest)}`,
     without: (option: string, reason: Span[]) => say`without [[${option}]]: ${reason}`,
   },
   export: {

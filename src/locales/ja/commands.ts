@@ -249,10 +249,12 @@ export const commands: typeof english = {
       say`フィードが${feeds}件ありますが、一度にインポートできるのは${limit}件までです。リストを複数のチャンネルに分けてください。`,
     cutOff: say`OPMLが途中で切れているため、一部のフィードが抜けている可能性があります。ファイル全体をもう一度インポートしてください。重複することはありません。`,
     progress: (done, total) => `インポート中：フィード${total}件中${done}件を確認しました…`,
-    summary: (added, known, failed) =>
-      say`**インポート完了**：追加${added}件、購読済み${known}件、失敗${failed}件。過去の記事は投稿しません。`,
+    summary: (added, known, failed, updated) =>
+      say`**インポート完了**：追加${added}件、${updated > 0 ? `更新${updated}件、` : ''}購読済み${known}件、失敗${failed}件。過去の記事は投稿しません。`,
     added: '追加しました',
     known: 'すでに購読しています',
+    updated: '更新しました',
+    unknownOption: (typed, nearest) => say`ファイルにあるオプション [[${typed}]] は存在しません。${perhaps(nearest)}`,
     without: (option, reason) => say`[[${option}]] は適用していません：${reason}`,
   },
   export: {

@@ -245,10 +245,12 @@ export const commands: typeof english = {
       say`피드가 ${feeds}개인데, 한 번에 최대 ${limit}개까지만 가져올 수 있습니다. 목록을 여러 채널로 나누세요.`,
     cutOff: say`OPML이 중간에 끊겨 일부 피드가 빠졌을 수 있습니다. 전체 파일을 다시 가져오세요. 중복으로 추가되지는 않습니다.`,
     progress: (done, total) => `가져오는 중: 피드 ${total}개 중 ${done}개 확인…`,
-    summary: (added, known, failed) =>
-      say`**가져오기 완료**: 추가 ${added}개, 이미 구독 중 ${known}개, 실패 ${failed}개. 지난 글은 게시하지 않습니다.`,
+    summary: (added, known, failed, updated) =>
+      say`**가져오기 완료**: 추가 ${added}개, ${updated > 0 ? `업데이트 ${updated}개, ` : ''}이미 구독 중 ${known}개, 실패 ${failed}개. 지난 글은 게시하지 않습니다.`,
     added: '추가됨',
     known: '이미 구독 중',
+    updated: '업데이트됨',
+    unknownOption: (typed, nearest) => say`파일에 있는 [[${typed}]] 옵션은 존재하지 않습니다.${perhaps(nearest)}`,
     without: (option, reason) => say`[[${option}]] 옵션 제외: ${reason}`,
   },
   export: {

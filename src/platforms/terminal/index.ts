@@ -6,25 +6,46 @@ import type { Platform, SendOutcome } from '../../core/platform.js';
 import { printable } from '../../core/text.js';
 import { terminal } from './entry.js';
 import { Lines } from './lines.js';
+import { Prompt } from './prompt.js';
 import { Renderer } from './render.js';
+import { complete, EXIT, expand } from './typing.js';
 
 export const TERMINAL_CHANNEL = { platform: terminal.name, id: terminal.name };
 
-export interface TerminalSettings {
-  input?: Readable;
-  output: Writable & { hasColors?(): boolean };
+export interface History {
+  /** Oldest first. */
+  read(): string[];
+  add(line: string): void;
 }
 
-export function createTerminal({ input, output }: TerminalSettings): Platform {
+export interface TerminalSettings {
+  input?: Readable & { isTTY?: boolean };
+  output: Writable & { isTTY?: boolean; hasColors?(): boolean };
+  /** Used only on a TTY. */
+  history?: History;
+  /** Called for `exit`, and on a TTY for Ctrl+C and Ctrl+D. */
+  onExit?: () => void;
+}
+
+export interface Terminal extends Platform {
+  /** Runs `write`, which prints whole lines, so that they stand above the line being typed. */
+  above(write: () => void): void;
+}
+
+export function createTerminal({ input, output, history, onExit }: TerminalSettings): Terminal {
   const renderer = new Renderer(output.hasColors?.() ?? false);
   let reader: Interface | undefined;
+  let prompt: Prompt | undefined;
+  const above = (write: () => void): void => (prompt ? prompt.above(write) : write());
   // A failed write is reported to its callback, and the event must not end the process as well.
   output.on('error', () => undefined);
 
   const print = (text: string, messageId?: string): Promise<SendOutcome> =>
     new Promise((resolve) =>
-      output.write(`${text}\n\n`, (error) =>
-        resolve(error ? { kind: 'retry', reason: error.message } : { kind: 'posted', messageId }),
+      above(() =>
+        output.write(`${text}\n\n`, (error) =>
+          resolve(error ? { kind: 'retry', reason: error.message } : { kind: 'posted', messageId }),
+        ),
       ),
     );
 
@@ -48,8 +69,15 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
       progress: (text) => tell(printable(text)),
       reply: (reply) => tell(renderer.reply(reply)),
     };
-    for (let text = await lines.read(); text !== undefined; text = await lines.read()) {
-      if (text.trim() !== '') await host.converse({ ...conversation, input: { kind: 'line', text } });
+    for (;;) {
+      prompt?.show();
+      const typed = await lines.read();
+      if (typed === undefined) return;
+      if (EXIT.test(typed)) return onExit?.();
+      if (typed.trim() === '') continue;
+      const text = expand(typed, host.commands);
+      if (prompt && text.startsWith('/')) history?.add(typed);
+      await host.converse({ ...conversation, input: { kind: 'line', text } });
     }
   }
 
@@ -57,10 +85,20 @@ export function createTerminal({ input, output }: TerminalSettings): Platform {
     name: terminal.name,
     pace: { rates: {}, settleMs: 0 },
     listen(host) {
-      reader = input && createInterface({ input, crlfDelay: Infinity });
+      if (input?.isTTY && output.isTTY) {
+        prompt = new Prompt({
+          input,
+          output,
+          history: history?.read() ?? [],
+          complete: (line) => complete(line, host, TERMINAL_CHANNEL),
+        });
+        prompt.reader.on('close', () => onExit?.());
+      }
+      reader = prompt?.reader ?? (input && createInterface({ input, crlfDelay: Infinity }));
       if (reader) void takeCommands(new Lines(reader), host);
       return Promise.resolve();
     },
+    above,
     isConnected: () => true,
     stop: () => Promise.resolve(reader?.close()),
     fits: () => true,

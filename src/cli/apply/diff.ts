@@ -1,0 +1,76 @@
+import type { Followed } from '../../core/model.js';
+import { maskUrl } from '../../core/secrets.js';
+import { oneLine } from '../../core/text.js';
+import { feedName } from '../../messages/item.js';
+import type { ChannelPlan, FeedEdit } from '../../relay/apply/plan.js';
+import { printSettings } from '../../relay/channel-settings.js';
+import { OPTIONS } from '../../relay/option-table.js';
+import { showOptions } from '../../relay/options.js';
+import type { PlatformName } from '../../core/platform.js';
+import { channelText, hashName } from '../channel-argument.js';
+import type { FileFeed } from './values.js';
+
+type Plan = ChannelPlan<FileFeed>;
+
+function change(name: string, before = '(none)', after = '(none)'): string {
+  return before === after ? `${name}: a new secret` : `${name}: ${before} → ${after}`;
+}
+
+export function shownUrl({ url, hidden }: FileFeed): string {
+  return maskUrl(hidden.url ?? url);
+}
+
+/** A value from the environment may be a secret whatever its option, so it is shown as it is written. */
+function shownOptions({ options, hidden }: FileFeed, platform: PlatformName): Record<string, string> {
+  const isSecret = (name: string): boolean => OPTIONS.some((one) => one.name === name && one.isSecret);
+  const shown = Object.entries(showOptions(options, platform));
+  return Object.fromEntries(shown.map(([name, text]) => [name, isSecret(name) ? text : maskUrl(hidden[name] ?? text)]));
+}
+
+function editLines({ wanted, followed, changes, url, paused }: FeedEdit<FileFeed>, platform: PlatformName): string[] {
+  const [before, after] = [showOptions(followed.subscription.options, platform), shownOptions(wanted, platform)];
+  const changed = OPTIONS.filter(({ key }) => key in changes);
+  const lines = changed.map(({ name }) =>
+    change(name, name in wanted.hidden && name in before ? after[name] : before[name], after[name]),
+  );
+  if (url !== undefined)
+    lines.unshift(change('url', wanted.hidden.url ? shownUrl(wanted) : maskUrl(followed.feed.url), shownUrl(wanted)));
+  if (paused !== undefined) lines.push(paused ? 'paused' : 'resumed');
+  return [`  ~ ${shownUrl(wanted)}`, ...lines.map((line) => `      ${line}`)];
+}
+
+function named(followed: Followed): string {
+  const [url, name] = [maskUrl(followed.feed.url), oneLine(feedName(followed))];
+  return `${url} (${name})`;
+}
+
+/** What changes in one channel, with no secret. Empty where nothing does. */
+export function diffLines({ scope, settings, additions, edits, unlisted }: Plan, prune: boolean): string[] {
+  const { platform } = scope.channel;
+  const [before, after] = [printSettings(settings.before, platform), printSettings(settings.changes, platform)];
+  const lines = [
+    ...Object.keys(settings.changes).map((name) => `  ~ ${change(name, before[name], after[name])}`),
+    ...additions.flatMap((wanted) => [
+      `  + ${shownUrl(wanted)}`,
+      ...Object.entries(shownOptions(wanted, platform)).map(([name, text]) => `      ${name}: ${text}`),
+      ...(wanted.paused ? ['      paused'] : []),
+    ]),
+    ...edits.flatMap((edit) => editLines(edit, platform)),
+    ...(prune ? unlisted.map((followed) => `  - ${named(followed)}`) : []),
+  ];
+  const heading = `${channelText(scope.channel)} ${oneLine(hashName(scope.channelName))}`.trim();
+  return lines.length === 0 ? [] : [heading, ...lines.map((line) => line.replaceAll('\n', '\\n')), ''];
+}
+
+export function summaryLines(plans: Plan[], { prune = false, dryRun = false }): string[] {
+  const sum = (count: (plan: Plan) => number): number => plans.reduce((total, plan) => total + count(plan), 0);
+  const added = sum(({ additions }) => additions.length);
+  const changed = sum(({ edits, settings }) => edits.length + Object.keys(settings.changes).length);
+  const unlisted = sum((plan) => plan.unlisted.length);
+  const removed = prune ? unlisted : 0;
+  const counts = dryRun
+    ? `${added} to add, ${changed} to change, ${removed} to remove. This was a dry run, so nothing was changed.`
+    : `${added} added, ${changed} changed, ${removed} removed.`;
+  const kept = `The file lacks ${unlisted} of its channels' feeds. --prune would remove ${unlisted === 1 ? 'it' : 'them'}.`;
+  return [added + changed + removed === 0 ? 'Nothing to change.' : counts, ...(unlisted > removed ? [kept] : [])];
+}

@@ -1,0 +1,58 @@
+import { SETTING_NAMES } from '../../config.js';
+import type { Followed } from '../../core/model.js';
+import type { PlatformName } from '../../core/platform.js';
+import { maskUrl } from '../../core/secrets.js';
+import { printOptions, showOptions } from '../../relay/options.js';
+
+export type Variables = Partial<Record<string, string>>;
+
+/** `$${` stands for a plain `${`. */
+const PLACEHOLDER = /\$\$\{|\$\{([^{}]*)\}?/g;
+const NAME = /^[a-z_]\w*$/i;
+/** A token in a path is masked with a short digest. */
+const MASK = /\*{3}(?:[\da-f]{4})?/;
+
+/** Puts each variable in the place of its `${NAME}`. `secrets` are the values that were put in. */
+export function fillIn(written: string, variables: Variables): { text: string; secrets: string[]; faults: string[] } {
+  const [secrets, faults]: [string[], string[]] = [[], []];
+  const text = written.replace(PLACEHOLDER, (whole, name: string | undefined) => {
+    if (name === undefined) return '${';
+    const value = Object.hasOwn(variables, name) ? variables[name]?.trim() : undefined;
+    if (!NAME.test(name) || !whole.endsWith('}'))
+      faults.push('A placeholder is ${NAME}, with letters, digits and _. For a plain ${, write $${.');
+    // Whoever can change the file must not be able to send the bot's own token to a server of theirs.
+    else if (SETTING_NAMES.includes(name.toUpperCase()))
+      faults.push(`${name} is one of Feedhorn's own settings, which a file may not use.`);
+    else if (!value)
+      faults.push(`${name} is not set. Set it in the environment or in .env. For a plain \${, write $\${.`);
+    else secrets.push(value);
+    return value ?? '';
+  });
+  return { text, secrets, faults };
+}
+
+export function escapePlaceholders(text: string): string {
+  return text.replaceAll('${', () => '$${');
+}
+
+/** A subscription as a file holds it, and the values of the placeholders that stand for its secrets. */
+export function writeFeed(
+  { subscription, feed }: Followed,
+  platform: PlatformName,
+): { values: Record<string, string>; secrets: Record<string, string> } {
+  const shown: Record<string, string> = { url: maskUrl(feed.url), ...showOptions(subscription.options, platform) };
+  const secrets: Record<string, string> = {};
+  const hide = (key: string, text: string): string => {
+    const parts = shown[key] === text ? [] : (shown[key]?.split(MASK) ?? []);
+    if (parts.length < 2) return escapePlaceholders(text);
+    const [head = '', tail = ''] = [parts[0], parts.at(-1)];
+    const fits = text.startsWith(head) && text.endsWith(tail) && !head.endsWith('$');
+    const [before, after] = fits ? [head, tail] : ['', ''];
+    // The id keeps a name the same while other feeds come and go.
+    const name = `FEED_${subscription.id}_${key === 'url' ? 'TOKEN' : key.toUpperCase()}`;
+    secrets[name] = text.slice(before.length, text.length - after.length);
+    return `${escapePlaceholders(before)}\${${name}}${escapePlaceholders(after)}`;
+  };
+  const printed = Object.entries({ url: feed.url, ...printOptions(subscription.options, platform) });
+  return { values: Object.fromEntries(printed.map(([key, text]) => [key, hide(key, text)])), secrets };
+}

@@ -1,0 +1,116 @@
+import type { Followed, OwnSettings } from '../../core/model.js';
+import { parseSwitch } from '../../core/option-entry.js';
+import type { Options } from '../../core/options.js';
+import type { BadOption } from '../../core/outcomes.js';
+import { spansText } from '../../core/text.js';
+import { readAddress } from '../../feeds/address.js';
+import { en } from '../../locales/en.js';
+import { refusalText } from '../../messages/refusal.js';
+import { platformEntry } from '../../platforms/registry.js';
+import type { WantedFeed } from '../../relay/apply/match.js';
+import { parseSettings } from '../../relay/channel-settings.js';
+import { echo } from '../../relay/echo.js';
+import { OPTIONS } from '../../relay/option-table.js';
+import { parseOptions } from '../../relay/options.js';
+import type { Scope } from '../../relay/scope.js';
+import type { Written } from './file.js';
+import { fillIn, writeFeed, type Variables } from './placeholders.js';
+import type { Problem } from './yaml-tree.js';
+
+const SOURCE_KEYS = ['url', ...OPTIONS.filter(({ isSource }) => isSource).map(({ name }) => name)];
+
+export interface FileFeed extends WantedFeed {
+  line: number;
+  /** As they are written, the values that took something from the environment. */
+  hidden: Record<string, string>;
+}
+
+export interface ValueContext {
+  scope: Scope;
+  variables: Variables;
+  problems: Problem[];
+}
+
+/** `hidden` is said in place of a value that came from the environment. */
+function badValue(reason: BadOption, hidden: string | undefined, { channel }: Scope): string {
+  const typed = hidden === undefined ? reason.typed : echo(hidden);
+  if (reason.problem.code !== 'mention-unknown') return spansText(refusalText({ ...reason, typed }, en));
+  const { notation } = platformEntry(channel.platform);
+  const [user, role] = (['user', 'role'] as const).map((kind) => notation.mention({ kind, id: 'ID' }));
+  return `${reason.option} cannot be ${typed}. In a file, a person is '${user}' and a role or group is '${role}'.`;
+}
+
+export async function readSettings(
+  written: Written,
+  { scope, variables, problems }: ValueContext,
+): Promise<OwnSettings> {
+  const settings: OwnSettings = {};
+  for (const [key, { text, line }] of written) {
+    const filled = fillIn(text, variables);
+    problems.push(...filled.faults.map((fault) => ({ line, text: fault })));
+    if (filled.faults.length > 0) continue;
+    const parsed = await parseSettings({ [key]: filled.text }, scope);
+    if (parsed.kind === 'parsed') Object.assign(settings, parsed.changes);
+    else problems.push({ line, text: badValue(parsed.reason, filled.secrets.length > 0 ? text : undefined, scope) });
+  }
+  return settings;
+}
+
+type Exported = ReturnType<typeof writeFeed> & { options: Options };
+
+/** Undefined for a feed whose source is not known. One with another bad value can still be checked further. */
+async function readFeed(
+  written: Written,
+  exported: Exported[],
+  { scope, variables, problems }: ValueContext,
+): Promise<FileFeed | undefined> {
+  const feed: FileFeed = { line: 0, url: '', secrets: [], options: {}, hidden: {} };
+  const failed: string[] = [];
+  for (const [key, { text, line }] of written) {
+    const option = OPTIONS.find(({ name }) => name === key);
+    const fail = (...faults: string[]): void => {
+      problems.push(...faults.map((fault) => ({ line, text: fault })));
+      failed.push(key);
+    };
+    // What stands as it was exported keeps its stored secret, and holds even if it could not be typed today.
+    const same = exported.find(({ values }) => values[key] === text);
+    const { text: value, secrets, faults } = fillIn(text, same ? withStored(variables, same.secrets) : variables);
+    if (secrets.length > 0) feed.hidden[key] = text;
+    if (faults.length > 0) fail(...faults);
+    else if (option?.isSecret && /\s\$[A-Z_][A-Z_\d]*$/.test(text)) fail('A placeholder needs its braces: ${NAME}.');
+    else if (key === 'url') {
+      const address = readAddress(value);
+      if (address.kind === 'failed') fail(`${echo(text)}: ${en.problem(address.problem)}`);
+      else Object.assign(feed, { line, url: address.url, secrets });
+    } else if (!option) {
+      const parsed = parseSwitch(value);
+      if (parsed.kind === 'valid') feed.paused = parsed.value ?? false;
+      else fail(`${key} cannot be ${echo(text)}. It takes yes or no.`);
+    } else if (same && secrets.length === 0) Object.assign(feed.options, { [option.key]: same.options[option.key] });
+    else {
+      const parsed = await parseOptions({ [key]: value }, scope);
+      if (parsed.kind === 'parsed') Object.assign(feed.options, parsed.changes);
+      else fail(badValue(parsed.reason, feed.hidden[key], scope));
+    }
+  }
+  return failed.some((key) => SOURCE_KEYS.includes(key)) ? undefined : feed;
+}
+
+function withStored(variables: Variables, stored: Record<string, string>): Variables {
+  const unset = Object.entries(stored).filter(([name]) => !variables[name]?.trim());
+  return unset.length === 0 ? variables : { ...variables, ...Object.fromEntries(unset) };
+}
+
+export async function readFeeds(written: Written[], current: Followed[], context: ValueContext): Promise<FileFeed[]> {
+  const exported = new Map<string | undefined, Exported[]>();
+  for (const followed of current) {
+    const one = { ...writeFeed(followed, context.scope.channel.platform), options: followed.subscription.options };
+    exported.set(one.values.url, [...(exported.get(one.values.url) ?? []), one]);
+  }
+  const feeds: FileFeed[] = [];
+  for (const one of written) {
+    const feed = await readFeed(one, exported.get(one.get('url')?.text) ?? [], context);
+    if (feed) feeds.push(feed);
+  }
+  return feeds;
+}

@@ -1,0 +1,44 @@
+import type { Refused, RefusalReason } from '../../core/outcomes.js';
+import { eachByHost } from '../by-host.js';
+import { changeChannelSettings } from '../channel-settings.js';
+import { editSubscription } from '../edit.js';
+import { FIRST_POLL_JITTER } from '../imports.js';
+import { findAndFollow } from '../subscribe.js';
+import { setPaused, unsubscribe } from '../subscriptions.js';
+import type { WantedFeed } from './match.js';
+import type { ChannelPlan } from './plan.js';
+
+export interface Setback<Wanted> {
+  wanted?: Wanted;
+  reason: RefusalReason;
+}
+
+/**
+ * Carries out plans that have no problems, and returns what was refused all the same, such as a feed that has failed
+ * since it was checked. Removals come last and only if all went well, so that a feed which changes channels has no gap.
+ */
+export async function carryOut<Wanted extends WantedFeed>(
+  plans: ChannelPlan<Wanted>[],
+  prune: boolean,
+): Promise<Setback<Wanted>[]> {
+  const setbacks: Setback<Wanted>[] = [];
+  const note = (outcome: { kind: string; reason?: Refused['reason'] }, wanted?: Wanted): void => {
+    if (outcome.reason) setbacks.push({ wanted, reason: outcome.reason });
+  };
+  for (const { scope, settings, edits, additions } of plans) {
+    if (Object.keys(settings.changes).length > 0) note(await changeChannelSettings(settings.changes, scope));
+    for (const { wanted, followed, changes, url, paused } of edits) {
+      if (paused !== undefined) note(await setPaused(followed, { paused }, scope), wanted);
+      // A new selector is meant for the address in the file, whatever was typed before.
+      const request = { changes, url: 'select' in changes ? wanted.url : url };
+      note(await editSubscription(followed, request, scope), wanted);
+    }
+    await eachByHost(additions, async (wanted) => {
+      const { url: typedUrl, options: changes, paused } = wanted;
+      note(await findAndFollow({ typedUrl, changes, paused, jitter: FIRST_POLL_JITTER }, scope), wanted);
+    });
+  }
+  if (!prune || setbacks.length > 0) return setbacks;
+  for (const { scope, unlisted } of plans) for (const followed of unlisted) note(await unsubscribe(followed, scope));
+  return setbacks;
+}

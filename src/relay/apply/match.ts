@@ -1,0 +1,85 @@
+import type { FeedProblem } from '../../core/fetch.js';
+import type { Followed } from '../../core/model.js';
+import type { Options, SourceOptions } from '../../core/options.js';
+import { maskUrl } from '../../core/secrets.js';
+
+/** A feed as a file wants it. */
+export interface WantedFeed {
+  /** As `readAddress` gives it. */
+  url: string;
+  /** The parts of the address that came from the environment. */
+  secrets: string[];
+  options: Options;
+  paused?: boolean;
+}
+
+/** What an address leads to. A feed whose host makes it wait has no title yet. */
+export type Reading = { kind: 'read'; url: string; title?: string } | { kind: 'failed'; problem: FeedProblem };
+
+export function sourceKey(url: string, { select, encoding, header }: SourceOptions): string {
+  return JSON.stringify([url, select, encoding, header]);
+}
+
+/** Hands out each of a channel's subscriptions to at most one wanted feed. */
+export class Matcher {
+  readonly matches = new Map<WantedFeed, Followed>();
+  readonly unmatched: Set<Followed>;
+
+  constructor(current: Followed[]) {
+    this.unmatched = new Set(current);
+  }
+
+  /** Pairs those that have a key in common. */
+  pair(
+    wanted: WantedFeed[],
+    keyOf: (url: string, options: Options) => string,
+    urlOf: (feed: WantedFeed) => string,
+  ): void {
+    const index = new Map<string, Followed[]>();
+    for (const one of this.unmatched) {
+      for (const url of new Set([one.feed.url, one.subscription.typedUrl])) {
+        const key = keyOf(url, one.subscription.options);
+        index.set(key, [...(index.get(key) ?? []), one]);
+      }
+    }
+    for (const feed of wanted) this.take(feed, index.get(keyOf(urlOf(feed), feed.options)) ?? []);
+  }
+
+  take(feed: WantedFeed, candidates: Followed[]): void {
+    const match = this.matches.has(feed) ? undefined : candidates.find((one) => this.unmatched.has(one));
+    if (!match) return;
+    this.matches.set(feed, match);
+    this.unmatched.delete(match);
+  }
+}
+
+function withoutTokens(url: string): string {
+  return maskUrl(url).replace(/\*{3}[\da-f]{4}/g, '***');
+}
+
+function differsOnlyInSecrets(url: string, secrets: string[], old: string): boolean {
+  if (new URL(url).origin !== URL.parse(old)?.origin) return false;
+  if (withoutTokens(url) === withoutTokens(old)) return true;
+  const parts = secrets.reduce((rest, secret) => rest.flatMap((part) => part.split(secret)), [url]);
+  return (
+    parts.length > 1 &&
+    old.startsWith(parts[0] ?? '') &&
+    old.endsWith(parts.at(-1) ?? '') &&
+    parts.every((part) => old.includes(part))
+  );
+}
+
+/**
+ * Whether a wanted feed is a subscription's own with a new token. On many hosts the token is all that names a feed,
+ * so the titles must agree too.
+ */
+export function isRotation(
+  wanted: WantedFeed,
+  { url, title }: Reading & { kind: 'read' },
+  { feed, subscription }: Followed,
+): boolean {
+  const isAlike =
+    differsOnlyInSecrets(url, wanted.secrets, feed.url) ||
+    differsOnlyInSecrets(wanted.url, wanted.secrets, subscription.typedUrl);
+  return isAlike && (title === undefined || feed.info.title === undefined || title === feed.info.title);
+}
