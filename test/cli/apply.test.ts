@@ -194,3 +194,28 @@ channels:
     'mention=<@&1234567890123456789> @here name=2024 color=#ff8800 tags=a, 1.10 thread=yes',
   );
 });
+
+test('one address with two headers is two feeds, and each keeps its own', async () => {
+  const entry = (key: string, name: string) => `url: ${stage.publish([])}\nheader: 'X-Key: ${key}'\nname: ${name}`;
+  await apply(inTerminal(entry('a', 'First'), entry('b', 'Second')));
+  expect(await apply(inTerminal(entry('b', 'Second'), entry('a', 'First')), ['--prune'])).toMatchObject(NOTHING);
+  expect(await apply((await stage.bot.shell(['export', '--all'])).stdout, ['--prune'])).toMatchObject(NOTHING);
+  expect((await apply(inTerminal(entry('c', 'Second'), entry('a', 'First')))).stdout).toContain(
+    'header: a new secret\n\n0 added, 1 changed',
+  );
+});
+
+test('feeds whose host makes them wait are added unread, and only once', async () => {
+  stage.site.serve('/r.rss', (_request, response) =>
+    response
+      .writeHead(stage.site.requests.length > 1 ? 429 : 200, {
+        'x-ratelimit-remaining': '0',
+        'x-ratelimit-used': '1',
+        'x-ratelimit-reset': '60',
+      })
+      .end(rss([])),
+  );
+  const text = inTerminal(...[1, 2, 3, 4].map((index) => stage.site.url(`/r.rss?${index}`)));
+  expect((await apply(text)).stdout).toContain('4 added');
+  expect(await apply(text, ['--prune'])).toMatchObject(NOTHING);
+});

@@ -2,6 +2,10 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { commandSet } from '../../commands/index.js';
+import type { ChatHost } from '../../src/core/chat.js';
+import { TERMINAL_CHANNEL } from '../../src/platforms/terminal/index.js';
+import { complete } from '../../src/platforms/terminal/typing.js';
 import { MAIN, type Installation } from '../support/program.js';
 import { until } from '../support/wait.js';
 import { install, startFeed, stoppedAfterTest } from './operating.js';
@@ -80,4 +84,17 @@ withTmux('has a history that survives a restart and keeps no secret', async () =
   expect(readFileSync(join(home.folder, 'terminal-history'), 'utf8')).toBe('/feeds list\n');
   keys('C-c');
   await shows(/ENDED[^]*ENDED/);
+});
+
+test.each([
+  ['/feeds set News ', ['News one ', 'News two ']],
+  ['pause news t', ['News two ']],
+  ['/feeds channel language=j', ['ja ']],
+  ['a.example filter=x dig', ['digest=']],
+  ['stat', ['status ']],
+  ['/uns', ['/unsubscribe ']],
+])('%j is completed', async (line, expected) => {
+  const feeds = ['one', 'two'].map((name) => ({ label: `News ${name} · https://a.example/${name}`, value: name }));
+  const host = { ...commandSet, suggestFeeds: async () => feeds } as unknown as ChatHost;
+  expect((await complete(line, host, TERMINAL_CHANNEL))[0]).toEqual(expected);
 });
