@@ -10,7 +10,7 @@ import {
 } from '../core/message.js';
 import type { ChannelSettings, Followed, Story } from '../core/model.js';
 import { fillTemplate, type Values } from '../core/template.js';
-import { blocksText, cut, oneLine } from '../core/text.js';
+import { blocksText, cut, oneLine, shorten } from '../core/text.js';
 import { catalogue } from '../locales/index.js';
 import { platformEntry } from '../platforms/registry.js';
 import { cardOf, durationOf, feedName, timeOf, type Audience } from './card.js';
@@ -39,7 +39,7 @@ export function headline(story: Story): string {
   const { title, warning, body, image = '' } = story;
   const standIn = (): string =>
     warning === undefined ? blocksText(body) || (addressOf(story) ?? image) : `⚠️ ${warning || (story.link ?? '')}`;
-  return cut(oneLine(title || standIn()), MAX_HEADLINE_LENGTH);
+  return shorten(oneLine(title || standIn()), MAX_HEADLINE_LENGTH);
 }
 
 /** "Urgent", and the words that made the item so. */

@@ -85,6 +85,6 @@ export function findShowing(marks: Marks, withLink: PostedMessage[], all: Posted
 
 /** What is left of `posted` for other items, once it has been taken for this one. */
 export function without(posted: PostedMessage, { message, hasOwnLink }: Marks): PostedMessage {
-  const text = posted.text.replace(message.summary.replace(/…$/, ''), '');
+  const text = posted.text.replace(message.summary.replace(/ ?…$/, ''), '');
   return { ...posted, text, links: posted.links.filter((link) => !hasOwnLink || link !== message.url) };
 }

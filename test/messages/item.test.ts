@@ -82,6 +82,7 @@ describe.each(['discord', 'slack', 'terminal'] as const)('on %s', (platform) => 
 test('a notification names the feed and the title, once', () => {
   expect(onSlack().text).toBe('Harbour: Ferry returns');
   expect(onSlack({ style: 'link' })).toEqual({ text: `Harbour: Ferry returns <${LINK}>`, isWhole: true });
+  expect(onSlack({}, { title: 'Ferries '.repeat(30) }).text).toMatch(/ Ferries ?…$/);
   expect(onDiscord().content).toBe('-# Harbour: Ferry returns');
   expect(onDiscord({ style: 'link' })).toMatchObject({ content: `-# Harbour: Ferry returns\n${LINK}`, flags: 0 });
   expect(onDiscord({ caption: 'From {feed}' }).content).toBe('From Harbour\n-# Ferry returns');
