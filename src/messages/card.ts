@@ -5,6 +5,7 @@ import { holdsSecret } from '../core/secrets.js';
 import { blockText, fold, oneLine } from '../core/text.js';
 import { formatFloatingTime, formatLength, formatSize, formatTime } from '../locales/format.js';
 import { catalogue } from '../locales/index.js';
+import { PICTURE_FILE } from './clean/pictures.js';
 import { behindWarning } from './warning.js';
 
 const MAX_IMAGES = 4;
@@ -69,7 +70,8 @@ function linksOf(story: Story, shown: (string | undefined)[], { language }: Audi
   const { post } = catalogue(language);
   const links: Card['links'] = [];
   // An image among the enclosures is the picture, if in another size.
-  if (enclosure && !(story.image && enclosure.type?.startsWith('image/'))) {
+  const isImage = enclosure?.type?.startsWith('image/') === true || PICTURE_FILE.test(enclosure?.url ?? '');
+  if (enclosure && !(story.image && isImage)) {
     const kind = enclosure.type?.startsWith('audio/')
       ? post.audio
       : enclosure.type?.startsWith('video/')

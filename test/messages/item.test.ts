@@ -171,7 +171,7 @@ test('shows no author, picture or link twice', () => {
     feed: { icon: ICON },
   });
   const linking = [paragraph('See ', [{ text: 'this', url: LINK }]), paragraph([{ text: 'Read on', url: LINK }])];
-  const enclosure = { url: IMAGES[1]!, type: 'image/png' };
+  const enclosure = { url: IMAGES[1]! };
   const other = cardOf(
     { name: 'Stories by A. Writer' },
     { author: 'A Writer', body: linking, image: IMAGES[0], enclosure },
