@@ -47,7 +47,7 @@ export function renderForm(
 export function readValues({ fields }: ModalSubmitInteraction): Record<string, string> {
   const values: Record<string, string> = {};
   for (const [name, field] of fields.fields) {
-    if (field.type === ComponentType.TextInput) values[name] = field.value || '';
+    if (field.type === ComponentType.TextInput) values[name] = field.value;
     if (field.type === ComponentType.StringSelect && field.values[0]) values[name] = readChoice(field.values[0]);
   }
   return values;
