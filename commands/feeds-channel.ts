@@ -5,7 +5,13 @@ import { parseTimezone } from '../src/core/timezone.js';
 import { formatTime } from '../src/locales/format.js';
 import { catalogue } from '../src/locales/index.js';
 import { PLATFORMS } from '../src/platforms/registry.js';
-import { changeChannelSettings, channelSettings, parseSettings, printSettings, type Settings } from '../src/relay/channel-settings.js';
+import {
+  changeChannelSettings,
+  channelSettings,
+  parseSettings,
+  printSettings,
+  type Settings,
+} from '../src/relay/channel-settings.js';
 import { checkManage } from '../src/relay/permissions.js';
 import { accepted, command, option, refusalOf, type CommandContext, type Values } from './support/command.js';
 
@@ -25,7 +31,10 @@ async function applyValues(values: Values, context: CommandContext): Promise<Set
   if (Object.keys(values).length === 0) return channelSettings(context);
   const refusal = await checkManage(context);
   if (refusal) throw refusalOf(refusal, context);
-  const { changes } = await accepted(parseSettings({ ...values, ...sortValues(values) }, context), context);
+  const { changes } = await accepted(
+    parseSettings({ ...values, language: undefined, ...sortValues(values) }, context),
+    context,
+  );
   return accepted(changeChannelSettings(changes, context), context);
 }
 

@@ -81,3 +81,7 @@ test('a filter that passes none of the recent items is saved with a warning', as
   expect(await rig.say(`/subscribe ${rig.publish([story(1)])} filter=story`)).not.toContain('⚠️');
   expect(await rig.say('/feeds set filter=story absent')).toContain('passes none');
 });
+
+test.each(['Asia/Tokyo', 'en Asia/Tokyo', 'Asia/Tokyo en'])('/feeds channel %s needs no names', async (typed) => {
+  expect(await rig.say(`/feeds channel ${typed}`)).toMatch(/English.*zone is Asia\/Tokyo/);
+});
