@@ -5,6 +5,7 @@ const UNIT = ['**/test/{core,feeds,locales,messages}/**/*.test.ts', '**/test/con
 
 const common = {
   roots: ['test', 'src', 'commands', 'jobs'].map((folder) => `<rootDir>/${folder}`),
+  setupFiles: ['<rootDir>/test/support/loopback.js'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '<rootDir>/test/support/jest/transform.js' },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

@@ -26,8 +26,9 @@ export async function prune(context: RelayContext): Promise<void> {
   const now = context.now();
   const goneBefore = now - DELETE_GONE_CHANNEL_AFTER_MS;
   for (const id of await store.channels.goneBefore(goneBefore)) await deleteChannel(id, goneBefore, context);
-  await store.transaction(async ({ deliveries, lists, hosts, history }) => {
+  await store.transaction(async ({ articles, deliveries, lists, hosts, history }) => {
     await deliveries.prune(now);
+    await articles.prune(now);
     await lists.prune();
     await history.prune(now);
     await hosts.prune(now);

@@ -26,8 +26,7 @@ export async function filterPreview(
   count?: number,
 ): Promise<Block[]> {
   const items = recentItems(feed).slice(0, count);
-  await routeAhead(items, [options]);
-  const route = itemRouter(options);
+  const route = itemRouter(options, await routeAhead(items, [options]));
   const judged = items.map((item) => ({ item, ...route(item) }));
   if (judged.length === 0) return [paragraph(words.subscribe.noItems)];
   const lines = judged.map(({ item, state, alert }) => [

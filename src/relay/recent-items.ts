@@ -34,7 +34,7 @@ export async function postNewestItem(
 
   const outcome = await withSubscription(followed, scope, async ({ outbox }, { subscription, feed, channel }) => {
     const options = { ...subscription.options, ...(trial.style && { template: undefined }), ...trial };
-    const message = itemMessage(storyOf(item, {}), { subscription: { ...subscription, options }, feed }, channel);
+    const message = itemMessage(storyOf(item, options), { subscription: { ...subscription, options }, feed }, channel);
     await outbox.add([{ channelId: channel.id, lane: 'urgent', task: { kind: 'note', message } }], relay.now());
     return { kind: 'queued', channel } as const;
   });

@@ -4,7 +4,7 @@ import type { FeedDocument } from '../../src/core/fetch.js';
 import { fingerprint } from '../../src/core/identity/fingerprint.js';
 import { DAY_MS } from '../../src/core/time.js';
 import { saveSeenItems } from '../../src/relay/polls/seen-items.js';
-import { indexItems } from '../../src/store/migrations/002-progress.js';
+import { indexItems } from '../../src/store/migrations/002/items.js';
 import { countdown, NOW, stories, story, UNDATED, type Change, type Story } from '../core/identity/follower.js';
 import { onBothDatabases } from '../support/rig.js';
 

@@ -14,7 +14,6 @@ import type { Platform } from '../../src/core/platform.js';
 import { MINUTE_MS } from '../../src/core/time.js';
 import { createTerminal } from '../../src/platforms/terminal/index.js';
 import { Renderer } from '../../src/platforms/terminal/render.js';
-import './loopback.js';
 import { hasServices, sharedPostgres, type SharedPostgres } from './services.js';
 import { rss, startSite, type RssItem, type Site } from './site.js';
 

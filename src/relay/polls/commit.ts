@@ -9,6 +9,7 @@ import type { Outgoing } from '../../store/queries/outbox.js';
 import type { RelayContext } from '../context.js';
 import { feedNotice, outageNotice } from '../../messages/feed-health.js';
 import { createDeliveries } from './new-items.js';
+import type { Routes } from './routing.js';
 import { saveSeenItems, type News } from './seen-items.js';
 import { applyUpdates } from './updates.js';
 
@@ -84,6 +85,7 @@ export async function commitPoll(
   reading: FetchResult | Waiting,
   context: RelayContext,
   findings: Findings = {},
+  routes?: Routes,
 ): Promise<Committed> {
   const now = context.now();
   const poll = { ...findings, result: reading };
@@ -101,8 +103,8 @@ export async function commitPoll(
   const followers = await lockFollowers(queries, feed.id);
   const outgoing = notices(notice, feed, followers).concat(
     await outageNotices(queries, outage, feed, followers),
-    news ? await createDeliveries(queries, feed, news.added, followers, before.readAt) : [],
-    news ? await applyUpdates(queries, feed, news.updated, followers) : [],
+    news ? await createDeliveries(queries, feed, news.added, followers, before.readAt, routes) : [],
+    news ? await applyUpdates(queries, feed, news.updated, followers, routes) : [],
   );
   await queries.outbox.add(outgoing, now);
   if (news) await queries.deliveries.expireItems(feed.id, news.forgotten, now);

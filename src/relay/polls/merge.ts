@@ -9,7 +9,7 @@ import { refreshDemand, removeFeed } from '../subscriptions.js';
 import { carryHistory } from './carry.js';
 import { commitPoll, lockChannelsOf, type Committed } from './commit.js';
 import { withoutConditions } from './read.js';
-import { isLarge, routeAhead } from './routing.js';
+import { isLarge, routeAhead, type Routes } from './routing.js';
 
 interface Convergence {
   /** The feed whose address now leads to that of `twin`. */
@@ -41,6 +41,7 @@ async function commitMerge(
   queries: Queries,
   convergence: Convergence,
   context: RelayContext,
+  routes: Routes,
 ): Promise<Committed | undefined> {
   const { feed, twin, poll, askedAt } = convergence;
   const reading = poll.result;
@@ -57,10 +58,10 @@ async function commitMerge(
     await queries.feeds.save({ ...from, state: { ...from.state, validators: withoutConditions(from) } });
     return undefined;
   }
-  const own = await commitPoll(queries, from, reading, context, poll);
+  const own = await commitPoll(queries, from, reading, context, poll, routes);
   // The twin may know items that came after this document, which this feed's channels have yet to get.
   if (!from.state.unread && into.readAt >= askedAt) return own;
-  const theirs = await commitPoll(queries, into, poll.latest ?? reading, context);
+  const theirs = await commitPoll(queries, into, poll.latest ?? reading, context, {}, routes);
   const now = context.now();
   await carryHistory(queries, {
     fromId: from.id,
@@ -89,16 +90,18 @@ export async function storePoll(
   const { result } = poll;
   const url = movedTo(poll) ?? feed.url;
   const twin = url === feed.url ? undefined : await store.feeds.bySource({ ...feed, url });
-  if (result.kind === 'document' && result.feed.items.some(isLarge)) {
-    const optionSets = (await store.subscriptions.ofFeed(feed.id)).map(({ options }) => options);
-    await routeAhead(result.feed.items, optionSets);
-  }
+  const large = result.kind === 'document' ? result.feed.items.filter(isLarge) : [];
+  const followers = large.length > 0 ? await store.subscriptions.ofFeed(feed.id) : [];
+  const routes = await routeAhead(
+    large,
+    followers.map(({ options }) => options),
+  );
   const committed = await store.transaction(async (queries) => {
     // Merged, each one's channels would see the other's history. A first read only finds what `/subscribe` would have.
     if (twin && (feed.state.unread || (!isPrivate(feed) && !isPrivate(twin))))
-      return commitMerge(queries, { feed, twin, poll, askedAt }, context);
+      return commitMerge(queries, { feed, twin, poll, askedAt }, context, routes);
     const current = await queries.feeds.lock(feed.id, feed.version);
-    return current && commitPoll(queries, twin ? current : { ...current, url }, result, context, poll);
+    return current && commitPoll(queries, twin ? current : { ...current, url }, result, context, poll, routes);
   });
   wakeChannels(context, committed?.channels ?? []);
   return committed;

@@ -9,7 +9,7 @@ import { hourlyNotice } from '../../messages/notices.js';
 import type { Queries } from '../../store/index.js';
 import type { Outgoing } from '../../store/queries/outbox.js';
 import { prepare, type PreparedArrival } from './prepared.js';
-import { itemRouter } from './routing.js';
+import { itemRouter, type Routes } from './routing.js';
 import type { Arrival } from './seen-items.js';
 
 type Routed = PreparedArrival & Omit<Route, 'state'> & { state: Route['state'] | 'skipped' };
@@ -39,7 +39,7 @@ async function routeAll(arrivals: PreparedArrival[], { options, paused }: Subscr
   const routed = await inBatches(arrivals, (batch) =>
     batch.map((arrival): Routed => ({
       ...arrival,
-      ...(paused ? { state: 'skipped', rule: null, alert: null } : route(arrival.item, arrival.subject)),
+      ...(paused ? { state: 'skipped', rule: null, alert: null } : route(arrival.item, arrival)),
     })),
   );
   return routed.flat();
@@ -111,10 +111,11 @@ export async function createDeliveries(
   arrivals: Arrival[],
   followers: Follower[],
   previousReadAt: number,
+  routes?: Routes,
 ): Promise<Outgoing[]> {
   const outgoing: Outgoing[][] = [];
   if (arrivals.length === 0) return [];
-  const prepared = arrivals.map(prepare);
+  const prepared = arrivals.map((arrival) => prepare({ ...arrival, ahead: routes?.get(arrival.item) }));
   await inBatches(followers, async (batch) => {
     for (const follower of batch) {
       const routed = await routeAll(prepared, follower.subscription);

@@ -2,6 +2,7 @@ import type { FeedItem } from '../../core/feed.js';
 import type { Story } from '../../core/model.js';
 import type { Options } from '../../core/options.js';
 import type { Subject } from '../../core/query/index.js';
+import type { Route } from '../../core/route.js';
 import { storyOf, subjectOf } from '../../messages/story.js';
 import type { Arrival } from './seen-items.js';
 
@@ -12,7 +13,8 @@ export interface PreparedItem {
   story: (options: Options) => Story;
 }
 
-export type PreparedArrival = Arrival & PreparedItem;
+/** `ahead` has the item's routes if it is large. */
+export type PreparedArrival = Arrival & PreparedItem & { ahead?: Map<string, Route | undefined> };
 
 export function prepare<T extends { item: FeedItem }>(holder: T): T & PreparedItem {
   const stories = new Map<string, Story>();

@@ -1,14 +1,14 @@
 import type { FeedItem } from '../../core/feed.js';
 import type { Options } from '../../core/options.js';
-import type { Subject } from '../../core/query/index.js';
 import { router, type Route } from '../../core/route.js';
 import { inThread, LARGE_BYTES } from '../../feeds/threads.js';
-import { prepare } from './prepared.js';
+import { prepare, type PreparedArrival } from './prepared.js';
 import type routeTask from './route-task.js';
 
 const TASK = new URL('./route-task.js', import.meta.url);
 
-const routedAhead = new WeakMap<FeedItem, Map<string, Route | undefined>>();
+/** The routes of large items, by the options that decide them. */
+export type Routes = Map<FeedItem, Map<string, Route | undefined>>;
 
 function keyOf({ filter, urgent, digest }: Options): string {
   return JSON.stringify([filter, urgent, digest]);
@@ -19,18 +19,24 @@ export function isLarge({ summaryHtml = '', contentHtml = '' }: FeedItem): boole
 }
 
 /** Searches large items in a worker thread, so that `itemRouter` has its answers for these options at once. */
-export async function routeAhead(items: FeedItem[], optionSets: Options[]): Promise<void> {
+export async function routeAhead(items: FeedItem[], optionSets: Options[]): Promise<Routes> {
+  const found: Routes = new Map();
   const withQuery = optionSets.filter(({ filter, urgent }) => (filter ?? urgent) !== undefined);
   const choices = [...new Map(withQuery.map((options) => [keyOf(options), options])).values()];
-  if (choices.length === 0) return;
+  if (choices.length === 0) return found;
   for (const item of items.filter(isLarge)) {
     const routes = await inThread<typeof routeTask>('large', TASK, { item, choices });
-    routedAhead.set(item, new Map(choices.map((options, index) => [keyOf(options), routes[index]])));
+    found.set(item, new Map(choices.map((options, index) => [keyOf(options), routes[index]])));
   }
+  return found;
 }
 
-/** Returns a function that says where an item goes under `options`. `subject` spares converting the item again. */
-export function itemRouter(options: Options): (item: FeedItem, subject?: () => Subject) => Route {
+/** Returns a function that says where an item goes under `options`. */
+export function itemRouter(
+  options: Options,
+  routes?: Routes,
+): (item: FeedItem, prepared?: Pick<PreparedArrival, 'subject' | 'ahead'>) => Route {
   const route = router(options);
-  return (item, subject = prepare({ item }).subject) => routedAhead.get(item)?.get(keyOf(options)) ?? route(subject);
+  return (item, prepared = { ...prepare({ item }), ahead: routes?.get(item) }) =>
+    prepared.ahead?.get(keyOf(options)) ?? route(prepared.subject);
 }

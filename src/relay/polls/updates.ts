@@ -11,7 +11,7 @@ import type { Outgoing } from '../../store/queries/outbox.js';
 import { escalate } from '../urgent.js';
 import { deliverTo, postTask, storyLink } from './new-items.js';
 import { prepare, type PreparedArrival } from './prepared.js';
-import { itemRouter } from './routing.js';
+import { itemRouter, type Routes } from './routing.js';
 import type { Arrival } from './seen-items.js';
 
 /** Some feeds put a counter in every item, which would otherwise be edited at every poll. */
@@ -31,7 +31,7 @@ function revisedStory({ arrival, delivery: { story }, subscription }: Change): S
 }
 
 function routeOf({ arrival, subscription }: Change): Route {
-  return itemRouter(subscription.options)(arrival.item, arrival.subject);
+  return itemRouter(subscription.options)(arrival.item, arrival);
 }
 
 /** Whether the message would show more than another date or picture address, which feeds change without cause. */
@@ -129,8 +129,9 @@ export async function applyUpdates(
   feed: Feed,
   updates: Arrival[],
   followers: Follower[],
+  routes?: Routes,
 ): Promise<Outgoing[]> {
-  const prepared = updates.map(prepare);
+  const prepared = updates.map((arrival) => prepare({ ...arrival, ahead: routes?.get(arrival.item) }));
   const updateOf = new Map(prepared.map((update) => [update.number, update]));
   const deliveries = await queries.deliveries.ofItems(feed.id, [...updateOf.keys()]);
   const bySubscription = groupBy(

@@ -2,13 +2,10 @@ import { sql } from 'kysely';
 import { Fault } from '../../core/fault.js';
 import type { Database, DatabaseKind } from '../schema.js';
 import { initial } from './001-initial.js';
-import { articles } from './002-articles.js';
-import { management } from './002-management.js';
-import { outbox } from './002-outbox.js';
-import { progress } from './002-progress.js';
+import { format2 } from './002/index.js';
 
 /** A format version is a position in this list. A released migration never changes; add a new one at the end. */
-const MIGRATIONS = [initial, progress, outbox, management, articles];
+const MIGRATIONS = [initial, format2];
 export const FORMAT_VERSION = MIGRATIONS.length;
 const MIGRATION_LOCK = 0x6665_6501;
 

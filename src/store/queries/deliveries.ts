@@ -4,7 +4,6 @@ import type { Delivery, DeliveryState, Story } from '../../core/model.js';
 import type { PlatformName } from '../../core/platform.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Database, EntriesTable } from '../schema.js';
-import { ArticleQueries } from './articles.js';
 import { fromJson, toJson } from './json.js';
 
 export type NewDelivery = Omit<Delivery, 'id' | 'detail' | 'listId' | 'messageId' | 'edits'>;
@@ -183,18 +182,6 @@ export class DeliveryQueries {
       .execute();
   }
 
-  async moveItem(
-    from: Pick<Delivery, 'feedId' | 'itemNumber'>,
-    to: Pick<Delivery, 'feedId' | 'itemNumber'>,
-  ): Promise<void> {
-    await this.db
-      .updateTable('entries')
-      .set({ feed_id: to.feedId, item_number: to.itemNumber })
-      .where('feed_id', '=', from.feedId)
-      .where('item_number', '=', from.itemNumber)
-      .execute();
-  }
-
   /** Cuts the deliveries loose from items that are forgotten, whose numbers may come again. */
   async expireItems(feedId: number, numbers: number[], now: number): Promise<void> {
     await inBatches(numbers, (batch) =>
@@ -236,7 +223,6 @@ export class DeliveryQueries {
   }
 
   async prune(now: number): Promise<void> {
-    await new ArticleQueries(this.db).prune(now);
     const expired = await this.db
       .selectFrom('entries')
       .select('id')

@@ -1,12 +1,13 @@
 import { sql, type ColumnDefinitionBuilder } from 'kysely';
-import type { Database, DatabaseKind } from '../schema.js';
-import { separatePrivateFeeds } from './002-private-feeds.js';
+import type { Database, DatabaseKind } from '../../schema.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 
-export async function management(db: Database, kind: DatabaseKind): Promise<void> {
+/** More settings of sources, channels and subscriptions, and the log of their changes. */
+export async function addSettings(db: Database, kind: DatabaseKind): Promise<void> {
   const columns = [
     ['feeds', 'variant', 'text'],
+    ['hosts', 'state', 'text'],
     ['channels', 'name', 'text'],
     ['channels', 'quiet', 'text'],
     ['channels', 'managers', 'text'],
@@ -34,5 +35,4 @@ export async function management(db: Database, kind: DatabaseKind): Promise<void
     .addColumn('undo', 'text')
     .execute();
   await sql`create index changes_channel_id on changes (channel_id, id)`.execute(db);
-  await separatePrivateFeeds(db);
 }

@@ -1,9 +1,10 @@
 import { sql, type ColumnDefinitionBuilder } from 'kysely';
-import type { Database } from '../schema.js';
+import type { Database } from '../../schema.js';
 
 const startingAt = (value: number) => (column: ColumnDefinitionBuilder) => column.notNull().defaultTo(value);
 
-export async function outbox(db: Database): Promise<void> {
+/** Lanes, follow-up work of any kind, and what a restore needs. */
+export async function extendOutbox(db: Database): Promise<void> {
   await db.schema.alterTable('outbox').addColumn('lane', 'integer', startingAt(1)).execute();
   await db.schema.alterTable('outbox').addColumn('not_before', 'bigint', startingAt(0)).execute();
   await sql`update outbox set lane = 2 where kind = 'edit'`.execute(db);
@@ -13,6 +14,8 @@ export async function outbox(db: Database): Promise<void> {
   await sql`create index outbox_order on outbox (channel_id, lane, priority, id)`.execute(db);
   await sql`create index outbox_unconfirmed on outbox (channel_id) where doubt_at is not null`.execute(db);
   await sql`create index outbox_entry_id on outbox (entry_id)`.execute(db);
+
+  await sql`update lists set listing = replace(listing, '"entryId":', '"deliveryId":')`.execute(db);
 
   await db.schema.alterTable('channels').addColumn('due_at', 'bigint', startingAt(0)).execute();
   await db.schema.alterTable('channels').addColumn('leased_at', 'bigint', startingAt(0)).execute();

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { Database } from '../schema.js';
+import type { Database } from '../../schema.js';
 
-export async function articles(db: Database): Promise<void> {
+export async function addArticles(db: Database): Promise<void> {
   // No foreign key: its check would lock the feed after a channel, which is the wrong order.
   await db.schema
     .createTable('articles')

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { holdsSecret } from '../../core/secrets.js';
-import type { FeedInfo } from '../../core/source.js';
-import type { Database } from '../schema.js';
+import { holdsSecret } from '../../../core/secrets.js';
+import type { FeedInfo } from '../../../core/source.js';
+import type { Database } from '../../schema.js';
 
 interface Joined {
   id: number;

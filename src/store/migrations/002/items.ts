@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Database, DatabaseKind } from '../schema.js';
+import type { Database, DatabaseKind } from '../../schema.js';
 
 /** Lets a poll find the items of the previous document, and those that come back, without reading all the others. */
 export async function indexItems(db: Database, kind: DatabaseKind): Promise<void> {
@@ -20,10 +20,4 @@ export async function indexItems(db: Database, kind: DatabaseKind): Promise<void
     const index = db.schema.createIndex(`items_${key}`).on('items').columns(['feed_id', key, 'number']);
     await index.where(key, 'is not', null).execute();
   }
-}
-
-export async function progress(db: Database, kind: DatabaseKind): Promise<void> {
-  await indexItems(db, kind);
-  await db.schema.alterTable('hosts').addColumn('state', 'text').execute();
-  await sql`update lists set listing = replace(listing, '"entryId":', '"deliveryId":')`.execute(db);
 }
