@@ -60,8 +60,7 @@ function cachingStatements(sqlite: Sqlite.Database): SqliteDatabase {
       let statement = statements.get(text);
       if (!statement) {
         if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
-        // SQLite plans a statement anew at each run if its limit is a bare parameter.
-        statements.set(text, (statement = sqlite.prepare(text.replace(/ limit \?$/, ' limit ? + 0'))));
+        statements.set(text, (statement = sqlite.prepare(text)));
       }
       return statement;
     },

@@ -1,13 +1,15 @@
-import { PostgresAdapter, sql, type Selectable } from 'kysely';
+import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { ChannelRef } from '../../core/chat.js';
 import type { Channel, ChannelSettings, OwnSettings, Recovery } from '../../core/model.js';
 import type { SuspensionReason, PlatformName } from '../../core/platform.js';
 import type { ChannelsTable, Database } from '../schema.js';
-import { direct } from './direct.js';
+import { clause, direct, kindOf, tuples } from './direct.js';
 import { fromJson, toJson } from './json.js';
 
-export type ChannelChanges = Partial<Omit<Channel, 'id' | 'ref' | keyof ChannelSettings> & { readyAt: number; externalId: string }>;
+export type ChannelChanges = Partial<
+  Omit<Channel, 'id' | 'ref' | keyof ChannelSettings> & { readyAt: number; externalId: string }
+>;
 
 /** Some of a platform's channels: one, those of a server or workspace, or all. */
 export interface ChannelScope {
@@ -27,7 +29,10 @@ const hasWork = sql<number>`
   then 1 else 0 end`;
 
 export class ChannelQueries {
-  constructor(private readonly db: Database, readonly defaults = NO_DEFAULTS) {}
+  constructor(
+    private readonly db: Database,
+    readonly defaults = NO_DEFAULTS,
+  ) {}
 
   private readonly toChannel = (row: Selectable<ChannelsTable>): Channel => ({
     id: row.id,
@@ -60,17 +65,20 @@ export class ChannelQueries {
   async within({ platform, channelId, spaceId, orUnplaced }: ChannelScope): Promise<Channel[]> {
     let query = this.db.selectFrom('channels').selectAll().where('platform', '=', platform).orderBy('id');
     if (channelId !== undefined) query = query.where('external_id', '=', channelId);
-    else if (spaceId !== undefined) query = query.where(({ eb, fn, val }) => eb(orUnplaced ? fn.coalesce('space_id', val(spaceId)) : 'space_id', '=', spaceId));
+    else if (spaceId !== undefined)
+      query = query.where(({ eb, fn, val }) =>
+        eb(orUnplaced ? fn.coalesce('space_id', val(spaceId)) : 'space_id', '=', spaceId),
+      );
     return (await query.execute()).map(this.toChannel);
   }
 
   async addOrLock({ platform, id }: ChannelRef, spaceId?: string, name?: string): Promise<Channel> {
     const [row] = (await direct<Selectable<ChannelsTable>>(
       this.db,
-      `insert into channels (platform, external_id, space_id, name, language) values (?, ?, ?, ?, '') on conflict (platform, external_id)
+      clause`insert into channels (platform, external_id, space_id, name, language)
+       values (${platform}, ${id}, ${spaceId ?? null}, ${name ?? null}, '') on conflict (platform, external_id)
        do update set space_id = coalesce(excluded.space_id, channels.space_id),
        name = coalesce(excluded.name, channels.name) returning *`,
-      [platform, id, spaceId ?? null, name ?? null],
     )) as [Selectable<ChannelsTable>];
     return this.toChannel(row);
   }
@@ -78,15 +86,12 @@ export class ChannelQueries {
   async lock(ids: number[]): Promise<Channel[]> {
     const sorted = [...new Set(ids)].sort((a, b) => a - b);
     // An SQLite transaction has the whole database to itself already.
-    const hasRowLocks = this.db.getExecutor().adapter instanceof PostgresAdapter;
+    const locking = kindOf(this.db) === 'postgres' ? clause`for no key update` : clause``;
     const rows = await inBatches(sorted, (batch) =>
-      this.db
-        .selectFrom('channels')
-        .selectAll()
-        .where('id', 'in', batch)
-        .orderBy('id')
-        .$if(hasRowLocks, (query) => query.forNoKeyUpdate())
-        .execute(),
+      direct<Selectable<ChannelsTable>>(
+        this.db,
+        clause`select * from channels where id in ${tuples([batch])} order by id ${locking}`,
+      ),
     );
     return rows.flat().map(this.toChannel);
   }
@@ -98,7 +103,12 @@ export class ChannelQueries {
       .set({
         external_id: changes.externalId,
         name: changes.name,
-        ...(own && { language: own.language ?? '', timezone: own.timezone ?? null, quiet: own.quiet ?? null, managers: toJson(own.managers) ?? null }),
+        ...(own && {
+          language: own.language ?? '',
+          timezone: own.timezone ?? null,
+          quiet: own.quiet ?? null,
+          managers: toJson(own.managers) ?? null,
+        }),
         obstacle: toJson(changes.suspension),
         gone_since: changes.goneSince,
         failures: changes.failures,

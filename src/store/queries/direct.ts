@@ -1,18 +1,44 @@
-import { CompiledQuery, PostgresAdapter } from 'kysely';
-import type { Database } from '../schema.js';
+import { CompiledQuery, sql } from 'kysely';
+import type { Database, DatabaseKind } from '../schema.js';
 
-/**
- * Runs SQL in which each `?` stands for a value. It is for the queries that every poll makes, which take longer to
- * build than to run.
- */
-export async function direct<Row>(db: Database, text: string, values: unknown[]): Promise<Row[]> {
-  let count = 0;
-  const own = db.getExecutor().adapter instanceof PostgresAdapter ? text.replaceAll('?', () => `$${++count}`) : text;
-  return (await db.executeQuery<Row>(CompiledQuery.raw(own, values))).rows;
+/** Takes a value for the statement, and returns its placeholder. */
+type Bind = (value: unknown) => string;
+/** A piece of SQL, which binds its values in the order that it writes them. */
+export type Clause = (bind: Bind) => string;
+
+const PARAMETER = sql`${0}`;
+
+/** Told by how the dialect writes a parameter, since a transaction does not name its dialect. */
+export function kindOf(db: Database): DatabaseKind {
+  return PARAMETER.compile(db).sql === '?' ? 'sqlite' : 'postgres';
 }
 
-/** The list after `values`, with places for `rows` rows. */
-export function places(rows: number, columns: number): string {
-  const row = `(${'?, '.repeat(columns - 1)}?)`;
-  return `${row}, `.repeat(rows - 1) + row;
+/** SQL in which each `${}` is a value or another clause. */
+export function clause(texts: TemplateStringsArray, ...parts: unknown[]): Clause {
+  return (bind) =>
+    texts.reduce((written, text, index) => {
+      const part = parts[index - 1];
+      return written + (typeof part === 'function' ? (part as Clause)(bind) : bind(part)) + text;
+    });
+}
+
+/** Lists in brackets, as after `values` or `in`. */
+export function tuples(rows: unknown[][]): Clause {
+  return (bind) => rows.map((row) => `(${row.map(bind).join()})`).join();
+}
+
+/** SQLite plans a statement anew at each run if its limit is a bare parameter. */
+export function limit(count: number): Clause {
+  return clause`limit ${count} + 0`;
+}
+
+/** For the queries that every poll makes, which Kysely would take longer to build than to run. */
+export async function direct<Row>(db: Database, statement: Clause): Promise<Row[]> {
+  const values: unknown[] = [];
+  const isNumbered = kindOf(db) === 'postgres';
+  const text = statement((value) => {
+    values.push(value);
+    return isNumbered ? `$${values.length}` : '?';
+  });
+  return (await db.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
 }

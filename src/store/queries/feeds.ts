@@ -6,7 +6,7 @@ import { hostsInOutage, type HostReading, type Unreachable } from '../../core/ou
 import type { Demand, Feed, FeedInfo, PollState, Variant } from '../../core/source.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Database, FeedsTable } from '../schema.js';
-import { direct, places } from './direct.js';
+import { clause, direct, limit, tuples } from './direct.js';
 import { fromJson, toJson } from './json.js';
 
 /** A poll that changed nothing but the feed's own state and times. */
@@ -16,7 +16,7 @@ type FeedFields = Omit<Feed, 'id' | 'version'>;
 
 type Row = Selectable<FeedsTable>;
 
-const COLUMNS = 'url, variant, host, info, state, every_ms, by_default, read_at, next_poll_at';
+const COLUMNS = clause`url, variant, host, info, state, every_ms, by_default, read_at, next_poll_at`;
 
 // JSON escapes the quotes in a string, so nothing that a server sent can match these.
 const IS_UNREACHABLE = '%"unreachable":true%';
@@ -75,9 +75,10 @@ export class FeedQueries {
   }
 
   /** Those read longest ago come first, so that a host which allows few requests starves none of its feeds. */
-  async dueAt(host: string, now: number, limit: number, except: ReadonlySet<number>): Promise<Feed[]> {
-    const text = 'select * from feeds where host = ? and next_poll_at <= ? order by read_at limit ?';
-    const rows = await direct<Row>(this.db, text, [host, now, limit + except.size]);
+  async dueAt(host: string, now: number, count: number, except: ReadonlySet<number>): Promise<Feed[]> {
+    const query = clause`select * from feeds where host = ${host} and next_poll_at <= ${now}
+      order by read_at ${limit(count + except.size)}`;
+    const rows = await direct<Row>(this.db, query);
     return rows.filter(({ id }) => !except.has(id)).map(toFeed);
   }
 
@@ -128,16 +129,16 @@ export class FeedQueries {
   }
 
   /** The fingerprints of the items that the feed gained last. */
-  async latestPrints(id: number, limit: number): Promise<Fingerprint[]> {
-    const query = 'select prints from items where feed_id = ? order by number desc limit ?';
-    return (await direct<{ prints: string }>(this.db, query, [id, limit])).map(({ prints }) => {
+  async latestPrints(id: number, count: number): Promise<Fingerprint[]> {
+    const query = clause`select prints from items where feed_id = ${id} order by number desc ${limit(count)}`;
+    return (await direct<{ prints: string }>(this.db, query)).map(({ prints }) => {
       const [id = '', link = '', title = '', text = '', date = '', details = ''] = prints.split(/[, ]/, 6);
       return { id, link, title, text, date, details };
     });
   }
 
   async bySource(source: Source): Promise<Feed | undefined> {
-    const [row] = await direct<Row>(this.db, 'select * from feeds where url = ?', [sourceKey(source)]);
+    const [row] = await direct<Row>(this.db, clause`select * from feeds where url = ${sourceKey(source)}`);
     return row && toFeed(row);
   }
 
@@ -145,8 +146,8 @@ export class FeedQueries {
   async lock(id: number, version?: number): Promise<Feed | undefined> {
     const [row] = await direct<Row>(
       this.db,
-      'update feeds set version = version + 1 where id = ? and version = coalesce(?, version) returning *',
-      [id, version ?? null],
+      clause`update feeds set version = version + 1
+        where id = ${id} and version = coalesce(${version ?? null}, version) returning *`,
     );
     return row && toFeed(row);
   }
@@ -155,26 +156,28 @@ export class FeedQueries {
   async addOrLock(feed: FeedFields): Promise<{ feed: Feed; isNew: boolean }> {
     const [row] = (await direct<Row>(
       this.db,
-      `insert into feeds (${COLUMNS}) values ${places(1, 9)}
+      clause`insert into feeds (${COLUMNS}) values ${tuples([toValues(feed)])}
        on conflict (url) do update set version = feeds.version + 1 returning *`,
-      toValues(feed),
     )) as [Row];
     return { feed: toFeed(row), isNew: row.version === 0 };
   }
 
   async save(feed: Feed): Promise<void> {
-    await direct(this.db, `update feeds set (${COLUMNS}) = ${places(1, 9)} where id = ?`, [...toValues(feed), feed.id]);
+    await direct(this.db, clause`update feeds set (${COLUMNS}) = ${tuples([toValues(feed)])} where id = ${feed.id}`);
   }
 
   /** A check of a feed that has changed meanwhile is dropped. */
   async recordChecks(checks: Check[]): Promise<void> {
     await inBatches(checks, (batch) => {
-      const values: unknown[] = [];
-      for (const { id, version, state, readAt, nextPollAt } of batch) {
-        values.push(id, version, JSON.stringify(state), readAt, nextPollAt);
-      }
-      const text = `
-        with checks (id, version, state, read_at, next_poll_at) as (values ${places(batch.length, 5)})
+      const rows = batch.map(({ id, version, state, readAt, nextPollAt }) => [
+        id,
+        version,
+        JSON.stringify(state),
+        readAt,
+        nextPollAt,
+      ]);
+      const query = clause`
+        with checks (id, version, state, read_at, next_poll_at) as (values ${tuples(rows)})
         update feeds set
           version = feeds.version + 1,
           state = checks.state,
@@ -182,7 +185,7 @@ export class FeedQueries {
           next_poll_at = cast(checks.next_poll_at as bigint)
         from checks
         where feeds.id = cast(checks.id as bigint) and feeds.version = cast(checks.version as bigint)`;
-      return direct(this.db, text, values);
+      return direct(this.db, query);
     });
   }
 

@@ -5,7 +5,7 @@ import type { KnownItem, Revision } from '../../core/identity/reconcile.js';
 import type { RuleName } from '../../core/identity/rules.js';
 import { mendedPrint } from '../../core/identity/upgrade.js';
 import type { Database, ItemsTable } from '../schema.js';
-import { direct, places } from './direct.js';
+import { clause, direct, limit, tuples, type Clause } from './direct.js';
 
 /** What `/feeds why` needs to find an item and to tell of it. */
 export interface ItemLabel {
@@ -25,8 +25,9 @@ type Row = Pick<ItemsTable, 'number' | 'prints' | 'absent_since' | 'link'> & { t
 
 const PAGE_SIZE = 1000;
 /** Only an item without a rule needs its label to be recognised. */
-const SELECT = `select number, prints, absent_since,
+const SELECT = clause`select number, prints, absent_since,
   case when rule is null then title end as title, case when rule is null then link end as link from items`;
+const STATE = clause`prints, absent_since, address_key, words_key`;
 
 /** The keys by which an item that left the document is found again. Migration 002 builds them too. */
 const KEYS = {
@@ -38,7 +39,7 @@ function writePrint({ id, link, title, text, date, details }: Fingerprint): stri
   return `${id},${link},${title},${text},${date},${details}`;
 }
 
-/** The values of `prints`, `absent_since`, `address_key` and `words_key`. */
+/** In the order of `STATE`. */
 function writeState({ print, earlier, absentSince }: KnownItem): unknown[] {
   const prints = earlier.reduce((written, version) => `${written} ${writePrint(version)}`, writePrint(print));
   if (absentSince === undefined) return [prints, null, null, null];
@@ -71,17 +72,18 @@ function readLabel({
 export class ItemQueries {
   constructor(private readonly db: Database) {}
 
-  private async select(condition: string, values: unknown[]): Promise<KnownItem[]> {
-    return (await direct<Row>(this.db, `${SELECT} where feed_id = ? and ${condition}`, values)).map(readItem);
+  private async select(feedId: number, condition: Clause): Promise<KnownItem[]> {
+    return (await direct<Row>(this.db, clause`${SELECT} where feed_id = ${feedId} and ${condition}`)).map(readItem);
   }
 
-  private async selectInPages(feedId: number, condition: string): Promise<KnownItem[]> {
+  private async selectPresent(feedId: number): Promise<KnownItem[]> {
     const items: KnownItem[] = [];
     for (;;) {
       const after = items.at(-1)?.number ?? 0;
       // Asked for whole rows, SQLite would pass over the index and read the feed's whole history.
-      const numbers = `select number from items where feed_id = ? and ${condition} number > ? order by number limit ${PAGE_SIZE}`;
-      const page = await this.select(`number in (${numbers}) order by number`, [feedId, feedId, after]);
+      const numbers = clause`select number from items
+        where feed_id = ${feedId} and absent_since is null and number > ${after} order by number ${limit(PAGE_SIZE)}`;
+      const page = await this.select(feedId, clause`number in (${numbers}) order by number`);
       items.push(...page);
       if (page.length < PAGE_SIZE) return items;
       await nextTurn();
@@ -90,9 +92,9 @@ export class ItemQueries {
 
   /** For each print, the latest item that left the document with the same key. */
   private selectByKey(feedId: number, key: keyof typeof KEYS, prints: Fingerprint[]): Promise<KnownItem[]> {
-    const latest = `select max(number) from items where feed_id = ? and ${key} = wanted.column1`;
-    const wanted = `(values ${places(prints.length, 1)}) as wanted`;
-    return this.select(`number in (select (${latest}) from ${wanted})`, [feedId, feedId, ...prints.map(KEYS[key])]);
+    const latest = clause`select max(number) from items where feed_id = ${feedId} and ${() => key} = wanted.column1`;
+    const wanted = clause`(values ${tuples(prints.map((print) => [KEYS[key](print)]))}) as wanted`;
+    return this.select(feedId, clause`number in (select (${latest}) from ${wanted})`);
   }
 
   /** The items that left the document and may have come back with one of these prints. */
@@ -106,8 +108,8 @@ export class ItemQueries {
 
   /** The part of a feed's history that follows item `after`, in order of number. */
   async page(feedId: number, after: number): Promise<StoredItem[]> {
-    const text = `select * from items where feed_id = ? and number > ? order by number limit ${PAGE_SIZE}`;
-    return (await direct<ItemsTable>(this.db, text, [feedId, after])).map((row) => ({
+    const query = clause`select * from items where feed_id = ${feedId} and number > ${after} order by number ${limit(PAGE_SIZE)}`;
+    return (await direct<ItemsTable>(this.db, query)).map((row) => ({
       ...readItem({ ...row, title: null }),
       ...readLabel(row),
     }));
@@ -118,7 +120,7 @@ export class ItemQueries {
    * those of the previous document, those that may have come back, and a page of those absent since `expiry` or before.
    */
   async relevantTo(feedId: number, prints: Fingerprint[], expiry: number): Promise<KnownItem[]> {
-    const latest = await this.select(`number > 0 order by number desc limit ${PAGE_SIZE}`, [feedId]);
+    const latest = await this.select(feedId, clause`number > 0 order by number desc ${limit(PAGE_SIZE)}`);
     if (latest.length < PAGE_SIZE) return latest;
 
     const [items, loaded] = [new Map<number, KnownItem>(), new Set<string>()];
@@ -129,12 +131,12 @@ export class ItemQueries {
       }
     };
     include(latest);
-    await inBatches(await this.selectInPages(feedId, 'absent_since is null and'), include);
+    await inBatches(await this.selectPresent(feedId), include);
     await inBatches(prints, async (batch) => {
       const unknown = batch.filter((print) => !loaded.has(writePrint(print)));
       include(await this.absentLike(feedId, unknown));
     });
-    include(await this.select(`absent_since <= ? order by absent_since limit ${5 * PAGE_SIZE}`, [feedId, expiry]));
+    include(await this.select(feedId, clause`absent_since <= ${expiry} order by absent_since ${limit(5 * PAGE_SIZE)}`));
     return [...items.values()];
   }
 
@@ -165,14 +167,13 @@ export class ItemQueries {
   }
 
   async add(feedId: number, items: StoredItem[]): Promise<void> {
-    const columns = 'feed_id, number, title, link, old, seen_at, rule, prints, absent_since, address_key, words_key';
+    const columns = clause`feed_id, number, title, link, old, seen_at, rule, ${STATE}`;
     await inBatches(items, (batch) => {
-      const values: unknown[] = [];
-      for (const item of batch) {
+      const rows = batch.map((item) => {
         const { number, title, link, old, seenAt, rule } = item;
-        values.push(feedId, number, title, link, Number(old), seenAt, rule, ...writeState(item));
-      }
-      return direct(this.db, `insert into items (${columns}) values ${places(batch.length, 11)}`, values);
+        return [feedId, number, title, link, Number(old), seenAt, rule, ...writeState(item)];
+      });
+      return direct(this.db, clause`insert into items (${columns}) values ${tuples(rows)}`);
     });
   }
 
@@ -180,12 +181,12 @@ export class ItemQueries {
   async change(feedId: number, items: (Revision & Partial<Pick<ItemLabel, 'title' | 'link'>>)[]): Promise<void> {
     await inBatches(items, async (batch) => {
       for (const item of batch) {
-        const label = item.title === undefined ? [] : [item.title, item.link ?? null];
+        const label =
+          item.title === undefined ? clause`` : clause`, title = ${item.title}, link = ${item.link ?? null}`;
         await direct(
           this.db,
-          `update items set prints = ?, absent_since = ?, address_key = ?, words_key = ?, rule = coalesce(?, rule)
-           ${label.length > 0 ? ', title = ?, link = ?' : ''} where feed_id = ? and number = ?`,
-          [...writeState(item), item.rule ?? null, ...label, feedId, item.number],
+          clause`update items set (${STATE}) = ${tuples([writeState(item)])}, rule = coalesce(${item.rule ?? null}, rule)
+            ${label} where feed_id = ${feedId} and number = ${item.number}`,
         );
       }
     });

@@ -78,7 +78,7 @@ export class OutboxQueries {
 
   /** A message that may be on its way is settled first, because the search for it starts at the channel's last one. */
   async first(channelId: number): Promise<OutboxRow | undefined> {
-    const rows = this.db.selectFrom('outbox').selectAll().where('channel_id', '=', channelId).limit(1);
+    const rows = this.db.selectFrom('outbox').selectAll().where('channel_id', '=', channelId).limit(sql.lit(1));
     const row =
       (await rows.where('doubt_at', 'is not', null).executeTakeFirst()) ??
       (await rows.orderBy('lane').orderBy('priority').orderBy('id').executeTakeFirst());
@@ -112,7 +112,7 @@ export class OutboxQueries {
       .where('kind', '=', 'item')
       .orderBy('priority')
       .orderBy('id')
-      .limit(limit)
+      .limit(sql.lit(limit))
       .$narrowType<WaitingItem>()
       .execute();
   }

@@ -5,7 +5,7 @@ import type { Options } from '../../core/options.js';
 import type { Demand } from '../../core/source.js';
 import type { Database, SubscriptionsTable } from '../schema.js';
 import { IS_RECOVERING } from './channels.js';
-import { direct, places } from './direct.js';
+import { clause, direct, tuples } from './direct.js';
 import { toFeed } from './feeds.js';
 import { fromJson, toJson } from './json.js';
 
@@ -47,8 +47,8 @@ export class SubscriptionQueries {
   constructor(private readonly db: Database) {}
 
   private async matching(column: 'id' | 'feed_id' | 'channel_id', value: number): Promise<Subscription[]> {
-    const query = this.db.selectFrom('subscriptions').selectAll().where(column, '=', value).orderBy('id');
-    return (await query.execute()).map(toSubscription);
+    const query = clause`select * from subscriptions where ${() => column} = ${value} order by id`;
+    return (await direct<Selectable<SubscriptionsTable>>(this.db, query)).map(toSubscription);
   }
 
   private async withFeeds(subscriptions: Subscription[]): Promise<Followed[]> {
@@ -145,11 +145,12 @@ export class SubscriptionQueries {
   /** Ties a feed's deliveries, or those of one subscription, to another feed's items. `numbers` pairs old and new. */
   async moveDeliveries(fromId: number, intoId: number, numbers: [number, number][], id?: number): Promise<void> {
     await inBatches(numbers, (batch) => {
-      const text = `
-        with pairs (old_number, new_number) as (values ${places(batch.length, 2)})
-        update entries set feed_id = ?, item_number = cast(pairs.new_number as bigint) from pairs
-        where feed_id = ? and item_number = cast(pairs.old_number as bigint) ${id === undefined ? '' : 'and subscription_id = ?'}`;
-      return direct(this.db, text, [...batch.flat(), intoId, fromId, ...(id === undefined ? [] : [id])]);
+      const query = clause`
+        with pairs (old_number, new_number) as (values ${tuples(batch)})
+        update entries set feed_id = ${intoId}, item_number = cast(pairs.new_number as bigint) from pairs
+        where feed_id = ${fromId} and item_number = cast(pairs.old_number as bigint)
+        ${id === undefined ? clause`` : clause`and subscription_id = ${id}`}`;
+      return direct(this.db, query);
     });
   }
 
