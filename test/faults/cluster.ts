@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startPostgres, startRedis } from '../support/services.js';
 import { keyOf, type Attempt } from './chats.js';
 import { Member } from './crew.js';
-import { afterStoring, ambush, kill, type Scene, type Shape } from './havoc.js';
+import { afterStoring, ambush, kill, unsharing, type Mishaps, type Scene, type Shape } from './havoc.js';
+import { redisMishaps } from './mishaps.js';
 import { startRelay, type Tap } from './relay.js';
 
 const WORKERS = 3;
@@ -14,12 +15,10 @@ const FREEZE_MS = 5000;
 const STALLS_MS = [8000, 12_000];
 /** A woken worker is left alive this long, to delete its repeat. */
 const RETRACT_MS = 6000;
-/** The time for requests that were open at a loss of Redis to end, and for reconnecting. */
-const AFTERMATH_MS = 2000;
 
-/** `--role bot` and three workers on PostgreSQL and Redis. All other mishaps follow every `mishapEvery`th kill. */
-export async function startCluster(scene: Scene, mishapEvery: number): Promise<Shape> {
-  const { site, chats, chance, note } = scene;
+/** `--role bot` and three workers on PostgreSQL and Redis. */
+export async function startCluster(scene: Scene): Promise<Shape> {
+  const { site, chats, chance } = scene;
   const [redis, postgres] = [await startRedis(), await startPostgres()];
   const shared = { REDIS_URL: redis.url, DATABASE_URL: await postgres.createDatabase() };
   const senders = new Map<string | undefined, Member>();
@@ -50,16 +49,10 @@ export async function startCluster(scene: Scene, mishapEvery: number): Promise<S
   }
   const bot = new Member(site, ['--role', 'bot'], shared);
 
-  async function unsharing(work: () => Promise<unknown>) {
-    const from = Date.now();
-    await work();
-    unshared.push({ from, to: Date.now() + AFTERMATH_MS });
-  }
-
   async function freeze(worker: Member, thawing: Promise<unknown>) {
     worker.signal('SIGSTOP');
     await thawing;
-    await unsharing(async () => worker.signal('SIGCONT'));
+    await unsharing({ unshared }, async () => worker.signal('SIGCONT'));
   }
 
   async function restart(server: { down(): Promise<void>; up(): Promise<void> }) {
@@ -69,14 +62,14 @@ export async function startCluster(scene: Scene, mishapEvery: number): Promise<S
     recoveredAt.push(Date.now());
   }
 
-  const mishaps = Object.entries({
+  const mishaps: Mishaps = {
     'worker frozen after storing': () =>
       afterStoring(scene, (attempt) => {
         const sender = senderOf(attempt);
         if (sender) attempt.fault = 'freeze';
         return sender && freeze(sender, sleep(FREEZE_MS));
       }),
-    'Redis restarted': () => unsharing(() => restart(redis)),
+    'Redis restarted': () => unsharing({ unshared }, () => restart(redis)),
     // The relay holds the request, as if the worker had frozen between its last look at the hold and the write.
     'worker frozen while sending': () => {
       const [durationMs, mark] = [STALLS_MS[stalls++ % STALLS_MS.length]!, chance.pick(['nonce', 'event_type'])];
@@ -91,22 +84,20 @@ export async function startCluster(scene: Scene, mishapEvery: number): Promise<S
         },
       );
     },
-    'Redis wiped': () => afterStoring(scene, () => unsharing(redis.wipe)),
+    'Redis wiped': () => afterStoring(scene, () => unsharing({ unshared }, redis.wipe)),
     'PostgreSQL restarted': () => afterStoring(scene, () => restart(postgres)),
-  });
+    ...redisMishaps(scene, redis, { recoveredAt, unshared }),
+  };
 
   return {
     members: [bot, ...workers],
+    databaseUrl: shared.DATABASE_URL,
+    mishaps,
     recoveredAt,
     unshared,
     async strike(turn) {
       await kill(scene, turn, chance.pick(workers), senderOf);
       await Promise.all(workers.map(({ program }) => program.ready()));
-      if (turn % mishapEvery !== 0) return;
-      for (const [name, mishap] of mishaps) {
-        await mishap();
-        note(name);
-      }
     },
     async stop() {
       for (const relay of relays) relay.stop();

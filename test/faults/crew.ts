@@ -28,11 +28,11 @@ export class Member {
     return this.program.stop(signal);
   }
 
-  signal(signal: 'SIGSTOP' | 'SIGCONT') {
+  signal(signal: 'SIGSTOP' | 'SIGCONT' | 'SIGUSR2') {
     this.program.child.kill(signal);
   }
 
-  private start() {
+  start() {
     this.isEnding = false;
     this.startedAt.push(Date.now());
     const program = (this.program = this.site.launch(['run', ...this.args], this.env));

@@ -1,7 +1,8 @@
 import { contentsOf } from './audit.js';
 import type { Chats } from './chats.js';
 import type { Shape } from './havoc.js';
-import { linkOf, type Newsroom } from './newsroom.js';
+import { nameOf } from './items.js';
+import type { Newsroom } from './newsroom.js';
 
 export function tally(names: string[]) {
   const counts: Record<string, number> = {};
@@ -27,7 +28,7 @@ export function timeToPost({ channels }: Chats, { recoveredAt }: Shape, since: n
  * runs from the fault or the last recovery since, and counts where that message was already waiting by then.
  */
 export function timeToSettle({ channels }: Chats, { feeds }: Newsroom, { recoveredAt }: Shape, faults: string[]) {
-  const servedAt = new Map(feeds.flatMap(({ items }) => items.map((item) => [linkOf(item), item.servedAt])));
+  const servedAt = new Map(feeds.flatMap(({ items }) => items.map((item) => [nameOf(item), item.servedAt])));
   const waits = channels.flatMap(({ attempts }) =>
     attempts.flatMap(({ message, fault = '' }, index) => {
       const next = attempts[index + 1]?.message;

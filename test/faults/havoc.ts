@@ -13,20 +13,35 @@ export interface Scene {
   chats: Chats;
   newsroom: Newsroom;
   chance: Dice;
+  moveClock(byMs: number): void;
   /** Notes that something was done to the installation. */
   note(event: string): void;
 }
 
+export type Mishaps = Record<string, () => Promise<unknown>>;
+
 /** An installation of one shape, and the ways to hurt it. */
 export interface Shape {
   members: Member[];
-  /** The `turn`th kill, and whatever else is due with it. */
+  databaseUrl?: string;
+  /** The `turn`th kill. */
   strike(turn: number): Promise<void>;
+  /** What can happen to this shape alone. */
+  mishaps: Mishaps;
   /** From when on the program could work, after each spell in which it could not. */
   recoveredAt: number[];
   /** Spells in which the limits that workers share were lost, or a worker's view of them was out of date. */
   unshared: { from: number; to: number }[];
   stop(): Promise<unknown>;
+}
+
+/** The time for requests that were open at a loss of Redis to end, and for reconnecting. */
+const AFTERMATH_MS = 2000;
+
+export async function unsharing({ unshared }: Pick<Shape, 'unshared'>, work: () => Promise<unknown>) {
+  const from = Date.now();
+  await work();
+  unshared.push({ from, to: Date.now() + AFTERMATH_MS });
 }
 
 /** Waits for a hook to call `act`, and then for what that has begun. `act` declines by returning undefined. */

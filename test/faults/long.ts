@@ -9,17 +9,18 @@ const options = new Command('npm run faults --')
   .option('--seed <number>', 'decides the news and the faults', Number, 1)
   .option('--kills <number>', 'at least this many kills', Number, 100)
   .option('--deliveries <number>', 'at least this many deliveries', Number, 10_000)
+  .option('--mishaps <names...>', 'only these, such as "backup restored"')
   .option('--without-history', 'make the history unreadable, which must lead to repeats')
   .parse()
-  .opts<Pick<Plan, 'shape' | 'seed' | 'kills' | 'deliveries' | 'withoutHistory'>>();
+  .opts<Pick<Plan, 'shape' | 'seed' | 'kills' | 'deliveries' | 'mishaps' | 'withoutHistory'>>();
 
 const { failures, ...figures } = await faultRun({
   ...options,
+  feeds: 8,
   channels: { discord: 32, slack: 8 },
   newsGapMs: 700,
   faultShare: 0.06,
-  mishapEvery: 20,
-  onProgress: (kills, deliveries) => kills % 10 === 0 && console.error(`${kills} kills, ${deliveries} deliveries`),
+  onProgress: (text) => console.error(`${Math.round(process.uptime())} s: ${text}`),
 });
 
 const counts = Object.fromEntries(Object.entries(failures).map(([kind, found]) => [kind, found.length]));

@@ -1,52 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { rss, startSite, type Handler } from '../support/site.js';
+import { startSite, type Handler } from '../support/site.js';
+import { Desk } from './desk.js';
 import { dice } from './dice.js';
+import type { Item } from './items.js';
 
 const HOSTS = 2;
-const FEEDS = 8;
-const ITEMS_IN_DOCUMENT = 150;
 
-export interface Item {
-  feed: number;
-  number: number;
-  revision: number;
-  date: number;
-  /** When a poll first fetched it. */
-  servedAt?: number;
-}
-
-export const linkOf = ({ feed, number }: Item) => `https://news.example.org/${feed}/${number}`;
-export const titleOf = ({ feed, number, revision }: Item) => `Story ${feed}-${number} version ${revision}`;
-
-/** Feeds on loopback hosts that keep publishing. */
-export async function startNewsroom(seed: number) {
+/** Feeds on loopback hosts that keep publishing. The last is short, and has its other items on older pages. */
+export async function startNewsroom(seed: number, count: number) {
   const sites = await Promise.all(Array.from({ length: HOSTS }, startSite));
   const latency = dice(seed, 'latency');
   const open = sites.map(() => 0);
-  const feeds = Array.from({ length: FEEDS }, (_, index) => ({
-    index,
-    url: sites[index % HOSTS]!.url(`/${index}.xml`),
-    items: [] as Item[],
-    version: 0,
-  }));
-  type Feed = (typeof feeds)[number];
-
-  function document({ index, items }: Feed) {
-    const shown = items.slice(-ITEMS_IN_DOCUMENT).reverse();
-    for (const item of shown) item.servedAt ??= Date.now();
-    const entries = shown.map((item) => ({
-      guid: linkOf(item),
-      link: linkOf(item),
-      title: titleOf(item),
-      description: `What happened in case ${item.number} of desk ${item.feed}.`,
-      date: item.date,
-    }));
-    return rss(entries, { title: `Desk ${index}` });
-  }
+  const feeds = Array.from(
+    { length: count },
+    (_, n) => new Desk(n, sites[n % HOSTS]!.url(`/${n}.xml`), n === count - 1),
+  );
+  let statusPages = 0;
 
   const handler =
-    (feed: Feed): Handler =>
+    (feed: Desk): Handler =>
     async (request, response) => {
+      if (newsroom.isDown) {
+        newsroom.turnedAway.push(feed);
+        return request.socket.destroy();
+      }
       const host = feed.index % HOSTS;
       let isOpen = true;
       const close = () => void (isOpen && open[host]!--, (isOpen = false));
@@ -55,46 +32,56 @@ export async function startNewsroom(seed: number) {
       await sleep(latency.between(20, 120));
       request.socket.off('end', close).off('error', close);
       close();
-      const etag = `"${feed.version}"`;
-      if (request.headers['if-none-match'] === etag) return response.writeHead(304, { etag }).end();
-      response.writeHead(200, { etag }).end(document(feed));
+      const [etag, known] = [`"${feed.version}"`, request.headers['if-none-match']];
+      const isLie = feed.lies && known !== undefined && known !== etag;
+      if (isLie) newsroom.wrong304s++;
+      if (isLie || known === etag) return response.writeHead(304, { etag: known }).end();
+      const page = Number(new URL(request.url!, feed.url).searchParams.get('page'));
+      if (page > 0) newsroom.olderPagesRead++;
+      response.writeHead(200, { etag }).end(feed.document(page));
       newsroom.onNewsServed?.();
     };
   for (const feed of feeds) sites[feed.index % HOSTS]!.serve(`/${feed.index}.xml`, handler(feed));
-
-  function add(feed: Feed, count: number) {
-    for (let added = 0; added < count; added++)
-      feed.items.push({ feed: feed.index, number: feed.items.length, revision: 0, date: Date.now() });
-    feed.version++;
-  }
-
-  function revise(feed: Feed, item: Item) {
-    item.revision++;
-    feed.version++;
-  }
 
   const newsroom = {
     feeds,
     /** When a host had a third request open. */
     crowdedAt: [] as number[],
+    isDown: false,
+    /** While true, `publish` adds nothing. */
+    isResting: false,
+    /** The feed of each request that came while the hosts were down. */
+    turnedAway: [] as Desk[],
+    wrong304s: 0,
+    olderPagesRead: 0,
     onNewsServed: undefined as (() => void) | undefined,
     requests: () => sites.reduce((sum, site) => sum + site.requests.length, 0),
-    /**
-     * Publishes until `signal`. Only an item that `isShown` everywhere is updated, because an update that overtakes
-     * the post or the update before it rightly gets no reply of its own.
-     */
+    /** The two feeds that the `n`th channel follows. */
+    pair: (n: number) => [feeds[n % count]!, feeds[(n + 3) % count]!],
+    addIncidents(n: number) {
+      statusPages++;
+      for (const feed of newsroom.pair(n)) feed.add(1, 'incident', statusPages);
+    },
+    /** Publishes until `signal`. */
     async publish(gapMs: number, isShown: (item: Item) => boolean, signal: AbortSignal) {
       const chance = dice(seed, 'news');
+      const happenings: [percent: number, happen: (feed: Desk) => void][] = [
+        [63, (feed) => feed.add()],
+        [12, (feed) => feed.revise(isShown)],
+        [7, (feed) => feed.add(chance.between(2, 8))],
+        [6, (feed) => feed.add(chance.between(11, 40))],
+        [5, (feed) => feed.add(1, 'urgent')],
+        [4, (feed) => feed.addAlert(isShown)],
+        [3, (feed) => newsroom.addIncidents(feed.index)],
+      ];
+      const lots = happenings.flatMap(([percent, happen]) => Array.from({ length: percent }, () => happen));
       while (!signal.aborted) {
-        const [feed, roll] = [chance.pick(feeds), chance.next()];
-        const updated = roll < 0.12 && feed.items.slice(-20).findLast((item) => item.revision < 3 && isShown(item));
-        if (updated) revise(feed, updated);
-        else add(feed, roll > 0.94 ? chance.between(11, 40) : roll > 0.87 ? chance.between(2, 8) : 1);
+        if (!newsroom.isResting) chance.pick(lots)(chance.pick(feeds));
         await sleep(chance.between(0, 2 * gapMs));
       }
     },
-    addToEveryFeed() {
-      for (const feed of feeds) add(feed, 1);
+    addToEveryFeed(items = 1) {
+      for (const feed of feeds) feed.add(items);
     },
     stop: () => Promise.all(sites.map((site) => site.stop())),
   };

@@ -1,16 +1,18 @@
 import { installation } from '../support/program.js';
+import type { StoredMessage } from '../support/simulator.js';
 import { until } from '../support/wait.js';
-import { contentsOf } from './audit.js';
-import { startChats, type Chats } from './chats.js';
+import { contentsOf, deliveriesOf } from './audit.js';
+import { startChats, type Audience, type Chats } from './chats.js';
 import { startCluster } from './cluster.js';
 import { dice } from './dice.js';
 import { peak, tally, timeToPost, timeToSettle } from './figures.js';
 import type { Scene, Shape } from './havoc.js';
+import { machineMishaps, movableClock, worldMishaps } from './mishaps.js';
 import { startNewsroom } from './newsroom.js';
 import { startSingle } from './single.js';
 
 export const SHAPES = ['single', 'redis', 'cluster'] as const;
-const DRAIN_MS = 120_000;
+const DRAIN_MS = 90_000;
 
 export interface Plan {
   shape: (typeof SHAPES)[number];
@@ -18,14 +20,16 @@ export interface Plan {
   /** The run goes on until it has had both. */
   kills: number;
   deliveries: number;
-  channels: { discord: number; slack: number };
+  feeds: number;
+  channels: Audience;
   /** The mean time between two changes of any feed. */
   newsGapMs: number;
   faultShare: number;
-  mishapEvery: number;
+  /** The names of the mishaps, by default all that the shape can have. They are spread among the kills. */
+  mishaps?: string[];
   /** Takes away what the guarantee rests on, to show that the audit can fail. */
   withoutHistory?: boolean;
-  onProgress?(kills: number, deliveries: number): void;
+  onProgress?(text: string): void;
 }
 
 function violations({ simulators }: Chats) {
@@ -37,47 +41,77 @@ function violations({ simulators }: Chats) {
   };
 }
 
+function formOf(message: StoredMessage) {
+  if (message.replyTo) return 'replies';
+  const feeds = contentsOf(message).map((name) => /\d+/.exec(name)![0]);
+  return new Set(feeds).size > 1 ? 'lists across feeds' : feeds.length > 1 ? 'lists' : 'items';
+}
+
+/** Returns what the program did not do in time, which ends the faults early. */
 async function play(plan: Plan, scene: Scene, shape: Shape) {
   const { chats, newsroom } = scene;
+  const mishaps = { ...worldMishaps(scene), ...shape.mishaps, ...machineMishaps(scene, shape) };
+  const names = plan.mishaps ?? Object.keys(mishaps);
+  const allReady = () => Promise.all(shape.members.map(({ program }) => program.ready()));
+  const stalls: string[] = [];
+  let [happened, current] = [0, 'kills'];
+  async function nextMishap() {
+    current = names[happened++]!;
+    await allReady();
+    await mishaps[current]!();
+    scene.note(current);
+    plan.onProgress?.(`${current}, ${chats.deliveries()} deliveries`);
+    current = 'kills';
+  }
+
   const publishing = new AbortController();
   const published = newsroom.publish(plan.newsGapMs, chats.isShown, publishing.signal);
   chats.faultShare = plan.faultShare;
   try {
     for (let turn = 0; turn < plan.kills || chats.deliveries() < plan.deliveries; turn++) {
+      if (happened < names.length && turn >= (happened * plan.kills) / names.length) await nextMishap();
       await shape.strike(turn);
-      plan.onProgress?.(turn + 1, chats.deliveries());
     }
-  } finally {
-    publishing.abort();
-    await published;
+    while (happened < names.length) await nextMishap();
+  } catch (error) {
+    stalls.push(`${current}: ${(error as Error).message}`);
   }
+  publishing.abort();
+  await published;
   chats.faultShare = 0;
-  await Promise.all(shape.members.map(({ program }) => program.ready()));
+  await allReady();
   // A last item in every feed goes behind whatever is still in doubt, so a repeat cannot come after the count.
   newsroom.addToEveryFeed();
-  const isDrained = () => newsroom.feeds.every(({ items }) => items.every(chats.isShown));
+  const isDrained = () =>
+    newsroom.feeds.every(({ items }) => items.every(chats.isShown)) && chats.findings('unedited').length === 0;
   // What never arrives is counted as lost.
   await until(isDrained, 'every item', DRAIN_MS).catch(() => undefined);
+  return stalls;
 }
 
 /** Runs the built program through the plan's faults. Every figure comes from the simulators and the feeds' hosts. */
 export async function faultRun(plan: Plan) {
-  const newsroom = await startNewsroom(plan.seed);
-  const chats = await startChats(plan.seed, newsroom, plan.channels.discord, plan.channels.slack);
-  const site = installation(chats.env);
+  const newsroom = await startNewsroom(plan.seed, plan.feeds);
+  const chats = await startChats(plan.seed, newsroom, plan.channels);
+  const site = installation({ ...chats.env, DEFAULT_ENRICH: 'never' });
   const events: string[] = [];
-  const scene: Scene = { site, chats, newsroom, chance: dice(plan.seed, 'havoc'), note: (name) => events.push(name) };
+  const scene: Scene = {
+    site,
+    chats,
+    newsroom,
+    chance: dice(plan.seed, 'havoc'),
+    moveClock: movableClock(site),
+    note: (name) => events.push(name),
+  };
   let shape: Shape | undefined;
   try {
-    shape = await (plan.shape === 'cluster'
-      ? startCluster(scene, plan.mishapEvery)
-      : startSingle(scene, plan.shape === 'redis'));
+    shape = await (plan.shape === 'cluster' ? startCluster(scene) : startSingle(scene, plan.shape === 'redis'));
     const { members, unshared } = shape;
     await Promise.all(members.map(({ program }) => program.ready()));
     await chats.subscribe();
     if (plan.withoutHistory) for (const { simulator, id } of chats.channels) simulator.setHistoryReadable(id, false);
     const begunAt = Date.now();
-    await play(plan, scene, shape);
+    const stalls = await play(plan, scene, shape);
     const answersCommands = await chats.answersCommands();
     const exitCodes = await Promise.all(members.map((member) => member.stop()));
 
@@ -92,7 +126,9 @@ export async function faultRun(plan: Plan) {
         repeated: chats.findings('repeated'),
         outOfOrder: chats.findings('outOfOrder'),
         unedited: chats.findings('unedited'),
+        unmentioned: chats.findings('unmentioned'),
         unexpected: chats.findings('unexpected'),
+        stalls,
         contentViolations: content,
         thirdRequestsToAHost: crowded.map((at) => `${at - begunAt} ms into the run`),
         crashes: [...members.flatMap(({ crashes }) => crashes), ...exitCodes.filter((code) => code !== 0).map(String)],
@@ -100,7 +136,14 @@ export async function faultRun(plan: Plan) {
       },
       seconds: Math.round((Date.now() - begunAt) / 1000),
       deliveries: chats.deliveries(),
-      messages: tally(stored.map((one) => (one.replyTo ? 'replies' : contentsOf(one).length > 1 ? 'lists' : 'items'))),
+      messages: tally(stored.map(formOf)),
+      published: tally(
+        newsroom.feeds.flatMap(({ items }) =>
+          items.filter((item) => deliveriesOf(item).length > 0).map(({ kind }) => kind),
+        ),
+      ),
+      olderPagesRead: newsroom.olderPagesRead,
+      wrong304s: newsroom.wrong304s,
       deletedRepeats: stored.filter(({ deleted }) => deleted).length,
       historyOfRepeats: chats.historyOfRepeats(),
       events: tally(events),

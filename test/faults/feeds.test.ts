@@ -1,0 +1,23 @@
+import { expect, test } from '@jest/globals';
+import { survives, TIMEOUT_MS } from './short.js';
+
+test.concurrent(
+  'alerts, incidents, urgent, old and slid-out items arrive once',
+  async () => {
+    const { published, olderPagesRead } = await survives({
+      mishaps: ['news of every kind', 'edits limited'],
+    });
+    expect(Object.keys(published)).toEqual(['alert', 'incident', 'old', 'story', 'urgent']);
+    expect(olderPagesRead).toBeGreaterThan(0);
+  },
+  TIMEOUT_MS,
+);
+
+test.concurrent(
+  'nothing is lost behind a backlog, an outage of all hosts or a wrong 304',
+  async () => {
+    const { messages } = await survives({ mishaps: ['backlog across feeds', 'all hosts down', '304 for a day'] });
+    expect(messages['lists across feeds']).toBeGreaterThan(0);
+  },
+  TIMEOUT_MS,
+);
