@@ -94,7 +94,7 @@ async function explain(sighting: Sighting, context: CommandContext): Promise<Blo
     ` · ${feedName(sighting.followed)}\n`,
     fate(sighting, delivery, context),
     rule,
-    identity ? [{ text: '\n' }, { text: identity, code: true }, { text: ` ${context.words.identity[identity]}` }] : [],
+    identity ? [{ text: `\n${context.words.identity[identity]} (` }, { text: identity, code: true }, { text: ')' }] : [],
   );
 }
 
