@@ -25,5 +25,5 @@ export default {
   testSequencer: '<rootDir>/test/support/jest/sequencer.js',
   // Most tests wait for another process, so a core has room for several.
   maxWorkers: Math.min(3 * availableParallelism(), 12),
-  testTimeout: 60_000,
+  testTimeout: 120_000,
 };

@@ -39,7 +39,10 @@ export function blocksText(blocks: Block[]): string {
 /** A full stop after one of these ends no sentence: "Dr.", "U.S.", "3." in a German date. */
 const ABBREVIATION = /(?:^|[\s(.])(?:\p{Lu}\p{Ll}{0,2}|\p{Ll}|\d{1,2}|Prof|vs|bzw|ca)\.$/u;
 /** Scripts that put no spaces between words. */
-export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー、。！？」]/u;
+export const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー、。！？」]/u;
+/** A longer run without a space is cut where it must be, since each step back through it reads it again. */
+const MAX_WORD_LENGTH = 60;
 const segmenters: Partial<Record<'sentence' | 'word', Intl.Segmenter>> = {};
 
 /** Where the address that `position` is inside of begins, if there is one. */
@@ -73,7 +76,7 @@ function cutPoint(whole: string, maxLength: number): { end: number; mark: string
   const text = whole.slice(0, maxLength + 20);
   const end =
     lastBoundary(text, 'sentence', Math.max(room / 2, 1), room) ??
-    lastBoundary(text, 'word', 1, room) ??
+    lastBoundary(text, 'word', Math.max(room - MAX_WORD_LENGTH, 1), room) ??
     addressStart(text, maxLength - 1);
   if (end === undefined) return { end: cut(text, maxLength).length - ELLIPSIS.length, mark: ELLIPSIS };
   return { end, mark: end === 0 || UNSPACED.test(text.charAt(end - 1)) ? ELLIPSIS : ` ${ELLIPSIS}` };

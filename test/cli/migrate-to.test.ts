@@ -23,7 +23,8 @@ import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './o
       feed.numbersIn(
         discord
           .messages(channel)
-          .map(({ text }) => text)
+          // A card's text stands in its notification too.
+          .map(({ text, raw }) => (raw.embeds?.length ? JSON.stringify(raw.embeds) : text))
           .join(),
       );
     const bot = await home.start();

@@ -34,7 +34,11 @@ test('health follows the connection to a platform, and metrics count polls, the 
   const channel = discord.addChannel();
   site.serve('/feed', rss([]));
   await home.start();
-  expect(await health()).toEqual({ code: 200, status: 'ok', checks: { database: 'up', queue: 'up', discord: 'up' } });
+  expect(await health()).toEqual({
+    code: 200,
+    status: 'ok',
+    checks: { database: 'up', queue: 'up', progress: 'up', discord: 'up' },
+  });
   await discord.command(channel, 'subscribe', { url: site.url('/feed') });
   site.serve('/feed', rss([{ title: 'First' }]));
   await until(async () => (await metrics()).includes('deliveries_total{platform="discord",outcome="posted"} 1'));
@@ -78,7 +82,7 @@ test.each(['HTTP_PORT', 'METRICS_PORT'])('names %s when its port is in use', asy
   const url = await postgres.createDatabase();
   const { home, health, metrics } = await monitored({ REDIS_URL: redis.url, DATABASE_URL: url, ...discord.env });
   await home.start(['--role', 'worker']);
-  expect(await health()).toEqual({ code: 200, status: 'ok', checks: { database: 'up', queue: 'up' } });
+  expect(await health()).toEqual({ code: 200, status: 'ok', checks: { database: 'up', queue: 'up', progress: 'up' } });
 
   const blocker = new pg.Client(url);
   await blocker.connect();

@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { sql } from 'kysely';
-import { initial } from '../../src/store/migrations/001-initial.js';
-import { TABLES } from '../../src/store/schema.js';
 import { person } from '../commands/people.js';
+import { upgradeFromFormat1 } from '../support/format-1.js';
 import { onBothDatabases } from '../support/rig.js';
 import { stories, story } from '../support/stories.js';
 
@@ -12,24 +10,8 @@ const TOKEN = '/feed?token=Zk3vQ9xLr7TbW2mYp8Hc';
 const ROWS = readFileSync(new URL('./merged-by-format-1.json', import.meta.url), 'utf8');
 
 onBothDatabases((rig) => {
-  async function upgrade(typed = TOKEN) {
-    const { db, kind } = rig.app.store.connection;
-    const tables = JSON.parse(ROWS.replaceAll('SITE', rig.site.host).replace(TOKEN, typed));
-    for (const table of Object.keys(TABLES)
-      .reverse()
-      .filter((name) => name !== 'migrations'))
-      await sql.raw(`drop table ${table} ${kind === 'postgres' ? 'cascade' : ''}`).execute(db);
-    await db.deleteFrom('migrations').where('version', '>', 1).execute();
-    await initial(db, kind);
-    for (const [table, rows] of Object.entries<any>(tables)) {
-      await db
-        .insertInto(table as any)
-        .values(rows)
-        .execute();
-      if (kind === 'postgres' && table !== 'items') await sql`select setval(${`${table}_id_seq`}, 100)`.execute(db);
-    }
-    await rig.setClock(new Date(tables.feeds[0].read_at).toISOString());
-  }
+  const upgrade = (typed = TOKEN) =>
+    upgradeFromFormat1(rig, JSON.parse(ROWS.replaceAll('SITE', rig.site.host).replace(TOKEN, typed)));
   const outsider = (text: string) => person(rig, 'ANN', 'member')(text, 'C0123ABCD');
 
   test('an upgrade gives a private feed that was merged into a public one its own source again', async () => {

@@ -129,8 +129,10 @@ export function onBothDatabases(suite: (rig: Rig) => void) {
   describe('on SQLite', () => suite(useRig()));
   (hasServices('postgres') ? describe : describe.skip)('on PostgreSQL', () => {
     let postgres: SharedPostgres;
-    beforeAll(async () => void (postgres = await sharedPostgres()));
+    let DATABASE_URL: string;
+    beforeAll(async () => void (DATABASE_URL = await (postgres = await sharedPostgres()).createDatabase()));
     afterAll(() => postgres.stop());
-    suite(useRig(async () => ({ DATABASE_URL: await postgres.createDatabase() })));
+    const emptied = () => postgres.query('drop schema public cascade; create schema public', DATABASE_URL);
+    suite(useRig(() => emptied().then(() => ({ DATABASE_URL }))));
   });
 }
