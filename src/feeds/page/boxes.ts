@@ -27,6 +27,10 @@ export interface Box {
   heading?: Box;
   /** The first box inside it whose class calls it a title. */
   named?: Box;
+  /** The part of the page that it stands in. Set by `markRegions`. */
+  region?: 'header' | 'main' | 'beside-main';
+  /** Set by `markLabels`. */
+  kind?: 'label' | 'button';
   /** Set by `titleOf`, which nested boxes would otherwise repeat. */
   title?: string;
 }
@@ -66,19 +70,26 @@ export function contains(outer: Box, inner: Box): boolean {
   return outer.start <= inner.start && inner.start <= outer.end;
 }
 
+export function isMain({ tag, attributes }: Pick<Box, 'tag' | 'attributes'>): boolean {
+  return tag === 'main' || attributes.role === 'main';
+}
+
 function emptyBox(start: number, parent: Box | undefined, element: AnyNode): Box {
-  const { name: tag, attribs: attributes }: Pick<Element, 'name' | 'attribs'> = isTag(element)
+  const { name, attribs: attributes }: Pick<Element, 'name' | 'attribs'> = isTag(element)
     ? element
     : { name: isText(element) ? '' : 'document', attribs: NO_ATTRIBUTES };
+  // A site's own element, such as `<news-card href>`, becomes a link in the browser.
+  const tag = name.includes('-') && attributes.href !== undefined ? 'a' : name;
   const names = `${attributes.class ?? ''} ${attributes.id ?? ''} ${attributes.itemprop ?? ''}`
     .slice(0, MAX_NAMES_LENGTH)
     .trim()
     .toLowerCase();
-  const [hasImage, hasMain] = [tag === 'img', tag === 'main' || attributes.role === 'main'];
+  const [hasImage, hasMain] = [tag === 'img', isMain({ tag, attributes })];
   // prettier-ignore
   return {
     tag, attributes, names, element, parent, children: NO_CHILDREN, start, end: start,
-    text: '', length: 0, linkLength: 0, dates: 0, hasImage, hasMain, heading: undefined, named: undefined, title: undefined,
+    text: '', length: 0, linkLength: 0, dates: 0, hasImage, hasMain, heading: undefined, named: undefined,
+    region: undefined, kind: undefined, title: undefined,
   };
 }
 

@@ -15,9 +15,11 @@ export interface Choice {
 
 const IN_SIDEBAR = 'sidebar ';
 const MAX_FEATURED = 4;
+const MIN_LINES = 3;
 
 /** The fewer its entries, the more each must look like an item. */
 function isConvincing({ entries, quality }: List): boolean {
+  if (entries.length < MIN_LINES && entries.every(({ line }) => line)) return false;
   if (entries.length === 1) return quality >= 6 && entries[0]?.link?.role === 'heading' && entries[0].isDated;
   return quality >= (entries.length === 2 ? 1.3 : 0.75) || (entries.length >= 8 && quality >= 0.5);
 }

@@ -28,7 +28,8 @@ function isDetail(box: Box, { link, titleBox }: Entry): boolean {
   if (box.tag === 'a' && isReadMore(text) && link) return true;
   const standsAlone = !isInline(box) || (box.parent !== undefined && contains(box.parent, titleBox));
   if (!standsAlone || box.length > MAX_LABEL_LENGTH) return false;
-  if (isOnlyDate(text)) return true;
+  // A board's row has its number and its count of readers in cells of their own.
+  if (isOnlyDate(text) || (box.tag === 'td' && /^[\d,.]+$/.test(text))) return true;
   if (!link || SENTENCE_END.test(text)) return false;
   return box.dates > 0 || box.linkLength === box.length || mentionsChanging(text) || !/\p{L}{2}/u.test(text);
 }

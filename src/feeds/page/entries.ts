@@ -1,5 +1,7 @@
 import { headingRank, isInline, type Box } from './boxes.js';
-import { isTitle, readLink, titleOf, type Address, type Link } from './links.js';
+import { lineEntry, mayBeLine } from './lines.js';
+import { isTitle, readLink, type Address, type Link } from './links.js';
+import { isDate, titleOf, titlePart } from './titles.js';
 import { isOnlyDate, isPeriod, namesVersion, opensWithVersion, tellsWhen } from './words.js';
 
 /** A part of the page that may be an item. */
@@ -12,6 +14,10 @@ export interface Entry {
   /** Absent for an entry that stands whole on the page, as in a changelog. */
   link?: Link;
   isDated: boolean;
+  /** Set for one that has neither a heading nor a link of its own. A `row` may stand among linked ones. */
+  line?: 'row' | 'block';
+  /** It stands below a heading that names a version, as one of that version's changes. */
+  isInRelease?: boolean;
   /** The heading above it, where that names a day. */
   day?: Box;
 }
@@ -23,6 +29,8 @@ interface Links {
 }
 
 const MAX_DATE_LINE = 60;
+/** Less text between links only joins them, as in "by … |". */
+const MIN_OWN_LENGTH = 8;
 
 export function better(one: Link | undefined, other: Link | undefined): Link | undefined {
   return other && (!one || other.rank > one.rank) ? other : one;
@@ -60,7 +68,11 @@ export function runsOf(siblings: readonly Box[]): (index: number) => readonly Bo
     };
     let end = index + 1;
     while (end < siblings.length && !ends(siblings[end] as Box)) end++;
-    const isLed = box.tag === 'dd' ? siblings[before]?.tag === 'dt' : isDateLine(siblings[before]) && datesLead(box);
+    const lead = siblings[before];
+    // A short item with a date of its own is no date line for the next.
+    const isOwnDate =
+      lead && isDateLine(lead) && (lead.tag !== box.tag || isDate(lead) || (box.dates === 0 && box.tag !== 'li'));
+    const isLed = box.tag === 'dd' ? lead?.tag === 'dt' : isOwnDate && datesLead(box);
     const run = siblings.slice(isLed ? before : index, end);
     const last = run.findLastIndex((part) => part.text !== ' ');
     return isLed && isDateLine(run[last]) && run[last] !== box ? run.slice(0, last) : run;
@@ -70,15 +82,19 @@ export function runsOf(siblings: readonly Box[]): (index: number) => readonly Bo
 function linkedEntry(box: Box, parts: readonly Box[], { best, untitled }: Links): Entry | undefined {
   if (!best) return undefined;
   const isDated = parts.some((part) => part.dates > 0);
-  const { heading } = box;
+  const heading = box.heading && titlePart(box);
   const isTitled = isTitle(best) || (best.role === 'plain' && opensWithVersion(best.title));
   // A card may leave its heading plain, and link its picture, a button or itself.
   if (heading && heading.linkLength === 0 && !isTitled) {
-    const link = untitled ?? (best.role === 'plain' && box.linkLength === best.box.length ? best : undefined);
     const title = titleOf(heading);
+    const isSole = best.role === 'plain' && box.linkLength === best.box.length;
+    const link = untitled ?? (isSole || (title.length > 10 && best.title.includes(title)) ? best : undefined);
     if (link && !isPeriod(title)) return { box, parts, title, titleBox: heading, link, isDated };
   }
-  const title = best.title || (best.box !== box && box.length > box.linkLength ? titleOf(box) : '');
+  const hasOwnWords = best.box !== box && box.length - box.linkLength >= MIN_OWN_LENGTH;
+  const endsInButton = best.role === 'untitled' && best.box.kind === 'button' && box.end - best.box.end <= 2;
+  const title = hasOwnWords && (endsInButton || best.title === '') ? titleOf(box) : best.title;
+  if (endsInButton && title.length < MIN_OWN_LENGTH && title === best.title) return undefined;
   return title ? { box, parts, title, titleBox: best.box, link: best, isDated } : undefined;
 }
 
@@ -101,23 +117,36 @@ function headedEntry(box: Box, parts: readonly Box[]): Entry | undefined {
 /** Every part of the page, outside what is left out, that may be an item. */
 export function findEntries(root: Box, page: Address, isLeftOut: (box: Box) => boolean): Entry[] {
   const entries: Entry[] = [];
-  const visit = (box: Box, outerDay?: Box): Links => {
+  const visit = (box: Box, outerDay?: Box, isInOuterRelease = false): Links => {
     const links: Links = {};
     const own = box.tag === 'a' ? readLink(box, page) : undefined;
     let day = outerDay;
+    let release: Box | undefined;
     const runAt = runsOf(box.children);
     for (const [index, child] of box.children.entries()) {
       if (child.tag === '' || isLeftOut(child)) continue;
       if (headingRank(child) <= Math.min(headingRank(day), 6)) day = isOnlyDate(child.text.trim()) ? child : undefined;
-      const inner = visit(child, day);
+      if (headingRank(child.heading) <= Math.min(headingRank(release?.heading), 6)) release = undefined;
+      const isInRelease = (isInOuterRelease || release !== undefined) && !isRelease(child);
+      if (isRelease(child)) release = child;
+      const inner = visit(child, day, isInRelease);
       links.best = better(links.best, inner.best);
       links.untitled = better(links.untitled, inner.untitled);
-      if (own || (!inner.best && !child.heading)) continue;
+      if (own || (!inner.best && !child.heading && !mayBeLine(child))) continue;
       const parts = runAt(index);
-      for (const entry of [linkedEntry(child, parts, inner), headedEntry(child, parts)]) {
+      const next = box.children.slice(index + 1, index + 3).find(({ length }) => length > 0);
+      for (const entry of [
+        linkedEntry(child, parts, inner),
+        headedEntry(child, parts),
+        lineEntry(child, parts, inner.best, next),
+      ]) {
         if (!entry) continue;
         entries.push(
-          Object.assign(entry, { day, isDated: entry.isDated || (isTitle(entry.link) && day !== undefined) }),
+          Object.assign(entry, {
+            day,
+            isInRelease,
+            isDated: entry.isDated || (isTitle(entry.link) && day !== undefined),
+          }),
         );
       }
     }

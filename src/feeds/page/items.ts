@@ -1,37 +1,38 @@
 import type { FeedItem } from '../../core/feed.js';
 import { cut, oneLine, printable } from '../../core/text.js';
-import { readDate } from '../parse/dates.js';
+import { readTime, type Time } from '../parse/dates.js';
 import { present } from '../parse/result.js';
 import { contains, findBox, MAX_TITLE_LENGTH, type Box } from './boxes.js';
 import { entryHtml, entryImage } from './content.js';
 import type { Entry } from './entries.js';
 import { resolve, type Address } from './links.js';
-import { dateIn, dateline, isOnlyDate, MAX_LABEL_LENGTH } from './words.js';
+import { dateIn, dateline, isOnlyDate, MAX_LABEL_LENGTH, namesVersion } from './words.js';
 
 /** Anchors that a generator numbers from the top, so that each new entry renames all others. */
 const COUNTED_ANCHOR = /^(?:id|section|toc|heading|header|anchor|h|s|_)?[-_]?\d{1,3}$|^section$/i;
 const DATE_IN_PATH = /\/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)/;
 const UPDATE = /updated|modified/;
 
-function statedDate({ attributes, tag }: Box): number | undefined {
+function statedDate({ attributes, tag }: Box): Time | undefined {
   const isPublication = attributes.itemprop === 'datePublished';
-  return readDate(attributes.datetime ?? (isPublication ? attributes.content : tag === 'abbr' ? attributes.title : ''));
+  return readTime(attributes.datetime ?? (isPublication ? attributes.content : tag === 'abbr' ? attributes.title : ''));
 }
 
 /** A date for machines, then one that stands alone, then one in a byline or the title, then the link's or the day's, then a dateline. */
-export function entryDate({ parts, title, titleBox, link, day }: Entry): number | undefined {
-  const written = (box: Box): number | undefined =>
+export function entryDate({ parts, title, titleBox, link, day, line }: Entry): Time | undefined {
+  const written = (box: Box): Time | undefined =>
     box.dates > 0 && box.length <= MAX_LABEL_LENGTH && !contains(box, titleBox) ? dateIn(oneLine(box.text)) : undefined;
-  const first = (read: (box: Box) => number | undefined): number | undefined => {
+  const first = (read: (box: Box) => Time | undefined): Time | undefined => {
     const box = findBox(parts, (part) => read(part) !== undefined);
     return box && read(box);
   };
   return (
+    (line && dateIn(oneLine(parts[0]?.text ?? '').slice(0, MAX_LABEL_LENGTH))) ??
     (link ? undefined : dateIn(title)) ??
     first((box) => (UPDATE.test(box.names) && !box.names.includes('published') ? undefined : statedDate(box))) ??
     first((box) => (box.dates > 0 && box.length <= 40 && isOnlyDate(oneLine(box.text)) ? written(box) : undefined)) ??
     first(written) ??
-    readDate(link && DATE_IN_PATH.exec(link.url)?.slice(1).join('-')) ??
+    readTime(link && DATE_IN_PATH.exec(link.url)?.slice(1).join('-')) ??
     dateIn(day?.text ?? title) ??
     first(({ tag, text }) => (tag === '' ? dateline(text) : undefined))
   );
@@ -62,18 +63,22 @@ export function toItems(entries: Entry[], page: Address, keepsCountedAnchors: bo
   const items = entries.toReversed().map((entry): FeedItem => {
     const title = cut(printable(entry.title), MAX_TITLE_LENGTH);
     const key = entry.link?.url ?? linkToWords(title, page);
-    const repeat = (repeats.get(key) ?? 0) + 1;
-    repeats.set(key, repeat);
+    const time = entryDate(entry);
+    // A notice may come again in the same words.
+    const id = entry.line && time && !namesVersion(title) ? `${key} ${time.ms}` : key;
+    const repeat = (repeats.get(id) ?? 0) + 1;
+    repeats.set(id, repeat);
     const anchor = entry.link ? undefined : anchorOf(entry);
     // "210" is the anchor of version 2.1.0, and counts nothing.
     const isCounted = anchor && COUNTED_ANCHOR.test(anchor) && !title.replace(/\W/g, '').startsWith(anchor);
     const anchored = anchor && (keepsCountedAnchors || !isCounted) && resolve(`${page.url}#${anchor}`, page);
     return present({
-      id: repeat > 1 ? `${key} (${repeat})` : key,
+      id: repeat > 1 ? `${id} (${repeat})` : id,
       title,
       link: anchored || key,
       summaryHtml: entryHtml(entry, page),
-      published: entryDate(entry),
+      published: time?.ms,
+      isFloating: time?.isFloating,
       image: entryImage(entry, page),
       categories: [],
     });

@@ -2,6 +2,7 @@ import { oneLine } from '../../core/text.js';
 import { webUrl } from '../html/url.js';
 import { MAX_URL_LENGTH } from '../limits.js';
 import { headingRank, isInline, isNamedTitle, type Box } from './boxes.js';
+import { titleOf } from './titles.js';
 import { isOnlyDate, isPeriod, isReadMore, namesVersion, width } from './words.js';
 
 export interface Address {
@@ -23,11 +24,18 @@ export interface Link {
 /** How surely a link is its item's own. A `mention` stands in a sentence. */
 const ROLE_RANKS = { heading: 400, named: 300, plain: 200, untitled: 100, mention: 0 };
 const INDEX_PATH =
-  /\/(?:tags?|categor(?:y|ies)|kategorien?|authors?|autor(?:en)?|labels?)(?:\.html|\/[^/]*\/?)?(?:#.*)?$|\/page\/?\d+\/?$|\?(?:paged?|tag|cat|author)=[^&]*$|#(?:comments?|respond|disqus_thread)$/i;
+  /\/(?:tags?|categor(?:y|ies)|kategorien?|authors?|autor(?:en)?|labels?)(?:\.html|\/[^/]*\/?)?(?:#.*)?$|\/page\/?\d+\/?$|\?(?:paged?|tag|cat|author)=[^&]*$|\/user\?id=|#(?:comments?|respond|disqus_thread)$/i;
 const INDEX_RELATION = /\b(?:tag|category|author|next|prev)\b/;
 const PAGING =
   /^[^\p{L}\d]*(?:\d{1,3}|(?:next|prev(?:ious)?|older|newer)(?: (?:page|posts?|entries))?|zurück|(?:ältere|neuere) beiträge|[次前]へ|[次前]のページ|다음|이전)[^\p{L}\d]*$/iu;
+/** A server's session, which would give every item another link at each reading. */
+const SESSION =
+  /;jsessionid=[^?#]*|(?<=[?&])(?:phpsessid|jsessionid)=[^&#]*&|[?&](?:phpsessid|jsessionid)=[^&#]*(?=#|$)/gi;
+const PICTURE = /\.(?:jpe?g|png|gif|webp)$/i;
+const DOWNLOAD = /\.(?:pdf|zip|mp3)(?:$|\?)/i;
 const LONG_TITLE = 60;
+/** Puts a category or an author below a picture or a button. */
+const LABEL_PENALTY = 150;
 
 export function isTitle(link: Link | undefined): boolean {
   return link?.role === 'heading' || link?.role === 'named';
@@ -35,7 +43,7 @@ export function isTitle(link: Link | undefined): boolean {
 
 export function resolve(reference: string | undefined, { base }: Address): string | undefined {
   const url = reference !== undefined && reference.length <= MAX_URL_LENGTH ? webUrl(reference, base) : undefined;
-  return url !== undefined && url.length <= MAX_URL_LENGTH ? url : undefined;
+  return url !== undefined && url.length <= MAX_URL_LENGTH ? url.replace(SESSION, '') : undefined;
 }
 
 export function hostOf(url: string): string {
@@ -52,29 +60,6 @@ export function linkShape(url: string): string {
 export function isOnPage(url: string, page: Address): boolean {
   const bare = (address: string): string => address.replace(/#.*/, '').replace(/\/(?:index\.html?)?$/, '');
   return bare(url) === bare(page.url);
-}
-
-/** The part of a box that holds its title: a heading, what is named one, or else the first long block or text. */
-export function titleOf(box: Box): string {
-  return (box.title ??= findTitle(box));
-}
-
-function findTitle(box: Box): string {
-  const part = box.heading ?? box.named;
-  if (part && part !== box) return titleOf(part);
-  const parts = box.children.filter((child) => child.length > 0);
-  const words = parts.filter((child) => child.tag === '' || child.dates === 0 || !isOnlyDate(oneLine(child.text)));
-  if (words.length === 1 && words[0]?.tag) return titleOf(words[0]);
-  if (headingRank(box) < 7 || words.length === 0) return oneLine(box.text);
-  // Spans with no text between them are laid out as blocks.
-  const areCells = words.length > 1 && words.every(({ tag }) => tag === 'span');
-  if (words.every(isInline) && !areCells) {
-    const kept = box.children.filter((child) => child.length === 0 || words.length > 20 || words.includes(child));
-    return oneLine(kept.map((child) => (child.tag === 'br' ? ' ' : child.text)).join(''));
-  }
-  const longest = words.reduce((one, other) => (other.length > one.length ? other : one));
-  const block = words.find((child) => width(child.text) >= 20) ?? longest;
-  return block.tag ? titleOf(block) : oneLine(block.text);
 }
 
 /** The heading or named title that a link fills, if any. */
@@ -115,12 +100,15 @@ export function readLink(box: Box, page: Address): Link | undefined {
   if (PAGING.test(text) || isPeriod(text)) return undefined;
   if (text === '' || isReadMore(text) || isOnlyDate(text)) {
     const image = imageIn(box);
-    if (image?.names.includes('avatar')) return undefined;
+    if (image?.names.includes('avatar') || PICTURE.test(url)) return undefined;
     const alt = image?.attributes.alt;
     return link('untitled', text === '' ? oneLine((label ?? tooltip ?? alt ?? '').slice(0, 300)) : '', text ? 1 : 0);
   }
   if (holder) return link('named', text, 0);
   if (isInSentence(box)) return link('mention', text, 0);
+  if (box.kind === 'button') return link('untitled', text, 1);
+  if (box.kind === 'label') return link('plain', text, -LABEL_PENALTY);
+  if (DOWNLOAD.test(url)) return link('plain', text, Math.min(width(text), LONG_TITLE) / 4);
   const length = Math.min(Math.max(width(text), namesVersion(text) ? LONG_TITLE / 3 : 0), LONG_TITLE);
   const isBelowPage = url.startsWith(page.url.replace(/\/?(?:\?.*)?$/, '/'));
   return link('plain', text, isBelowPage ? length + LONG_TITLE : length);

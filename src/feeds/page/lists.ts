@@ -23,8 +23,12 @@ const MAX_CLASSES = 4;
 /** Below 1, so that ten articles outweigh an archive of a hundred bare links. */
 const LENGTH_EXPONENT = 0.7;
 
+/** Any long table has many dated lines, so their number says little. */
+const MAX_COUNTED_LINES = 5;
 /** One article beside a list is more likely featured than a list of its own. */
 const LONE_ENTRY_TRUST = 0.25;
+/** Undated cards outside the page's `main` advertise other parts of the site. */
+const BESIDE_MAIN_TRUST = 0.2;
 
 function textLength({ parts }: Entry): number {
   return parts.reduce((sum, part) => sum + part.length - part.linkLength, 0);
@@ -42,6 +46,14 @@ const SIGNS: Sign[] = [
   { name: 'date-as-title', factor: 0.6, holds: ({ title }) => isOnlyDate(title) },
   { name: 'in-sentence', factor: 0.15, holds: ({ link }) => link?.role === 'mention' },
   { name: 'other-site', factor: 0.5, holds: ({ link }, page) => !!link && hostOf(link.url) !== hostOf(page.url) },
+  { name: 'in-header', factor: 0.15, holds: ({ box, isDated }) => box.region === 'header' && !isDated },
+  { name: 'in-release', factor: 0.3, holds: ({ isInRelease, link, isDated }) => !!isInRelease && !!link && !isDated },
+  {
+    name: 'second-link',
+    factor: 0.2,
+    holds: ({ box, isDated }) => box.parent?.tag === 'li' && box.parent.dates > 0 && !isDated,
+  },
+  { name: 'line', factor: 0.65, holds: ({ line }) => line !== undefined },
   // Where an entry links to a page of its own, that link makes the better item.
   { name: 'no-link', factor: 0.7, holds: ({ link }) => !link },
 ];
@@ -90,14 +102,15 @@ export function commonest<T>(values: T[]): T | undefined {
 /** Drops repeated links, and what differs from the rest in both markup and address, such as a heading or an advert. */
 function withoutStrays(entries: Entry[], titlePath: (entry: Entry) => number): Entry[] {
   const shapes = entries.map(({ link }) => linkShape(link?.url ?? ''));
-  const [path, shape] = [commonest(entries.map(titlePath)), commonest(shapes)];
+  const path = commonest(entries.filter(({ link }) => link).map(titlePath));
+  const shape = commonest(shapes.filter((_, index) => entries[index]?.link));
   const areHeaded = entries.filter(({ link }) => link?.role === 'heading').length > entries.length / 2;
   const areDated = entries.filter(({ isDated }) => isDated).length > entries.length / 2;
   const seen = new Set<string>();
   return entries.filter((entry, index) => {
     const { link, isDated } = entry;
     if (!link) return true;
-    const lacksMuch = (areHeaded && link.role !== 'heading') || (areDated && !isDated);
+    const lacksMuch = (areHeaded && link.role !== 'heading' && !isDated) || (areDated && !isDated);
     const isStray = titlePath(entry) !== path && (shapes[index] !== shape || link.role === 'mention' || lacksMuch);
     if ((isStray && !(isDated && link.role === 'heading')) || seen.has(link.url)) return false;
     return seen.add(link.url);
@@ -114,11 +127,11 @@ export function findLists(entries: Entry[], page: Address): List[] {
   }
   const groups = new Map<string, Entry[]>();
   for (const entry of entries) {
-    const { box, link, isDated } = entry;
+    const { box, link, line, isDated } = entry;
     const bonds = [`in ${pathOf(box.parent)[1]}`, ...new Set(namesOf(box).filter(Boolean)), ...(isDated ? [''] : [])];
     const [path] = pathOf((isRelease(box) && topReleases.get(box.parent)) || box);
-    for (const bond of bonds) {
-      const place = `${link ? 'links' : 'headings'} ${path} ${bond}`;
+    const kinds = line === 'row' ? ['links', 'lines'] : [line ? 'lines' : link ? 'links' : 'headings'];
+    for (const place of kinds.flatMap((kind) => bonds.map((bond) => `${kind} ${path} ${bond}`))) {
       const group = groups.get(place);
       if (group) group.push(entry);
       else groups.set(place, [entry]);
@@ -130,7 +143,14 @@ export function findLists(entries: Entry[], page: Address): List[] {
     const quality = kept.reduce((sum, entry) => sum + (weights.get(entry) ?? 0), 0) / kept.length;
     // Being dated is the loosest bond, so it must gather clearly more than the others do.
     const trust = (place.endsWith(' ') ? 0.85 : 1) * (kept.length === 1 ? LONE_ENTRY_TRUST : 1);
-    const titles = new Set(kept.map(({ title }) => title)).size;
-    return { place, entries: kept, quality, score: trust * quality * titles ** LENGTH_EXPONENT };
+    const standing = kept.every(({ box, isDated }) => box.region === 'beside-main' && !isDated) ? BESIDE_MAIN_TRUST : 1;
+    const lines = kept.filter(({ line }) => line).length;
+    const titles = new Set(kept.map(({ title }) => title)).size - Math.max(0, lines - MAX_COUNTED_LINES);
+    return {
+      place,
+      entries: kept,
+      quality,
+      score: trust * standing * quality * Math.max(1, titles) ** LENGTH_EXPONENT,
+    };
   });
 }

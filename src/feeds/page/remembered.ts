@@ -51,6 +51,13 @@ function knownEnd(entries: Entry[], remembered: PageList): number {
   return Math.max((positions[last] ?? 0) + restLength, Math.max(...positions) + 1);
 }
 
+/** Episodes, issues and versions that are numbered upwards have their newest last. */
+function countsUp(entries: Entry[]): boolean {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const numbers = entries.map(({ link, title }) => (link?.url ?? title).match(/\d+/g)?.join(' ') ?? '');
+  return numbers.every((number, index) => index === 0 || compare(numbers[index - 1] ?? '', number) < 0);
+}
+
 /** Leaves out the old items that come into view below the known ones when a page begins to show more. */
 export function withoutOld(place: string, all: Entry[], remembered?: PageList): { entries: Entry[]; list: PageList } {
   if (!remembered) return { entries: all, list: describeList(place, all) };
@@ -60,10 +67,11 @@ export function withoutOld(place: string, all: Entry[], remembered?: PageList): 
   const end = knownEnd(shown, remembered);
   const [lastKnown, below] = [shown[end - 1], shown.slice(end)];
   const isRedesign = place !== remembered.place || describeList(place, all).titlePath !== remembered.titlePath;
-  const areTooMany = !remembered.growsAtEnd && below.length > (isRedesign ? MAX_APPENDED_IN_REDESIGN : MAX_APPENDED);
-  const lastDate = lastKnown && entryDate(lastKnown);
+  const growsAtEnd = remembered.growsAtEnd ?? (!isRedesign && countsUp(shown));
+  const areTooMany = !growsAtEnd && below.length > (isRedesign ? MAX_APPENDED_IN_REDESIGN : MAX_APPENDED);
+  const lastDate = lastKnown && entryDate(lastKnown)?.ms;
   const appended = below.filter((entry) => {
-    const date = entryDate(entry);
+    const date = entryDate(entry)?.ms;
     return date === undefined || lastDate === undefined || date === lastDate ? !areTooMany : date > lastDate;
   });
   const entries = [...shown.slice(0, end), ...appended];

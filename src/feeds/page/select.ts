@@ -4,8 +4,9 @@ import * as domutils from 'domutils';
 import type { Failure } from '../../core/fetch.js';
 import { findBox, type Box } from './boxes.js';
 import { better, runsOf, type Entry } from './entries.js';
-import { isTitle, readLink, titleOf, type Address, type Link } from './links.js';
+import { isTitle, readLink, type Address, type Link } from './links.js';
 import { refusal } from './result.js';
+import { titleOf } from './titles.js';
 
 const MAX_SELECTOR_LENGTH = 500;
 const MAX_STEPS = 20_000_000;

@@ -1,10 +1,12 @@
 // What a page's short texts say: a date, an age, a counter, a version or "read more".
 import { fold } from '../../core/text.js';
 import { monthNumber } from '../parse/date-words.js';
-import { readDate } from '../parse/dates.js';
+import { readDate, readTime, type Time } from '../parse/dates.js';
 
 /** A longer text is the author's own, whatever it mentions. */
 export const MAX_LABEL_LENGTH = 80;
+
+const MAX_DATE_LENGTH = 30;
 
 function anyOf(...forms: string[]): string {
   return `(?:${forms.join('|')})`;
@@ -50,11 +52,11 @@ const WRITTEN_DATE = new RegExp(
 const JAPANESE_ERA = /令和 ?(\d\d?|元) ?年/;
 const YEAR_BEFORE_REIWA = 2018;
 const PARTIAL_DATE =
-  /^\W{0,3}(?:(\p{L}{3,9})\.?,? (?:\d\d?|'\d\d|\d{4})|\d\d?\.? (\p{L}{3,9})\.?|\d\d[-/]\d\d|\d\d\.\d\d\.(?:\d\d)?|\d\d?[月월] ?\d\d?[日일])\W{0,3}$/u;
+  /^\W{0,3}(?:(\p{L}{3,9})\.?,? (?:\d\d?|'\d\d|\d{4})|\d\d?\.? (\p{L}{3,9})\.?|\d\d[-/]\d\d|\d\d\.\d\d\.(?:\d\d)?|\d\d?[月월] ?\d\d?[日일]|\d{4}[年년] ?\d\d?[月월])\W{0,3}$/u;
 const PERIOD = /^(?:(\p{L}{3,9}) )?(?:19|20)\d\d(?:[年년]? ?(?:\d\d?[月월])?)(?: ?\(\d+\))?$/u;
 const VERSION = /(?<![\d.])\d{1,4}\.\d{1,4}|\b(?:v|version |release |build )\d/i;
 const READ_MORE =
-  /^\W*(?:(?:read|learn|see|view|find out) (?:more|on|post|article|story|(?:the )?full\b.*|the rest.*)|continue(?: reading.*)?|read|more|details|permalink|link|weiter(?:lesen)?|mehr(?: lesen| erfahren| dazu)?|zum artikel|続きを[読見][むる]|もっと[読見][むる]|詳細(?:を見る|はこちら)?|詳しく.{0,5}|(?:더|자세히|계속) ?(?:보기|읽기)|pdf|download)[^\p{L}\d]*$/iu;
+  /^\W*(?:(?:read|learn|see|view|find out) (?:more|on|post|article|story|(?:the )?full\b.*|the rest.*)|continue(?: reading.*)?|(?:read more|weiterlesen|mehr erfahren)(?::| about | über | zu ).*|read|more|details|permalink|link|weiter(?:lesen)?|mehr(?: lesen| erfahren| dazu)?|zum artikel|続きを[読見][むる]|もっと[読見][むる]|詳細(?:を見る|はこちら)?|詳しく.{0,5}|(?:더|자세히|계속) ?(?:보기|읽기)|pdf|download)[^\p{L}\d]*$/iu;
 
 function findDate(text: string): string | undefined {
   if (!/[\d０-９]/.test(text)) return undefined;
@@ -64,12 +66,18 @@ function findDate(text: string): string | undefined {
 }
 
 /** The day that a text names in full. An age gives none, since it would give another at each reading. */
-export function dateIn(text: string): number | undefined {
-  return readDate(findDate(text));
+export function dateIn(text: string): Time | undefined {
+  return readTime(findDate(text));
+}
+
+export function opensWithDate(text: string): boolean {
+  const opening = text.trimStart().slice(0, MAX_DATE_LENGTH);
+  const date = findDate(opening);
+  return date !== undefined && (/^\W?令和/.test(opening) || fold(opening).indexOf(date) <= 1);
 }
 
 /** The date that opens a text, in brackets or before a dash. */
-export function dateline(text: string): number | undefined {
+export function dateline(text: string): Time | undefined {
   return dateIn(/^ ?[([]?([^()[\]–—]{8,30})[)\]–—]/.exec(text)?.[1] ?? '');
 }
 
