@@ -66,6 +66,5 @@ export function isSameStory(one: Wording, other: Wording): boolean {
   const longerTitle = Math.max(titles[0].length, titles[1].length);
   const byTitle = likeness(...titles, Math.max(1, longerTitle * MIN_SHARE_OF_LONGER_TITLE));
   const byText = likeness(...texts, MIN_TEXT_WORDS);
-  if (byText === 'same' && texts.every(({ length }) => length > MAX_SHORT_WORDS)) return true;
   return [byTitle, byText].includes('same') && ![byTitle, byText].includes('contrast');
 }

@@ -20,11 +20,7 @@ test.each([
     ['Budget day', 'The council passed its budget.'],
     ['Councillors agree', 'The council passed its budget. More inside.'],
   ],
-  [
-    'a reworded title over a long text',
-    ['Apple unveils a phone', LONG],
-    ['Apple announces a phone', LONG.slice(0, 300)],
-  ],
+  ['another title over a long text', ['Apple unveils a phone', LONG], ['What we saw in Cupertino', LONG.slice(0, 300)]],
   ['a corrected word in a long text', ['', LONG], ['', LONG.replace('word7', 'other')]],
 ])('one story: %s', (_name, one, other) => expect(same(one, other)).toBe(true));
 
@@ -35,6 +31,7 @@ test.each([
     ['ec2 is down', 'We are looking into it.'],
     ['s3 is down', 'We are looking into it.'],
   ],
+  ['another service, with a long stock text', ['ec2 is down', LONG], ['s3 is down', LONG]],
   ['one word of many', ['Increased error rates for EC2 in us-east-1'], ['Increased error rates for S3 in us-east-1']],
   ['a stock title', ['Service degraded', 'Uploads fail in Europe.'], ['Service degraded', 'Logins fail in Europe.']],
   ['another version', ['Release 1.2.3'], ['Release 1.2.4']],

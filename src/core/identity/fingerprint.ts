@@ -156,6 +156,16 @@ function wordsDigest(html: string | undefined): string {
   return whole && shorten(digest(words, 'opening')) + whole;
 }
 
+/** The item's words, if they are few enough for an opening to cover them and differ from `before` only in digits. */
+export function renumberedText(
+  { item, print }: { item: FeedItem; print: Fingerprint },
+  before: Fingerprint,
+): string | undefined {
+  if (print.text === before.text || !sameOpening(print, before)) return undefined;
+  const words = wordsOf(item.summaryHtml) || wordsOf(item.contentHtml);
+  return words.replace(/[\s\d]/g, '').length <= OPENING_LENGTH ? words : undefined;
+}
+
 /** The item's text is the short one of `before` with more after it, which an opening is too long to show. */
 export function continuesText(item: FeedItem, before: Fingerprint): boolean {
   const words = (wordsOf(item.summaryHtml) || wordsOf(item.contentHtml)).replace(/\s+/g, '');

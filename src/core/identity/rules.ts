@@ -33,18 +33,18 @@ function leftEarly({ known }: Pair, { oldestUnchanged }: Trends): boolean {
 
 /** Surest first. The first rule that applies to a pair decides about it. docs/identity.md has a row for each. */
 export const RULES = [
-  { name: 'unchanged', verdict: 'same', reason: 'Nothing differs from a version seen before.' },
-  { name: 'listed-twice', verdict: 'same', reason: 'The feed lists the same page twice, in the same words.' },
+  { name: 'unchanged', verdict: 'same', reason: 'Feedhorn has seen this item before, exactly as it is now.' },
+  { name: 'listed-twice', verdict: 'same', reason: 'The feed lists this item twice, so it counts once.' },
   {
     name: 'reparsed',
     verdict: 'same',
-    reason: 'It differs only in what an earlier release of Feedhorn misread.',
+    reason: 'This item is not new: an earlier release of Feedhorn only read it differently.',
     applies: ({ listing, known }) => isReparsed(listing, known),
   },
   {
     name: 'position',
     verdict: 'new',
-    reason: 'Its id or link only marks a place in the feed, where another item stood before.',
+    reason: 'This item is new, though the feed gave it the ID or link of an earlier one.',
     applies: (pair, { shifted, isRewritten }) => {
       if (isRewritten) return true;
       const keepsPlace = (shifted.id && pair.id === 'unique') || (shifted.link && pair.link === 'unique');
@@ -54,7 +54,7 @@ export const RULES = [
   {
     name: 'same-id',
     verdict: 'same',
-    reason: 'It kept its id, and something else agrees too.',
+    reason: 'This item changed but kept its ID, so it does not count as new again.',
     applies: (pair, trends) => {
       const { id, link, title, text, date } = pair;
       if (id !== 'unique') return false;
@@ -66,7 +66,7 @@ export const RULES = [
   {
     name: 'same-date',
     verdict: 'same',
-    reason: 'It kept its date, and either its text or most of the rest.',
+    reason: 'This item changed, but its date and content show that it is the same one.',
     applies: (pair) =>
       pair.date === 'unique' &&
       (pair.text === 'unique' || count(pair, 'differs') <= Math.min(1, count(pair, 'unique'))),
@@ -74,7 +74,7 @@ export const RULES = [
   {
     name: 'changed-together',
     verdict: 'same',
-    reason: 'Several items changed in the same way at once, as when a site is rebuilt or moves.',
+    reason: 'Several items changed in the same way, as when a site moves, so none of them counts as new again.',
     applies: (pair, { changed, shifted }) => {
       const changes = CHANGEABLE.filter((field) => hasChanged(pair, field));
       // An item with a page of its own may be edited at the same time.
@@ -85,13 +85,13 @@ export const RULES = [
   {
     name: 'new-id-and-date',
     verdict: 'new',
-    reason: 'It resembles an earlier item, but has a new id and a new date.',
+    reason: 'This item resembles an earlier one, but counts as new because it has its own ID and date.',
     applies: ({ id, date }) => id === 'differs' && date === 'differs',
   },
   {
     name: 'same-content',
     verdict: 'same',
-    reason: 'Its link, title and text are as before, and only its id or only its date changed.',
+    reason: 'Only the ID or the date of this item changed, so it does not count as new again.',
     applies: (pair, trends) => {
       const { id, link, date, content, listing, known } = pair;
       if (count(pair, 'differs') > 0 || (content !== 'unique' && link !== 'unique')) return false;
@@ -103,7 +103,7 @@ export const RULES = [
   {
     name: 'edited',
     verdict: 'same',
-    reason: 'It stands in for an item with the same link or the same words.',
+    reason: 'This is an edited version of an earlier item with the same link or wording.',
     applies: (pair, trends) => {
       const { id, link, title, text, date, listing, known } = pair;
       if (date === 'differs') {
@@ -116,8 +116,12 @@ export const RULES = [
       return count(pair, 'unique') === 2 && (leftEarly(pair, trends) || sameSlug(listing.print, known.print));
     },
   },
-  { name: 'resurfaced', verdict: 'new', reason: 'It turned up at the far end of the feed, over 30 days old.' },
-  { name: 'unseen', verdict: 'new', reason: 'It matches no item seen before.' },
+  {
+    name: 'resurfaced',
+    verdict: 'new',
+    reason: 'This item was already over 30 days old when it turned up among the feed’s oldest, so it is not news.',
+  },
+  { name: 'unseen', verdict: 'new', reason: 'Feedhorn had not seen this item before.' },
 ] as const satisfies Rule[];
 
 export type RuleName = (typeof RULES)[number]['name'];

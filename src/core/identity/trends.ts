@@ -5,7 +5,7 @@ import type { Pair } from './pairs.js';
 
 /** A date that moves by less than this suggests a correction; by more, the next edition. */
 export const CORRECTION_MS = 12 * HOUR_MS;
-/** So many items make a pattern. Two do where no item is unchanged. */
+/** So many items make a pattern. Two do where no item is unchanged, unless they may be two daily notices. */
 const SEVERAL = 3;
 
 export const CHANGEABLE = ['id', 'link', 'text', 'date'] as const;
@@ -31,14 +31,21 @@ export function hasChanged({ listing, known }: Pair, field: Changeable): boolean
   return listing.print[field] !== known.print[field];
 }
 
+function isLater({ listing, known }: Pair): boolean {
+  return dateGapMs(listing.print, known.print) >= CORRECTION_MS;
+}
+
 /** The listing could be the known item after a rebuild of the site, and does not look like its next edition. */
 export function resembles(pair: Pair, linksShifted: boolean): boolean {
   const { link, title, text, date, content } = pair;
   const [now, before] = [pair.listing.print, pair.known.print];
   if (title === 'differs' || ![title, text, link, date, content].includes('unique')) return false;
   if (date === 'unique' || !sameHost(now, before)) return true;
-  if (!sameSlug(now, before) && !linksShifted) return text === 'unique' && date !== 'differs';
-  return sameOpening(now, before) || !(dateGapMs(now, before) >= CORRECTION_MS);
+  if (!sameSlug(now, before) && !linksShifted) {
+    const isOnlyTitle = title === 'unique' && (text === 'missing' || date === 'shared');
+    return (text === 'unique' || isOnlyTitle) && date !== 'differs';
+  }
+  return sameOpening(now, before) || !isLater(pair);
 }
 
 function isRewrite({ title, text, date, listing, known }: Pair): boolean {
@@ -75,7 +82,9 @@ export async function observeTrends(pairs: Pair[], listings: Listing[], known: K
     if (!isPresent(pair.known) && pair.date === 'differs') return;
     if (resembles(pair, shifted.link)) for (const field of CHANGEABLE) counts[field] += Number(hasChanged(pair, field));
   });
-  const changed = new Set(CHANGEABLE.filter((field) => counts[field] >= (isAnyUnchanged ? SEVERAL : SEVERAL - 1)));
+  const mayRecur = listings.length < SEVERAL && pairs.some((pair) => pair.id === 'differs' && isLater(pair));
+  const needed = isAnyUnchanged || mayRecur ? SEVERAL : SEVERAL - 1;
+  const changed = new Set(CHANGEABLE.filter((field) => counts[field] >= needed));
   if (shifted.id) changed.add('id');
   if (shifted.link) changed.add('link');
   const isRewritten = !isAnyUnchanged && pairs.length >= SEVERAL && pairs.every(isRewrite);
