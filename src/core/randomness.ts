@@ -1,5 +1,7 @@
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 const MIN_TOKEN_LENGTH = 16;
+/** Letters and digits that take turns again and again, as no word with a number does. */
+const SHORT_TOKEN = /^(?=[a-z\d]{12,}$)(?:.*?(?:[a-z](?=\d)|\d(?=[a-z]))){5}/i;
 const UNBROKEN_RUN = /[a-z\d]{16,}/gi;
 /** The alphabets of base64 and base64url. */
 const TOKEN_RUN = /[\w+/-]{16,}/g;
@@ -28,7 +30,7 @@ function isUnreadable(run: string): boolean {
 
 /** Whether a part of a URL holds something like a generated token, as opposed to words, numbers and dates. */
 export function looksRandom(value: string): boolean {
-  if (value.length < MIN_TOKEN_LENGTH) return false;
+  if (value.length < MIN_TOKEN_LENGTH) return SHORT_TOKEN.test(value);
   if (UUID.test(value)) return true;
   if (value.match(UNBROKEN_RUN)?.some((run) => /\d/.test(run) && /\D/.test(run))) return true;
   const unescaped = value.replace(/%2[BF]/gi, '/').replace(/%[\da-f]{2}|\d{4}-\d\d-\d\dT\d\d/gi, ' ');

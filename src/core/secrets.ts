@@ -19,6 +19,8 @@ const PARAMETER = /([?&;#])([\w.%[\]-]{1,64})=([^\s"\\?&;#<>|]+)/g;
 
 const SECRET_NAME =
   /token|secret|passw|passkey|credential|signature|session|auth(?!or(?!i[sz]))|key(?!word)|(?:^|[^a-z])(?:pass|pwd?|sig|sid|jwt|hmac|hash)(?![a-z])/i;
+/** These name a secret where the value could be one. */
+const VAGUE_NAME = /^(?:t|k|code|access|private)$/i;
 /** Their values may be long and random, and tell one feed from another. */
 const PUBLIC_NAME = /^(?:channel_id|playlist_id|list|q|query|search|search_query|tags?|category)$/i;
 const ENCODED_PARAMETER_NAME = /(?<=%3F|%26)[\w.-]{1,64}(?=%3D)/gi;
@@ -45,7 +47,11 @@ const PLATFORM_SECRETS = [
 function isSecret(name: string, value: string): boolean {
   if (PUBLIC_NAME.test(name)) return false;
   const names = [name, ...(value.match(ENCODED_PARAMETER_NAME) ?? [])];
-  return names.some((each) => SECRET_NAME.test(each)) || looksRandom(value);
+  return (
+    names.some((each) => SECRET_NAME.test(each)) ||
+    looksRandom(value) ||
+    (VAGUE_NAME.test(name) && SHORT_TOKEN.test(value))
+  );
 }
 
 function isPathToken(part: string, folder: string): boolean {
