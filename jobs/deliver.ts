@@ -48,7 +48,7 @@ async function begin(
   if (!lease) return {};
   const plan = await nextStep({ queries, channel: lease.channel, platform, now: context.now() }, context.defaultEnrich);
   return plan.kind === 'wait'
-    ? { dueAt: await queries.channels.release(channelId, plan.until), hosts: plan.hosts }
+    ? { dueAt: await queries.channels.release(channelId, context.now(), plan.until), hosts: plan.hosts }
     : { lease, step: plan };
 }
 

@@ -77,7 +77,7 @@ export class Api {
     // Only the first id of a route, the channel's or the server's, has an allowance of its own.
     const bucket = `${method} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
     for (const name of [GLOBAL, bucket]) {
-      const afterMs = (this.#spentUntil.get(name) ?? 0) - Date.now();
+      const afterMs = (this.#spentUntil.get(name) ?? 0) - performance.now();
       if (afterMs > 0) return rateLimited(afterMs, name === GLOBAL);
       this.#spentUntil.delete(name);
     }
@@ -92,7 +92,7 @@ export class Api {
         const response = await this.#carry(url, init, call.isCurrent);
         // A refused request spends the allowance too.
         const waitMs = spentForMs(response.headers);
-        if (waitMs > 0) this.#spentUntil.set(bucket, Date.now() + waitMs);
+        if (waitMs > 0) this.#spentUntil.set(bucket, performance.now() + waitMs);
         return response;
       },
     }).setToken(this.token);
@@ -104,7 +104,8 @@ export class Api {
       const waitMs = spentForMs(response.headers);
       return { kind: 'ok', body: JSON.parse((await response.text()) || '{}') as Body, ...(waitMs > 0 && { waitMs }) };
     } catch (error) {
-      if (error instanceof RateLimitError && error.global) this.#spentUntil.set(GLOBAL, Date.now() + error.retryAfter);
+      if (error instanceof RateLimitError && error.global)
+        this.#spentUntil.set(GLOBAL, performance.now() + error.retryAfter);
       return failureOf(error);
     }
   }

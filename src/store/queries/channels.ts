@@ -162,10 +162,10 @@ export class ChannelQueries {
   }
 
   /** Ends the lease. Returns when the channel next has work, if it has any, which is not before `dueAt`. */
-  async release(id: number, dueAt: number): Promise<number | undefined> {
+  async release(id: number, now: number, dueAt = now): Promise<number | undefined> {
     const row = await this.db
       .updateTable('channels')
-      .set({ holder: null, held_until: 0, pending: hasWork, due_at: dueAt })
+      .set({ holder: null, held_until: 0, leased_at: now, pending: hasWork, due_at: dueAt })
       .where('id', '=', id)
       .returning(['pending', 'ready_at'])
       .executeTakeFirst();

@@ -1,0 +1,10 @@
+import { test } from '@jest/globals';
+import { survives, TIMEOUT_MS } from './short.js';
+
+test(
+  'a clock that was 9 hours ahead silences nothing',
+  async () => {
+    await survives({ mishaps: ['clock 9 hours ahead'] });
+  },
+  TIMEOUT_MS,
+);
