@@ -2,10 +2,10 @@ import { expect, test } from '@jest/globals';
 import { survives, TIMEOUT_MS } from './short.js';
 
 test.concurrent(
-  'alerts, incidents, urgent, old and slid-out items arrive once',
+  'alerts, incidents, urgent, old and slid-out items arrive once, and a footer is no news',
   async () => {
     const { published, olderPagesRead } = await survives({
-      mishaps: ['news of every kind', 'edits limited'],
+      mishaps: ['news of every kind', 'footer added', 'edits limited'],
     });
     expect(Object.keys(published)).toEqual(['alert', 'incident', 'old', 'story', 'urgent']);
     expect(olderPagesRead).toBeGreaterThan(0);

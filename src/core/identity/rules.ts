@@ -59,6 +59,8 @@ export const RULES = [
       const { id, link, title, text, date } = pair;
       if (id !== 'unique') return false;
       if (link === 'unique' || text === 'unique') return true;
+      // Alerts read alike and may share their dates with other items, so that only their ids are their own.
+      if (title === 'shared' && link !== 'differs' && (date === 'unique' || date === 'shared')) return true;
       if (title === 'unique') return link !== 'differs' || date !== 'differs';
       return (link === 'shared' || date === 'unique') && leftEarly(pair, trends);
     },
