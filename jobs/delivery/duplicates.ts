@@ -53,7 +53,11 @@ async function dropDuplicate({ queries, channel, now }: Turn, delivery: Delivery
   await queries.deliveries.change([delivery.id], { state: 'duplicate', detail, story: null, stateAt: now });
   const own = delivery.alert === 'urgent' && (await followedBy(delivery));
   if (!own || !delivery.story) return;
-  const mention = await escalate(queries, original, delivery.story, own.subscription, channel);
+  const pinged = new Set(first?.subscription.options.mention?.map(({ id }) => id));
+  const missedSomeone =
+    original.rule?.startsWith('urgent:') && own.subscription.options.mention?.some(({ id }) => !pinged.has(id));
+  const told = missedSomeone ? { id: original.id, alert: null } : original;
+  const mention = await escalate(queries, told, delivery.story, own.subscription, channel);
   if (mention.length > 0) original.alert = 'urgent';
   await queries.outbox.add(mention, now);
 }
