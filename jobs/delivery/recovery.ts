@@ -1,10 +1,11 @@
 import { addToGroup } from '../../src/core/batches.js';
 import type { Message } from '../../src/core/message.js';
-import type { Delivery, Followed, OutboxRow } from '../../src/core/model.js';
+import type { Delivery, Followed, OutboxRow, Story, Task } from '../../src/core/model.js';
 import type { HistoryRange, PostedMessage } from '../../src/core/platform.js';
 import { DAY_MS, MINUTE_MS } from '../../src/core/time.js';
+import { changeNote } from '../../src/messages/change.js';
 import { feedName, itemMessage } from '../../src/messages/item.js';
-import { findShowing, isOwnMessage, saysAllOf, without } from '../../src/messages/recognize.js';
+import { findShowing, isOwnMessage, saysAllOf, shownOf, without } from '../../src/messages/recognize.js';
 import type { ChannelChanges } from '../../src/store/queries/channels.js';
 import type { Turn } from './turn.js';
 
@@ -40,6 +41,26 @@ async function recovered(
   return undefined;
 }
 
+/** An item may have changed since its post, and the restored database has never seen it otherwise. */
+async function tellUpdate(
+  { queries, channel, now }: Turn,
+  deliveryId: number,
+  { subscription }: Followed,
+  [before, after]: [Story, Story],
+  isOwn: boolean,
+): Promise<void> {
+  const { updates } = subscription.options;
+  const message = updates !== 'ignore' && changeNote(before, after, channel, !isOwn);
+  if (!message) return;
+  const about = { deliveryId, subscriptionId: subscription.id };
+  const tasks: Task[] = updates === 'reply' ? [{ kind: 'reply', ...about, message }] : [];
+  if (isOwn) tasks.push({ kind: 'edit', ...about });
+  await queries.outbox.add(
+    tasks.map((task) => ({ channelId: channel.id, task })),
+    now,
+  );
+}
+
 /** Marks as posted the deliveries that the channel got between a backup and its restore, and returns the others. */
 export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise<Delivery[]> {
   const { queries, channel } = turn;
@@ -68,13 +89,15 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
       continue;
     }
     const isOwn = delivery.state !== 'held' && !used.has(post) && isOwnMessage(post, message);
-    const messageId = isOwn ? post.messageId : null;
+    // The lines of a list are lost, so it stands as an empty one, which takes replies but no edits.
+    const listId = isOwn ? null : await queries.lists.add(channel.id, { heading: '', lines: [] });
     await queries.deliveries.change([delivery.id], {
       state: 'posted',
-      messageId,
-      listId: null,
+      messageId: post.messageId,
+      listId,
       stateAt: post.postedAt,
     });
+    await tellUpdate(turn, delivery.id, followed, shownOf(post, story, message, isOwn), isOwn);
     used.add(Object.assign(post, isOwn ? { text: '', links: [] } : without(post, marks)));
   }
   await queries.recovered.save(channel.id, [...used]);

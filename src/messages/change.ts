@@ -7,7 +7,7 @@ import { behindWarning } from './warning.js';
 
 const MAX_QUOTE_LENGTH = 1000;
 
-function sentences(text: string): string[] {
+export function sentences(text: string): string[] {
   return text
     .split(/\n|(?<=[.!?])\s|(?<=[。！？])/u)
     .map(oneLine)

@@ -1,11 +1,17 @@
 import { unescape } from 'node:querystring';
 import { imagesOf, mapSpans, notificationOf, paragraph, spansOf, type Block, type Message } from '../core/message.js';
+import type { Story } from '../core/model.js';
 import type { PostedMessage } from '../core/platform.js';
 import { blocksText, fold } from '../core/text.js';
-import { SECOND_MS } from '../core/time.js';
+import { HOUR_MS, SECOND_MS } from '../core/time.js';
+import { sentences } from './change.js';
 
 /** Platforms cut long titles and texts, so only this many letters of each are looked for. */
 const OPENING_LETTERS = 60;
+/** Stays in the place of a link that was matched, or a list would pass for its last item's own message. */
+const TAKEN_LINK = 'urn:feedhorn:taken';
+/** A feed that names the wrong time zone dates its items up to this much ahead. */
+const MAX_ZONE_ERROR_MS = 14 * HOUR_MS;
 
 /** What tells that a message showed an item, in any style or as a line of a list. */
 export interface Marks {
@@ -70,11 +76,14 @@ export function isOwnMessage(posted: PostedMessage, message: Message): boolean {
 export function findShowing(marks: Marks, withLink: PostedMessage[], all: PostedMessage[]): PostedMessage | undefined {
   const { message, feedName, published = 0, hasOwnLink } = marks;
   // An alert that recurs reads like its predecessors, but none of those was posted after its date.
-  const isLateEnough = ({ postedAt }: PostedMessage): boolean => hasOwnLink || published <= postedAt + SECOND_MS;
+  // It has a link of its own if the feed lists only the latest, so only a link's sole post gets the benefit of doubt.
+  const slackMs = hasOwnLink && withLink.length === 1 && all.length > 0 ? MAX_ZONE_ERROR_MS : SECOND_MS;
+  const isLateEnough = ({ postedAt }: PostedMessage): boolean => published <= postedAt + slackMs;
   const showsLink = message.url !== undefined && linksOf(message).includes(message.url);
   const reads = (posted: PostedMessage): boolean => isLateEnough(posted) && saysAllOf([posted], message);
   const isNamed = (posted: PostedMessage): boolean => isLateEnough(posted) && contains(posted.text, message.summary);
-  const isRetitled = ({ text }: PostedMessage): boolean => hasOwnLink && contains(text, feedName);
+  const isRetitled = (posted: PostedMessage): boolean =>
+    hasOwnLink && isLateEnough(posted) && contains(posted.text, feedName);
   return (
     withLink.find(isNamed) ??
     withLink.find(reads) ??
@@ -83,8 +92,32 @@ export function findShowing(marks: Marks, withLink: PostedMessage[], all: Posted
   );
 }
 
+/** What `message` would show of the story now, and how much of that `posted` shows. */
+export function shownOf(
+  posted: PostedMessage,
+  story: Story,
+  message: Message,
+  isOwn: boolean,
+): [before: Story, after: Story] {
+  const { content } = message;
+  const isCard = content.kind === 'card';
+  const lines = isOwn && isCard ? sentences(blocksText(content.body)) : [];
+  const hasTitle = (isOwn && !isCard) || contains(posted.text, story.title ?? '');
+  const withLines = (some: string[]): Story => ({
+    ...story,
+    text: undefined,
+    body: some.map((text) => paragraph([{ text }])),
+  });
+  const said = withLines(lines.filter((line) => contains(posted.text, line)));
+  return [{ ...said, title: hasTitle ? story.title : undefined }, withLines(lines)];
+}
+
 /** What is left of `posted` for other items, once it has been taken for this one. */
 export function without(posted: PostedMessage, { message, hasOwnLink }: Marks): PostedMessage {
   const text = posted.text.replace(message.summary.replace(/ ?…$/, ''), '');
-  return { ...posted, text, links: posted.links.filter((link) => !hasOwnLink || link !== message.url) };
+  return {
+    ...posted,
+    text,
+    links: posted.links.map((link) => (hasOwnLink && link === message.url ? TAKEN_LINK : link)),
+  };
 }

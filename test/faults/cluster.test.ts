@@ -21,7 +21,7 @@ withServices(
   'three workers recover from every loss of Redis and PostgreSQL',
   async () => {
     const redis = ['Redis restarted', 'Redis wiped', 'Redis full', 'Redis read-only'];
-    await survives({ shape: 'cluster', mishaps: [...redis, 'PostgreSQL restarted'] });
+    await survives({ shape: 'cluster', mishaps: [...redis, 'PostgreSQL restarted', 'backup restored'] });
   },
   TIMEOUT_MS,
 );

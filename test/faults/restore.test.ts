@@ -1,0 +1,10 @@
+import { test } from '@jest/globals';
+import { survives, TIMEOUT_MS } from './short.js';
+
+test(
+  'a restored SQLite backup loses and repeats nothing',
+  async () => {
+    await survives({ mishaps: ['backup restored'] });
+  },
+  TIMEOUT_MS,
+);
