@@ -26,9 +26,15 @@ export function findKnown(prints: Fingerprint[], known: Fingerprint[]): boolean[
     met.add(mark);
   }
   const exact = new Set(known.map(versionOf));
-  return prints.map(
-    (print, index) => exact.has(versionOf(print)) || marks[index]?.some((mark) => telling.has(mark)) === true,
-  );
+  const found = prints.map((print, index) => {
+    const own = marks[index]?.filter((mark) => telling.has(mark)) ?? [];
+    if (exact.has(versionOf(print))) return 'known';
+    if (own.length === 0) return 'new';
+    return print.id && print.date && own.every((mark) => /^(?:link|worded) /.test(mark)) ? 'recurring' : 'known';
+  });
+  // A new id with a new date is an alert that recurs, unless a rebuild gave them to most items.
+  const isRebuilt = found.filter((one) => one === 'recurring').length > Math.max(1, prints.length / 2);
+  return found.map((one) => one === 'known' || (one === 'recurring' && isRebuilt));
 }
 
 /** The same for two items only if they read alike. */

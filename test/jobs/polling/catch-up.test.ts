@@ -113,3 +113,11 @@ test('a feed that turns over is polled faster whatever its ttl, until it calms d
   for (let day = 0; day < 6; day++) await rig.pass(DAY_MS);
   expect(await rig.say('/feeds status')).not.toContain('Checked every');
 });
+
+test('a recurring alert is not taken for the known item at which catching up ends', async () => {
+  const alert = (guid: string, date: number) => story('alert', { guid, date });
+  const before = [alert('first', rig.now() - HOUR_MS), ...dated(stories(1, 3), rig.now() - 2 * HOUR_MS)];
+  await rig.say(`/subscribe ${publish(before)}`);
+  publish([...dated([story(7), story(6), story(5), alert('second', 0), story(4)], rig.now() + HOUR_MS), ...before]);
+  expect(await heard(2 * HOUR_MS)).toEqual(['Story 4', 'Story alert', ...titles(5, 7)]);
+});
