@@ -1,6 +1,7 @@
 // Measures the built program against its targets: npm run bench [-- scenario…]. bench/README.md has the method.
 import { cpus, loadavg, totalmem } from 'node:os';
 import { beside } from './scenarios/beside.js';
+import { digest } from './scenarios/digest.js';
 import { fanOut } from './scenarios/fan-out.js';
 import { hang } from './scenarios/hang.js';
 import { history } from './scenarios/history.js';
@@ -10,10 +11,24 @@ import { podcasts } from './scenarios/podcasts.js';
 import { round } from './scenarios/round.js';
 import { scale } from './scenarios/scale.js';
 import { services } from './scenarios/services.js';
+import { urgent } from './scenarios/urgent.js';
 import { misses, type Bench } from './support/report.js';
 
 const SCENARIOS = new Map<string, (bench: Bench) => Promise<void>>(
-  Object.entries({ round, scale, idle, 'fan-out': fanOut, huge, hang, beside, podcasts, history, services }),
+  Object.entries({
+    round,
+    scale,
+    idle,
+    'fan-out': fanOut,
+    huge,
+    hang,
+    beside,
+    podcasts,
+    history,
+    digest,
+    urgent,
+    services,
+  }),
 );
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...SCENARIOS.keys()];

@@ -20,7 +20,8 @@ export const MAX_LISTED_AT_ONCE = 1000;
 
 async function splitListing(listing: Listing, { platform }: Turn): Promise<Listing[]> {
   const parts: ListLine[][] = [];
-  for (let rest = listing.lines; rest.length > 0; await nextTurn()) {
+  for (let rest = listing.lines; rest.length > 0;) {
+    await nextTurn();
     const count = linesThatFit({ ...listing, lines: rest }, (message) => platform.fits(message));
     parts.push(rest.slice(0, count));
     rest = rest.slice(count);
