@@ -1,6 +1,7 @@
 import { LANGUAGES, languageNamed } from '../src/core/language.js';
 import { paragraph } from '../src/core/message.js';
 import { showMentions } from '../src/core/notation.js';
+import { fold } from '../src/core/text.js';
 import { parseTimezone } from '../src/core/timezone.js';
 import { formatTime } from '../src/locales/format.js';
 import { catalogue } from '../src/locales/index.js';
@@ -17,7 +18,7 @@ import { accepted, command, option, refusalOf, type CommandContext, type Values 
 
 /** Typed without their names, the two values arrive together as `language`, in either order. */
 function sortValues({ language, timezone }: Values): Values {
-  if (language === undefined || timezone !== undefined) return { language, timezone };
+  if (language === undefined || timezone !== undefined || fold(language) === 'none') return { language, timezone };
   const parts = language.split(/\s+/);
   const named = parts.find((part) => languageNamed(part) !== undefined);
   const rest = parts.filter((part) => part !== named).join(' ');

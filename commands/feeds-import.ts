@@ -65,7 +65,10 @@ export const importCommand = command('feeds import', 'import', {
     try {
       const results = await importFeeds({ feeds, changes, onResult: (count) => (done = count) }, context);
       const lines = bullets(results.map((result) => importLine(result, words)));
-      return { blocks: [paragraph(importSummary(results, words)), ...warnings, lines] };
+      return {
+        blocks: [paragraph(importSummary(results, words)), ...warnings, lines],
+        isRefusal: results.some(({ kind }) => kind === 'failed'),
+      };
     } finally {
       clearInterval(progress);
     }

@@ -3,10 +3,11 @@ import { paragraph, type Block } from '../src/core/message.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { formatTime } from '../src/locales/format.js';
 import { feedName } from '../src/messages/item.js';
+import { refusalText } from '../src/messages/refusal.js';
 import { parseSpan } from '../src/relay/option-parsers.js';
 import { badOption, unquoted } from '../src/relay/options.js';
 import { setPaused } from '../src/relay/subscriptions.js';
-import { accepted, command, FEED, option, refusalOf, type CommandContext, type Values } from './support/command.js';
+import { command, FEED, option, refusalOf, type CommandContext, type Values } from './support/command.js';
 import { findFeeds } from './support/find-feed.js';
 
 function readEnd(typed: string, context: CommandContext): number {
@@ -18,7 +19,9 @@ function readEnd(typed: string, context: CommandContext): number {
 /** `/feeds pause news for 2h` lacks only the `=`. */
 function withDuration({ feed = '', for: duration }: Values): Values {
   const [, name, typed = ''] = /^(.*?)(?:^|\s)for\s(.{1,20})$/is.exec(feed) ?? [];
-  return duration === undefined && parseDuration(typed) !== undefined ? { feed: name, for: typed } : { feed, for: duration };
+  return duration === undefined && parseDuration(typed) !== undefined
+    ? { feed: name, for: typed }
+    : { feed, for: duration };
 }
 
 export const pause = command('feeds pause', 'pause', {
@@ -29,13 +32,19 @@ export const pause = command('feeds pause', 'pause', {
     const { done, until, already } = context.words.pause;
     const { feed = '', for: duration } = withDuration(values);
     const pausedUntil = duration === undefined ? undefined : readEnd(duration, context);
-    const blocks: Block[] = [];
+    const [blocks, refusals]: [Block[], Block[]] = [[], []];
     for (const followed of await findFeeds(feed, context)) {
       const name = feedName(followed);
-      const outcome = await accepted(setPaused(followed, { paused: true, pausedUntil }, context), context);
-      const paused = pausedUntil ? until(name, formatTime(pausedUntil, context.audience)) : done(name, followed.subscription.id);
+      const outcome = await setPaused(followed, { paused: true, pausedUntil }, context);
+      if (outcome.kind === 'refused') {
+        refusals.push(paragraph([{ text: name, bold: true }], ': ', refusalText(outcome.reason, context.words)));
+        continue;
+      }
+      const paused = pausedUntil
+        ? until(name, formatTime(pausedUntil, context.audience))
+        : done(name, followed.subscription.id);
       blocks.push(paragraph(outcome.kind === 'changed' ? paused : already(name)));
     }
-    return { blocks };
+    return { blocks: [...blocks, ...refusals], isRefusal: refusals.length > 0 };
   },
 });

@@ -24,6 +24,9 @@ export const refresh = command('feeds refresh', 'refresh', {
   async run({ feed = '' }, context) {
     const followed = await findFeed(feed, context);
     const outcome = await accepted(refreshFeed(followed, context), context);
-    return { blocks: report(feedName(followed), outcome, context).map((line) => paragraph(line)) };
+    return {
+      blocks: report(feedName(followed), outcome, context).map((line) => paragraph(line)),
+      isRefusal: outcome.kind !== 'read',
+    };
   },
 });

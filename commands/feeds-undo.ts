@@ -11,11 +11,16 @@ export const undo: Command = command('feeds undo', 'undo', {
   posts: true,
   async run({ change }, context) {
     const { words } = context;
-    const scopeIn: ScopeIn = async (ref) => (isDeepStrictEqual(ref, context.channel) ? context : await scopeElsewhere(ref.id, context));
+    const scopeIn: ScopeIn = async (ref) =>
+      isDeepStrictEqual(ref, context.channel) ? context : await scopeElsewhere(ref.id, context);
     const id = change === undefined ? undefined : readNumber(change, undo, context);
     const { undone, refusal } = await undoChanges(id, context, scopeIn);
     const blocks = refusal ? refusalOf(refusal, context).blocks : [];
-    if (undone.length > 0) blocks.unshift(paragraph(words.undo.done(undone.length)), await logLines(undone.slice(0, ENTRIES_PER_PAGE), context));
-    return { blocks: blocks.length > 0 ? blocks : [paragraph(words.undo.nothing)] };
+    if (undone.length > 0)
+      blocks.unshift(
+        paragraph(words.undo.done(undone.length)),
+        await logLines(undone.slice(0, ENTRIES_PER_PAGE), context),
+      );
+    return { blocks: blocks.length > 0 ? blocks : [paragraph(words.undo.nothing)], isRefusal: refusal !== undefined };
   },
 });

@@ -1,6 +1,6 @@
 import { PlatformBusyError, type ChatHost, type Conversation, type Reply } from '../src/core/chat.js';
 import { paragraph, type Span } from '../src/core/message.js';
-import { maskUrl } from '../src/core/secrets.js';
+import { shownAddress } from '../src/core/secret-parts.js';
 import { cut, fold, spansText } from '../src/core/text.js';
 import { catalogue } from '../src/locales/index.js';
 import { feedName } from '../src/messages/item.js';
@@ -41,7 +41,7 @@ async function orRefusal(answer: () => Promise<Reply>): Promise<Reply> {
   try {
     return await answer();
   } catch (error) {
-    if (error instanceof Refusal) return { blocks: error.blocks };
+    if (error instanceof Refusal) return { blocks: error.blocks, isRefusal: true };
     throw error;
   }
 }
@@ -55,7 +55,7 @@ async function answer(context: CommandContext, drafts: Drafts): Promise<Reply> {
       return runLine(input.text);
     case 'options': {
       const command = commands.find(({ name }) => name === input.name);
-      if (!command) return { blocks: [paragraph(words.mistake.unknownCommand(`/${input.name}`))] };
+      if (!command) return { blocks: [paragraph(words.mistake.unknownCommand(`/${input.name}`))], isRefusal: true };
       return orRefusal(() => run({ command, values: input.options }, context));
     }
     case 'form':
@@ -74,7 +74,7 @@ async function answer(context: CommandContext, drafts: Drafts): Promise<Reply> {
 /** A form stays open where it can, so that it can be sent again. */
 function tryAgain(cause: Span[], { input }: Conversation): Reply {
   const [first] = input.kind === 'form' ? Object.keys(input.values) : [];
-  return { blocks: [paragraph(cause)], ...(first && { fieldErrors: { [first]: spansText(cause) } }) };
+  return { blocks: [paragraph(cause)], isRefusal: true, ...(first && { fieldErrors: { [first]: spansText(cause) } }) };
 }
 
 /** The bot as the platforms see it. `settled` resolves once no command is under way. */
@@ -115,7 +115,7 @@ export function createChatHost(relay: RelayContext, maxFeeds: number): ChatHost 
       try {
         const feeds = await channelFeeds(ref, store);
         return feeds
-          .map((one) => ({ label: `${feedName(one)} · ${maskUrl(one.feed.url)}`, value: String(one.subscription.id) }))
+          .map((one) => ({ label: `${feedName(one)} · ${shownAddress(one)}`, value: String(one.subscription.id) }))
           .filter(({ label, value }) => value === typed || fold(label).includes(fold(typed.trim())))
           .slice(0, MAX_SUGGESTIONS)
           .map(({ label, value }) => ({ label: cut(label, MAX_LABEL_LENGTH), value }));

@@ -48,7 +48,7 @@ export const commandSet = {
     exportCommand,
     channel,
     help,
-    alias('feeds add', subscribeCommand),
+    { ...subscribeCommand, name: 'feeds add', isAlias: true },
     alias('feeds subscribe', subscribeCommand),
     alias('feeds remove', unsubscribeCommand),
   ],

@@ -17,7 +17,6 @@ import { hasQuery, unquoted } from '../src/relay/options.js';
 import { isPage } from '../src/relay/polls/read.js';
 import { recentItems } from '../src/relay/recent-items.js';
 import { subscribe, type Subscribed } from '../src/relay/subscribe.js';
-import { preview } from './feeds-set.js';
 import {
   accepted,
   bullets,
@@ -30,6 +29,7 @@ import {
   type CommandContext,
 } from './support/command.js';
 import { filterPreview, optionLines } from './support/describe.js';
+import { preview } from './support/preview.js';
 
 const MAX_PREVIEW_LENGTH = 250;
 const MAX_OTHER_FEEDS = 8;

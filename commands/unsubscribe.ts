@@ -1,5 +1,5 @@
 import { paragraph } from '../src/core/message.js';
-import { maskUrl } from '../src/core/secrets.js';
+import { shownAddress } from '../src/core/secret-parts.js';
 import { feedName } from '../src/messages/item.js';
 import { unsubscribe } from '../src/relay/subscriptions.js';
 import { accepted, command, FEED } from './support/command.js';
@@ -14,7 +14,7 @@ export const unsubscribeCommand = command('unsubscribe', 'unsubscribe', {
     const { changeId = '' } = await accepted(unsubscribe(followed, context), context);
     const { undo, unsubscribe: words } = context.words;
     return {
-      blocks: [paragraph(words.done(feedName(followed), maskUrl(followed.feed.url)), ' ', undo.hint)],
+      blocks: [paragraph(words.done(feedName(followed), shownAddress(followed)), ' ', undo.hint)],
       buttons: [{ label: undo.button, action: `1|/feeds undo ${changeId}` }],
     };
   },

@@ -60,12 +60,12 @@ program
 
 program
   .command('preview')
-  .description('show what a feed or a saved page holds, and store nothing')
+  .description('show what a feed or a page holds, and store nothing')
   .argument('<source...>', 'a URL or a file')
   .option('--json', 'print one line of JSON for each source', false)
   .option('--url <address>', 'read a saved page or feed as if it stood at this address, and fetch nothing')
-  .option('--select <selector>', "a CSS selector for a saved page's items")
-  .option('--encoding <label>', 'the encoding of a saved file that names the wrong one or none, such as cp949')
+  .option('--select <selector>', "a CSS selector for a page's items")
+  .option('--encoding <label>', 'the encoding of a feed or page that names the wrong one or none, such as cp949')
   .action((sources: string[], options: PreviewOptions) =>
     perform(async (config) => {
       const [{ preview }, { loneFetcher }] = await Promise.all([

@@ -2,7 +2,7 @@ import type { ParsedFeed } from '../../src/core/feed.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Followed, Subscription } from '../../src/core/model.js';
 import type { Options } from '../../src/core/options.js';
-import { maskUrl } from '../../src/core/secrets.js';
+import { shownAddress } from '../../src/core/secret-parts.js';
 import { formatTime } from '../../src/locales/format.js';
 import { feedName } from '../../src/messages/item.js';
 import { subscriptionHealth } from '../../src/messages/subscription-health.js';
@@ -59,7 +59,7 @@ export function feedHeading(followed: Followed, counts: DeliveryCounts, { audien
     { text: ' ' },
     { text: feedName(followed), bold: true },
     { text: ` · ${text}\n` },
-    { text: maskUrl(followed.feed.url), code: true },
+    { text: shownAddress(followed), code: true },
   ];
 }
 

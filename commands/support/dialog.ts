@@ -8,11 +8,13 @@ import { feedName } from '../../src/messages/item.js';
 import { refusalDetails, refusalText } from '../../src/messages/refusal.js';
 import { editSubscription } from '../../src/relay/edit.js';
 import type { Option } from '../../src/relay/option-table.js';
+import { hasQuery } from '../../src/relay/options.js';
 import { Refusal, type CommandContext, type Values } from './command.js';
 import { optionLines } from './describe.js';
 import type { Draft, Drafts } from './drafts.js';
 import { findFeed } from './find-feed.js';
 import { baselineOf, fieldOf, isMasked, labelOf, optionPages, readFields } from './option-fields.js';
+import { preview } from './preview.js';
 
 const ACTION = /^edit:(\d+):(\d+):([\w-]*):([\w-]*)$/;
 
@@ -115,7 +117,10 @@ async function submit(
     const person = { ...actor.person, via: 'dialog' } as const;
     const saved = await editSubscription(followed, { changes }, { ...context, actor: { ...actor, person } });
     if (saved.kind === 'refused') faults.push(saved.reason);
-    else return summary(saved, await pagesOf(saved, context), paragraph(words.set.done(feedName(saved))), context);
+    else {
+      const reply = summary(saved, await pagesOf(saved, context), paragraph(words.set.done(feedName(saved))), context);
+      return { ...reply, blocks: [...reply.blocks, ...(hasQuery(changes) ? await preview([saved], context) : [])] };
+    }
   }
 
   const atFields = [...faultsByField(faults, values, suspect, context)];

@@ -1,5 +1,5 @@
 import type { Followed } from '../../src/core/model.js';
-import { maskUrl } from '../../src/core/secrets.js';
+import { maskParts, urlPartsOf } from '../../src/core/secret-parts.js';
 import { fold } from '../../src/core/text.js';
 import { readAddress } from '../../src/feeds/address.js';
 import { feedName } from '../../src/messages/item.js';
@@ -27,10 +27,15 @@ function matchFeeds(feeds: Followed[], typed: string): Followed[] {
     (one) => address.kind === 'address' && addresses(one).includes(address.url),
     (one) =>
       address.kind === 'address' &&
-      addresses(one).some((url) => [url, maskUrl(url)].map(loose).includes(loose(address.url))),
+      addresses(one).some((url) =>
+        [url, maskParts(url, urlPartsOf(one.subscription))].map(loose).includes(loose(address.url)),
+      ),
     (one) => names(one).includes(text),
     (one) => isPart && names(one).some((name) => name.includes(text)),
-    (one) => isPart && !/^\d+$|:\/\//.test(text) && addresses(one).some((url) => fold(maskUrl(url)).includes(text)),
+    (one) =>
+      isPart &&
+      !/^\d+$|:\/\//.test(text) &&
+      addresses(one).some((url) => fold(maskParts(url, urlPartsOf(one.subscription))).includes(text)),
   ];
   for (const reading of readings) {
     const matches = feeds.filter(reading);

@@ -11,6 +11,8 @@ const TOKEN =
   /(?<![\p{L}\p{N}])["“„「][^"“”„「」\n]{0,1000}["”“」]|(?<=[\s=:(-])\/[^/\s][^/\n]{0,1000}\/|(?<=^|\s)(?:--|[—–])?([a-zａ-ｚ]{2,20})(\s?)[=＝]/giu;
 const PROSE: string[] = OPTIONS.filter(({ syntax }) => syntax === 'prose').map(({ name }) => name);
 const SECRET: string[] = OPTIONS.filter(({ isSecret }) => isSecret).map(({ name }) => name);
+/** In another option's value, a header would be posted and logged. */
+const STRAY_HEADER = /\bheader\s*[:：]\s*["“]?[\w-]+[:：]|\bauthorization[:：]\s*(?:bearer|basic|token)\s/i;
 /** Other bots' words for Feedhorn's commands. They work after `/feeds`. */
 const SYNONYMS = new Map(
   Object.entries({
@@ -54,6 +56,8 @@ function splitValues(text: string, command: Command, words: Catalogue): Values {
     if (name === '' && value === '') return;
     const key = name || command.subject;
     if (key === undefined) throw new Refusal(words.mistake.surplus(echo(value), usage(command)));
+    if (known.includes('header') && key !== 'header' && STRAY_HEADER.test(value))
+      throw new Refusal(words.mistake.surplus('header: …', 'header=Name: value'));
     if (values.has(key)) throw new Refusal(words.mistake.repeatedOption(key));
     values.set(key, value);
   };
@@ -62,7 +66,9 @@ function splitValues(text: string, command: Command, words: Catalogue): Values {
   for (const match of command.hasFreeText && /<(opml|outline)\b/i.test(text) ? [] : text.matchAll(TOKEN)) {
     const typed = match[1] && fold(match[1]);
     if (!typed) continue;
-    if (known.includes(typed)) {
+    // A cookie may have the name of an option.
+    const isCookie = SECRET.includes(name) && text.slice(start, match.index).trimEnd().endsWith(';');
+    if (known.includes(typed) && !isCookie) {
       close(match.index);
       [name, start] = [typed, match.index + match[0].length];
       continue;

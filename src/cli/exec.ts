@@ -1,6 +1,5 @@
 import { buffer } from 'node:stream/consumers';
 import { createChatHost } from '../../commands/host.js';
-import { commandSet } from '../../commands/index.js';
 import type { Config } from '../config.js';
 import { MAX_UPLOAD_BYTES, type ChannelRef, type Conversation, type Place, type Reply } from '../core/chat.js';
 import { Fault } from '../core/fault.js';
@@ -50,7 +49,11 @@ function print({ file, ...words }: Reply): void {
   if (file) process.stdout.write(printable(file.text));
 }
 
-async function openConversation(channel: ChannelRef, text: string, relay: RelayContext): Promise<Conversation> {
+async function openConversation(
+  channel: ChannelRef,
+  text: string,
+  relay: RelayContext,
+): Promise<Omit<Conversation, 'reply'>> {
   const check = channelChecker(relay);
   const here = await check(channel);
   // A stored channel that is gone can still be looked at and emptied.
@@ -75,25 +78,23 @@ async function openConversation(channel: ChannelRef, text: string, relay: RelayC
     },
     askForUpload: readUpload,
     progress: (line) => Promise.resolve(void process.stderr.write(`${printable(line)}\n`)),
-    reply(reply) {
-      print(reply);
-      return Promise.resolve();
-    },
   };
 }
 
 export async function exec(words: string[], options: { channel?: string }, config: Config, log: Log): Promise<number> {
   const channel = readChannel(options.channel);
-  // A reply does not say whether it is a refusal, but only a command that was carried out returns.
-  let exitCode = 1;
-  for (const command of commandSet.commands) {
-    const run = command.run.bind(command);
-    command.run = (values, context) => run(values, context).then((reply) => ((exitCode = 0), reply));
-  }
   const app = await openAppFor([channel], config, log);
   try {
     const host = createChatHost(app, Infinity);
-    await host.converse(await openConversation(channel, expand(words.join(' '), host.commands), app));
+    let exitCode = 1;
+    await host.converse({
+      ...(await openConversation(channel, expand(words.join(' '), host.commands), app)),
+      reply(reply) {
+        print(reply);
+        exitCode = reply.isRefusal ? 1 : 0;
+        return Promise.resolve();
+      },
+    });
     return exitCode;
   } finally {
     await app.stop();

@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import type { Config } from '../config.js';
 import { Fault, reasonOf } from '../core/fault.js';
 import type { Log } from '../core/log.js';
-import { maskUrl } from '../core/secrets.js';
+import { shownAddress } from '../core/secret-parts.js';
 import { oneLine, printable } from '../core/text.js';
 import { PLATFORM_NAMES } from '../platforms/registry.js';
 import { printSettings } from '../relay/channel-settings.js';
@@ -33,7 +33,7 @@ async function describeChannels(store: Store): Promise<{ text: string; secrets: 
       }
       const feeds = (await store.subscriptions.ofChannel(id)).map((followed) => {
         const { values, secrets: found } = writeFeed(followed, platform);
-        const place = `${key} ${maskUrl(followed.feed.url)}`;
+        const place = `${key} ${shownAddress(followed)}`;
         secrets.push(...Object.entries(found).map(([name, value]) => ({ name, value, place })));
         const { paused, pausedUntil } = followed.subscription;
         return paused && pausedUntil === undefined ? { ...values, paused: 'yes' } : values;

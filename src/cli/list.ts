@@ -1,7 +1,7 @@
 import type { Config } from '../config.js';
 import type { Log } from '../core/log.js';
 import type { Channel } from '../core/model.js';
-import { maskUrl } from '../core/secrets.js';
+import { shownAddress } from '../core/secret-parts.js';
 import { oneLine, printable, spansText } from '../core/text.js';
 import { en } from '../locales/en.js';
 import { feedName } from '../messages/item.js';
@@ -27,7 +27,7 @@ async function linesOf(channel: Channel, store: Store): Promise<string[]> {
       channelText(channel.ref),
       String(subscription.id),
       feedName(followed),
-      maskUrl(feed.url),
+      shownAddress(followed),
       state.filter(Boolean).join(': '),
       options,
       hashName(channel.name),

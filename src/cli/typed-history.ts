@@ -10,11 +10,12 @@ import { OPTIONS } from '../relay/option-table.js';
 
 const SECRET_OPTIONS = OPTIONS.filter(({ isSecret }) => isSecret).map(({ name }) => name);
 
-/** A secret option counts even if it is misspelt, and a token even if it stands alone. */
+/** A secret option counts even if it is misspelt or left out, and a token even if it stands alone. */
 function mayHoldSecret(line: string): boolean {
   const names = line.normalize('NFKC').match(/\p{L}+(?=\s*[=:])/gu) ?? [];
   const words = line.split(/\s+/).flatMap((word) => [word, word.replace(/^\w+=/, '')]);
   return (
+    /\b(?:authorization|bearer|cookie|api-?key)\b/i.test(line) ||
     names.some((name) => nearest(name, SECRET_OPTIONS)) ||
     words.some((word) => echo(word) !== word || (!word.includes('/') && looksRandom(word)))
   );

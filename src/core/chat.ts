@@ -59,6 +59,8 @@ export interface Button {
 /** A private answer to the one who asked. A platform splits a long one into several messages. */
 export interface Reply {
   blocks: Block[];
+  /** What was asked for was not done, or not all of it. */
+  isRefusal?: boolean;
   /** At most 10 entries after the blocks, each with at most 3 buttons. A platform without buttons shows the text. */
   rows?: { spans: Span[]; buttons: Button[] }[];
   /** Text after the rows, and at most 5 buttons after that. */

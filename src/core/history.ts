@@ -26,6 +26,7 @@ export type Snapshot = Subscription & { url: string };
 export type Undo =
   | { kind: 'subscription'; before?: Snapshot; after?: Snapshot }
   | { kind: 'move'; subscription: Snapshot; from: ChannelRef; to: ChannelRef }
+  | { kind: 'copy'; subscription: Snapshot; to: ChannelRef }
   | { kind: 'settings'; before: OwnSettings; after: OwnSettings };
 
 export interface LogEntry {

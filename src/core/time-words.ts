@@ -2,13 +2,21 @@ import { fold, oneLine } from './text.js';
 
 export const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 
+/** A time in the morning, the afternoon or the night, on the 24-hour clock. The night's small hours follow its 12. */
+function clockTime(part: 'am' | 'pm' | 'night', hours: string, minutes = ':00'): string {
+  const hour = Number(hours);
+  const isLate = part === 'pm' || (part === 'night' && hour % 12 > 5);
+  return ` ${hour > 12 ? hour : (hour % 12) + (isLate ? 12 : 0)}${minutes}`;
+}
+
 const dayAt = (index: number): string => ` ${DAYS[index] ?? ''} `;
 
 /** German, Japanese and Korean ways to say a time, and the English that each stands for; applied in this order. */
 const TRANSLATIONS: [RegExp, string | ((match: string, ...groups: string[]) => string)][] = [
   [/st(?:ü|ue)ndlich|jede stunde|every hour|毎時間?|1時間(?:ごと|毎)に?|매 ?시간?|1?시간마다/g, ' hourly '],
-  [/(?:werk|wochen)(?:tags|t(?:ä|ae)glich)|an werktagen|平日|평일|주중/g, ' weekdays '],
+  [/(?:werk|wochen)(?:tags|t(?:ä|ae)glich)|an werktagen|\bmon?-fri?\b|平日|평일|주중/g, ' weekdays '],
   [/t(?:ä|ae)glich|jeden tag|every ?day|毎日|매일|날마다/g, ' daily '],
+  [/毎(?=[朝晩])/g, ' daily '],
   [/w(?:ö|oe)chentlich|jede woche|毎週|매주/g, ' weekly '],
   [/wochenenden?s?|週末|土日|주말/g, ' weekends '],
   [
@@ -21,9 +29,14 @@ const TRANSLATIONS: [RegExp, string | ((match: string, ...groups: string[]) => s
     /(\d+) ?[時시] ?(?:(\d+) ?[分분]|([半반]))?/g,
     (_match, hour, minute = '0', half = '') => `${hour}:${half ? '30' : minute.padStart(2, '0')}`,
   ],
-  [/(?:午前|朝|오전|아침) ?(\d[\d:]*)/g, ' $1am'],
-  [/(?:午後|夜|夕方|오후|저녁|밤) ?(\d[\d:]*)/g, ' $1pm'],
-  [/\b(?:um|at|on|von|from)\b|(?<!\d ?)\bam\b|[のにはで]|まで|에|까지/g, ' '],
+  [/(?:午前|朝|오전|아침|새벽) ?(\d+)(:\d+)?/g, (_match, hours, minutes) => clockTime('am', hours, minutes)],
+  [/(?:午後|夕方|오후|저녁) ?(\d+)(:\d+)?/g, (_match, hours, minutes) => clockTime('pm', hours, minutes)],
+  [/(?:深?夜|晩|밤) ?(\d+)(:\d+)?/g, (_match, hours, minutes) => clockTime('night', hours, minutes)],
+  [/(\d+)(:\d+)? ?(?:uhr )?(?:morgens|früh)/g, (_match, hours, minutes) => clockTime('am', hours, minutes)],
+  [/(\d+)(:\d+)? ?(?:uhr )?(?:abends|nachts)/g, (_match, hours, minutes) => clockTime('night', hours, minutes)],
+  [/\b(?:midnight|mitternacht)\b|자정/g, ' 0:00'],
+  [/\bnoon\b|正午|정오/g, ' 12:00'],
+  [/\b(?:um|at|on|von|from|every)\b|(?<!\d ?)\bam\b|[のにはで]|まで|에|까지/g, ' '],
   [/\b(?:and|und)\b|[と、;&와과]|그리고/g, ','],
   [/\b(?:to|bis)\b|から|부터|[~〜–—]/g, '-'],
 ];

@@ -1,7 +1,7 @@
 import { mapSpans, paragraph, spansOf, type Block, type Card } from '../core/message.js';
 import type { Channel, Followed, Story } from '../core/model.js';
 import type { Options } from '../core/options.js';
-import { holdsSecret } from '../core/secrets.js';
+import { maskParts, urlPartsOf } from '../core/secret-parts.js';
 import { blockText, fold, oneLine } from '../core/text.js';
 import { formatFloatingTime, formatLength, formatSize, formatTime } from '../locales/format.js';
 import { catalogue } from '../locales/index.js';
@@ -29,8 +29,8 @@ export function durationOf({ durationSeconds }: Story, { language }: Audience): 
 }
 
 /** A private feed may give its own address, token and all, as its site or as an item's source. */
-function unlessSecret(url: string | undefined): string | undefined {
-  return url !== undefined && !holdsSecret(url) ? url : undefined;
+function unlessSecret(url: string | undefined, parts: string[] = []): string | undefined {
+  return url !== undefined && maskParts(url, parts) === url ? url : undefined;
 }
 
 /** Whether the words of `name` stand in `text`, as an author's do in "Stories by Example". */
@@ -94,7 +94,7 @@ export function cardOf(story: Story, followed: Followed, audience: Audience): Ca
   const { title, link, author, warning, image, moreImages = [] } = story;
   const [{ options }, { info }] = [followed.subscription, followed.feed];
   const name = feedName(followed);
-  const site = info.link === link ? undefined : unlessSecret(info.link);
+  const site = info.link === link ? undefined : unlessSecret(info.link, urlPartsOf(followed.subscription));
   const icon = options.icon ?? info.icon;
   const { urls, isLarge } = picturesOf(story, icon, options.image);
   const [shown, hidden]: [string[], string[]] = warning === undefined ? [urls, []] : [[], urls];

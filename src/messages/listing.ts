@@ -1,18 +1,25 @@
 import { groupBy } from '../core/batches.js';
 import { paragraph, type Block, type Message, type Plain } from '../core/message.js';
 import type { Delivery, Followed, ListLine, Listing } from '../core/model.js';
+import { cut } from '../core/text.js';
 import { formatTime } from '../locales/format.js';
 import { catalogue } from '../locales/index.js';
 import { addressOf, feedName, headline, postOptions, type Audience } from './item.js';
 
 /** Leaves room for the part number, and for a title that grows when it is edited. */
 const RESERVE = ' (000/000) '.padEnd(160, 'x');
+const MAX_MATCHED_LENGTH = 50;
 
 /** A feed's share of a list. */
 export type Section = Followed & { deliveries: Delivery[] };
 
 export function lineOf({ id, story }: Delivery): ListLine {
-  return { deliveryId: id, text: (story && headline(story)) || '…', url: story ? addressOf(story) : undefined };
+  const matched = story?.matched?.length ? ` · 🔔 ${cut(story.matched.join(', '), MAX_MATCHED_LENGTH)}` : '';
+  return {
+    deliveryId: id,
+    text: ((story && headline(story)) || '…') + matched,
+    url: story ? addressOf(story) : undefined,
+  };
 }
 
 export function deliveryIdsOf({ lines }: Listing): number[] {

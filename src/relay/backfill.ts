@@ -1,7 +1,7 @@
 import type { FeedDocument } from '../core/fetch.js';
 import { wholeKey, type Fingerprint } from '../core/identity/fingerprint.js';
 import { isPresent, type KnownItem, type Listing } from '../core/identity/items.js';
-import type { Followed, Follower } from '../core/model.js';
+import type { Delivery, Follower } from '../core/model.js';
 import { dateOf, newestFirst } from '../core/overlap.js';
 import type { Feed } from '../core/source.js';
 import type { Queries } from '../store/index.js';
@@ -25,16 +25,12 @@ export interface Bookmark {
 
 export type Backfill = { count: number } | Bookmark;
 
-/** What still waits for the channel does not count as dealt with. */
-export async function bookmarkOf({ items, deliveries }: Queries, { subscription, feed }: Followed): Promise<Bookmark> {
+/** What is `unsent` does not count as dealt with. */
+export async function bookmarkOf({ items }: Queries, feed: Feed, unsent: Delivery[]): Promise<Bookmark> {
   const known = (await items.relevantTo(feed.id, [], 0)).filter(
     (item, index) => index < LATEST_ITEMS || isPresent(item),
   );
   if (known.length > MAX_BOOKMARKED || (feed.state.unread && known.length === 0)) return { since: feed.readAt };
-  const unsent = [
-    ...(await deliveries.inState(subscription.id, 'waiting')),
-    ...(await deliveries.inState(subscription.id, 'held')),
-  ];
   const numbers = new Set(unsent.map(({ itemNumber }) => itemNumber));
   const seen = known.filter(({ number }) => !numbers.has(number)).sort((a, b) => b.number - a.number);
   return { since: feed.readAt, seen: seen.map(({ print }) => print) };

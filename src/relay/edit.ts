@@ -3,6 +3,7 @@ import type { Channel, Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { variantOf } from '../core/source.js';
+import { replacedToken, urlPartsOf, type SecretsBy } from '../core/secret-parts.js';
 import { sharesSecrets } from '../feeds/transport/credentials.js';
 import { feedName } from '../messages/item.js';
 import type { Queries } from '../store/index.js';
@@ -62,7 +63,9 @@ function checkSecrets(
     return refused({ code: 'header-for-other-host' });
   // Another selector shows other parts of what the secret unlocks.
   const showsMore = source.url !== feed.url || source.variant?.select !== feed.variant?.select;
-  const kept = secretsOf(followed).filter((kind) => (kind === 'header' ? keepsHeader : url === undefined));
+  const kept = secretsOf({ ...followed, feed: { ...feed, url: source.url } }).filter((kind) =>
+    kind === 'header' ? keepsHeader : url === undefined,
+  );
   return showsMore && !mayUseSecrets(followed, actor, kept)
     ? refused({ code: 'not-allowed', needs: 'secret' })
     : undefined;
@@ -70,13 +73,16 @@ function checkSecrets(
 
 function ownersAfter(
   before: Subscription,
-  { changes, url, secretsBy }: EditRequest,
+  { followed, source, handover, request: { changes, url, secretsBy } }: Edit,
   { actor, isUndo }: Scope,
-): Subscription['secretsBy'] {
+): SecretsBy {
+  const known = [...urlPartsOf(before), ...urlPartsOf({ secretsBy })];
+  const replaced = handover.kinship === 'other' ? [] : replacedToken(followed.feed.url, source.url, known);
   const entered = secretsBy ?? (isUndo ? {} : { url: actor.person.id, header: actor.person.id });
   return {
     url: (url === undefined ? before.secretsBy : entered)?.url,
     header: ('header' in changes ? entered : before.secretsBy)?.header,
+    urlParts: [...new Set([...known.filter((part) => source.url.includes(part)), ...replaced])],
   };
 }
 
@@ -110,7 +116,7 @@ async function commitEdit(
   const finished = await finishSource(queries, from, handover, relay);
   const polled = (await lockSubscription(queries, id)) ?? before;
   const typedUrl = request.url ?? polled.subscription.typedUrl;
-  const named = { ...polled.subscription, typedUrl, secretsBy: ownersAfter(polled.subscription, request, scope) };
+  const named = { ...polled.subscription, typedUrl, secretsBy: ownersAfter(polled.subscription, edit, scope) };
   const { subscription, feed: left } = await applyOptions(
     queries,
     { ...polled, subscription: named },
@@ -147,7 +153,7 @@ function changeSource(
   const freshUntil = mayRepeat ? relay.now() : Infinity;
   return relay.fetcher.session(async (session) => {
     const reading = await readSource(source, session, relay, followed.feed);
-    if (reading.kind !== 'found') return unreadable(source.url, reading);
+    if (reading.kind !== 'found') return unreadable(source.url, reading, urlPartsOf(followed.subscription));
     const found = { ...source, url: reading.url };
     if (sourceKey(found) === sourceKey(followed.feed)) return saveOptions(followed, request, scope);
     const handover = await planHandover(followed.feed, reading, source.variant, session, relay);

@@ -1,6 +1,6 @@
 import { differences, reversal, type Change, type Snapshot, type Undo } from '../core/history.js';
 import type { Followed } from '../core/model.js';
-import { maskUrl } from '../core/secrets.js';
+import { maskParts, shownAddress, urlPartsOf } from '../core/secret-parts.js';
 import { feedName } from '../messages/item.js';
 import type { Queries } from '../store/index.js';
 import { OPTIONS } from './option-table.js';
@@ -12,26 +12,45 @@ export function snapshotOf({ subscription, feed }: Followed): Snapshot {
 }
 
 /** Writes a change into the channel's log, in the transaction that makes it. Returns its number there. */
-export function logChange({ history }: Queries, scope: Scope, channelId: number, change: Change, undo?: Undo): Promise<number> {
+export function logChange(
+  { history }: Queries,
+  scope: Scope,
+  channelId: number,
+  change: Change,
+  undo?: Undo,
+): Promise<number> {
   const { relay, actor, request, isUndo } = scope;
   // An undo cannot be undone, so that the next one goes further back.
-  const entry = { request, at: relay.now(), person: actor.person, change: { ...change, isUndo }, undo: (!isUndo && undo) || null };
+  const entry = {
+    request,
+    at: relay.now(),
+    person: actor.person,
+    change: { ...change, isUndo },
+    undo: (!isUndo && undo) || null,
+  };
   return history.add(channelId, entry);
 }
 
 function describe(before: Followed | undefined, after: Followed | undefined, { channel }: Scope): Change | undefined {
-  const shown = (one?: Followed): Record<string, string> => (one ? showOptions(one.subscription.options, channel.platform) : {});
+  const shown = (one?: Followed): Record<string, string> =>
+    one ? showOptions(one.subscription.options, channel.platform) : {};
   const values = differences(shown(before), shown(after));
   if (!before || !after) {
     const one = before ?? after;
-    return one && { kind: after ? 'added' : 'removed', feed: feedName(one), url: maskUrl(one.feed.url), values };
+    return one && { kind: after ? 'added' : 'removed', feed: feedName(one), url: shownAddress(one), values };
   }
   const [old, current, feed] = [before.subscription, after.subscription, feedName(after)];
   // A secret that is replaced looks the same once it is masked.
   for (const { name } of OPTIONS.filter(({ key }) => key in reversal(old.options, current.options))) {
-    if (!values.some((value) => value.name === name)) values.push({ name, before: shown(before)[name], after: shown(after)[name] });
+    if (!values.some((value) => value.name === name))
+      values.push({ name, before: shown(before)[name], after: shown(after)[name] });
   }
-  if (before.feed.url !== after.feed.url) values.push({ name: 'url', before: maskUrl(before.feed.url), after: maskUrl(after.feed.url) });
+  if (before.feed.url !== after.feed.url)
+    values.push({
+      name: 'url',
+      before: maskParts(before.feed.url, [old, current].flatMap(urlPartsOf)),
+      after: shownAddress(after),
+    });
   if (values.length > 0) return { kind: 'changed', feed, values };
   const keepsPause = old.paused === current.paused && old.pausedUntil === current.pausedUntil;
   return keepsPause ? undefined : { kind: current.paused ? 'paused' : 'resumed', feed };
@@ -44,6 +63,10 @@ export async function logSubscription(
   { before, after }: { before?: Followed; after?: Followed },
 ): Promise<number | undefined> {
   const [change, one] = [describe(before, after, scope), before ?? after];
-  const undo = { kind: 'subscription', before: before && snapshotOf(before), after: after && snapshotOf(after) } as const;
+  const undo = {
+    kind: 'subscription',
+    before: before && snapshotOf(before),
+    after: after && snapshotOf(after),
+  } as const;
   return change && one && logChange(queries, scope, one.subscription.channelId, change, undo);
 }

@@ -1,7 +1,7 @@
 import type { Rank } from '../core/chat.js';
-import type { Followed, Subscription } from '../core/model.js';
+import type { Followed } from '../core/model.js';
 import { refused, type Refused } from '../core/outcomes.js';
-import { holdsSecret } from '../core/secrets.js';
+import { shownAddress } from '../core/secret-parts.js';
 import type { Actor, Scope } from './scope.js';
 
 /** Whether someone of this rank may ping a whole channel, and say who manages it. */
@@ -16,16 +16,20 @@ export async function checkManage({ relay, actor, channel }: Scope): Promise<Ref
   return (await relay.store.channels.find(channel))?.own.managers && refused({ code: 'not-allowed', needs: 'manager' });
 }
 
-type SecretKind = keyof NonNullable<Subscription['secretsBy']>;
+type SecretKind = 'url' | 'header';
 
 export function secretsOf({ subscription, feed }: Followed): SecretKind[] {
-  const has = { url: holdsSecret(feed.url), header: subscription.options.header !== undefined };
+  const has = {
+    url: shownAddress({ subscription, feed }) !== feed.url,
+    header: subscription.options.header !== undefined,
+  };
   return (['url', 'header'] as const).filter((kind) => has[kind]);
 }
 
 /** A secret is for the one who entered it, and for admins. */
 export function mayUseSecrets(followed: Followed, { person, rank }: Actor, kinds = secretsOf(followed)): boolean {
   const { secretsBy } = followed.subscription;
-  const isOwn = (kind: SecretKind): boolean => rank !== 'guest' && person.id !== undefined && secretsBy?.[kind] === person.id;
+  const isOwn = (kind: SecretKind): boolean =>
+    rank !== 'guest' && person.id !== undefined && secretsBy?.[kind] === person.id;
   return rank === 'admin' || kinds.every(isOwn);
 }

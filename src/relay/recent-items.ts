@@ -1,11 +1,15 @@
+import { ARTICLE_DEADLINE_MS, articleToRead, ownExtras, type Article } from '../core/articles.js';
 import type { FeedItem, ParsedFeed } from '../core/feed.js';
-import type { Followed } from '../core/model.js';
+import type { Delivery, Followed, Story } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
-import { maskUrl } from '../core/secrets.js';
+import { shownAddress, urlPartsOf } from '../core/secret-parts.js';
+import { holdsSecret } from '../core/secrets.js';
+import { withExtras } from '../messages/extras.js';
 import { feedName, itemMessage } from '../messages/item.js';
 import { storyOf } from '../messages/story.js';
-import { wakeChannels } from './context.js';
+import { readArticle } from './article.js';
+import { wakeChannels, type RelayContext } from './context.js';
 import { withoutConditions } from './polls/read.js';
 import { reserveFetch, type Scope } from './scope.js';
 import { withSubscription } from './subscriptions.js';
@@ -15,6 +19,29 @@ const RECENT_ITEMS = 10;
 /** Newest first. Items without dates keep the document's order. */
 export function recentItems({ items }: ParsedFeed): FeedItem[] {
   return items.toSorted((a, b) => (b.published ?? 0) - (a.published ?? 0)).slice(0, RECENT_ITEMS);
+}
+
+/** The story as its post would show it. The next item's article tells what the site says on every page. */
+async function enrichedStory(
+  item: FeedItem,
+  items: FeedItem[],
+  followed: Followed,
+  relay: RelayContext,
+): Promise<Story> {
+  const { feed, subscription } = followed;
+  const options = { enrich: relay.defaultEnrich, ...subscription.options };
+  const story = storyOf(item, options);
+  const isOwnLink = items.filter(({ link }) => link === item.link).length === 1;
+  const delivery = { story, linkDigest: isOwnLink ? (item.link ?? null) : null } as Delivery;
+  const url = urlPartsOf(subscription).length === 0 ? articleToRead(delivery, options, feed) : undefined;
+  if (url === undefined) return story;
+  const isNeighbour = (link = ''): boolean =>
+    link !== url && URL.parse(link)?.host === new URL(url).host && !holdsSecret(link);
+  const next = items.find(({ link }) => isNeighbour(link))?.link;
+  const [own = {}, other] = await Promise.all(
+    [url, ...(next ? [next] : [])].map((one) => readArticle(one, ARTICLE_DEADLINE_MS, relay)),
+  );
+  return withExtras({ ...story, extras: ownExtras(own, [{ extras: other ?? {} } as Article]) }, options);
 }
 
 /** Posts the feed's newest item, with no mention. `trial` holds options to try without saving them. */
@@ -28,13 +55,21 @@ export async function postNewestItem(
   const reservation = await reserveFetch(scope);
   if (reservation.kind === 'refused') return reservation;
   const result = await relay.fetcher.poll(url, withoutConditions(followed.feed), variant);
-  if (result.kind === 'failed') return refused({ code: 'unreadable', url: maskUrl(url), problem: result.problem });
-  const [item] = result.kind === 'document' ? recentItems(result.feed) : [];
+  if (result.kind === 'failed')
+    return refused({ code: 'unreadable', url: shownAddress(followed), problem: result.problem });
+  const items = result.kind === 'document' ? recentItems(result.feed) : [];
+  const [item] = items;
   if (!item) return refused({ code: 'no-items', feed: feedName(followed) });
 
+  const options = { ...followed.subscription.options, ...(trial.style && { template: undefined }), ...trial };
+  const story = await enrichedStory(
+    item,
+    items,
+    { ...followed, subscription: { ...followed.subscription, options } },
+    relay,
+  );
   const outcome = await withSubscription(followed, scope, async ({ outbox }, { subscription, feed, channel }) => {
-    const options = { ...subscription.options, ...(trial.style && { template: undefined }), ...trial };
-    const message = itemMessage(storyOf(item, options), { subscription: { ...subscription, options }, feed }, channel);
+    const message = itemMessage(story, { subscription: { ...subscription, options }, feed }, channel);
     await outbox.add([{ channelId: channel.id, lane: 'urgent', task: { kind: 'note', message } }], relay.now());
     return { kind: 'queued', channel } as const;
   });

@@ -3,6 +3,7 @@ import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import type { Findings } from '../core/poll-plan.js';
 import { nextPollAfter, stateAfter, unreadFeed } from '../core/schedule.js';
+import { maskParts } from '../core/secret-parts.js';
 import { maskUrl } from '../core/secrets.js';
 import type { Demand, Feed } from '../core/source.js';
 import type { Postponed } from '../feeds/discover.js';
@@ -25,12 +26,12 @@ export interface Reading extends FoundFeed {
 
 export type Stored = Committed & { isNew?: boolean };
 
-export function unreadable(url: string, result: Failure | Waiting): Refused {
+export function unreadable(url: string, result: Failure | Waiting, urlParts: string[] = []): Refused {
   const problem =
     result.kind === 'failed'
       ? result.problem
       : ({ code: 'rate-limited', host: result.host, until: result.until } as const);
-  return refused({ code: 'unreadable', url: maskUrl(url), problem });
+  return refused({ code: 'unreadable', url: maskParts(url, urlParts), problem });
 }
 
 /** What is left of an address without its query and the tokens in its path. */

@@ -1,9 +1,11 @@
+import type { ChannelRef } from '../core/chat.js';
 import { digestTime } from '../core/digest-time.js';
 import type { FoundFeed } from '../core/fetch.js';
 import type { Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { variantOf } from '../core/source.js';
+import { urlPartsOf } from '../core/secret-parts.js';
 import type { Postponed } from '../feeds/discover.js';
 import type { Queries } from '../store/index.js';
 import { sourceKey } from '../store/queries/feeds.js';
@@ -31,6 +33,8 @@ export interface SubscribeRequest {
   typedUrl: string;
   changes: Options;
   paused?: boolean;
+  /** Parts of the address that are known to be secret. */
+  urlParts?: string[];
   /** Also post this many of the newest items, or those that came after a bookmark. */
   backfill?: Backfill;
   /** What a subscription that is brought back or copied keeps. Its address is followed even if it cannot be read now. */
@@ -53,6 +57,12 @@ type Unread = Pick<Postponed, 'kind' | 'url' | 'until'>;
 /** Rolls back the feed that was stored before the channel could be locked and counted. */
 class ChannelFull extends Error {}
 
+/** The poll locks the followers' channels, and all channels must be locked in the order of their ids. */
+async function lockWithFollowers({ channels, subscriptions }: Queries, feedId: number, ref: ChannelRef): Promise<void> {
+  const own = await channels.find(ref);
+  if (own) await channels.lock([own.id, ...(await subscriptions.ofFeed(feedId)).map(({ channelId }) => channelId)]);
+}
+
 /** Makes the feed's poll before the newcomer joins, so that all that the document holds is its backlog. */
 async function storeSource(
   queries: Queries,
@@ -61,8 +71,11 @@ async function storeSource(
   { relay, channel }: Scope,
 ): Promise<Stored> {
   const fields = { variant: variantOf(changes, channel), demand: demandOf(changes) };
-  if (found.kind === 'found')
-    return storeReading(queries, await lockSource(queries, found, { ...fields, jitter }, relay), found, relay);
+  if (found.kind === 'found') {
+    const locked = await lockSource(queries, found, { ...fields, jitter }, relay);
+    if (!locked.isNew) await lockWithFollowers(queries, locked.feed.id, channel);
+    return storeReading(queries, locked, found, relay);
+  }
   const stored = await storeUnread(queries, found, fields, relay);
   if (stored.isNew && backfill && 'since' in backfill) await seedHistory(queries, stored.feed, backfill);
   return stored;
@@ -78,7 +91,7 @@ async function revive(gone: Followed, changes: Options, scope: Scope): Promise<S
   if (updated.kind === 'refused' || updated.feed.nextPollAt !== null) return updated;
   const outcome = await refreshFeed(updated, scope);
   if (outcome.kind === 'refused') return outcome;
-  return outcome.kind === 'read' ? updated : unreadable(gone.feed.url, outcome);
+  return outcome.kind === 'read' ? updated : unreadable(gone.feed.url, outcome, urlPartsOf(gone.subscription));
 }
 
 /** Subscribes the channel to a feed that was just fetched, or that waits for its first read. */
@@ -88,7 +101,7 @@ export async function follow(
   scope: Scope,
 ): Promise<Subscribed | Refused> {
   const { relay, actor } = scope;
-  const { typedUrl, changes: options, paused = false, backfill } = request;
+  const { typedUrl, changes: options, paused = false, backfill, urlParts } = request;
   try {
     const { channels, isNew, ...followed } = await relay.store.transaction(async (queries) => {
       const { feed, channels, isNew: isFirst } = await storeSource(queries, found, request, scope);
@@ -100,7 +113,7 @@ export async function follow(
       }
       const digestAt = digestTime({ options }, channel, relay.now());
       const fields = { channelId: channel.id, feedId: feed.id, typedUrl, options, paused, skipped: 0, digestAt };
-      const secretsBy = { url: actor.person.id, header: actor.person.id };
+      const secretsBy = { url: actor.person.id, header: actor.person.id, urlParts };
       const origin = { addedBy: actor.person, secretsBy, ...request.inherited };
       const subscription = await queries.subscriptions.add({ ...fields, ...origin });
       await logSubscription(queries, scope, { after: { subscription, feed } });
@@ -145,7 +158,9 @@ export async function findAndFollow(
   const outcome = await relay.fetcher.session(async (session) => {
     const found = await readSource(source, session, relay);
     if (found.kind === 'failed')
-      return inherited ? follow({ kind: 'waiting', url, until: relay.now() }, request, scope) : unreadable(url, found);
+      return inherited
+        ? follow({ kind: 'waiting', url, until: relay.now() }, request, scope)
+        : unreadable(url, found, request.urlParts);
     const other = feeds.find(
       ({ feed }) => feed.url === found.url && sourceKey(feed) !== sourceKey({ ...source, url: found.url }),
     );

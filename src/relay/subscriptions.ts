@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ChannelRef } from '../core/chat.js';
 import { digestTime } from '../core/digest-time.js';
-import type { Channel, Followed, Subscription } from '../core/model.js';
+import type { Channel, Delivery, Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { nextPollAfter } from '../core/schedule.js';
@@ -42,14 +42,24 @@ export async function refreshDemand(queries: Queries, feed: Feed, { intervals }:
   return refreshed;
 }
 
-/** Locks a subscription's feed and channel, and reads all three afresh. Undefined if it has ended. */
-export async function lockSubscription(queries: Queries, id: number): Promise<Locked | undefined> {
+/**
+ * Locks a subscription's feed and channel, and reads all three afresh. Undefined if it has ended. Channels must be
+ * locked in the order of their ids, so any others that the transaction needs are named here.
+ */
+export async function lockSubscription(
+  queries: Queries,
+  id: number,
+  otherChannelIds: number[] = [],
+): Promise<Locked | undefined> {
   const seen = await queries.subscriptions.byId(id);
   if (!seen) return undefined;
   await queries.feeds.lock(seen.feed.id);
-  const [channel] = await queries.channels.lock([seen.subscription.channelId]);
+  // Until its feed was locked, it could still change its feed or its channel.
+  const settled = await queries.subscriptions.byId(id);
+  if (settled?.feed.id !== seen.feed.id) return settled && lockSubscription(queries, id, otherChannelIds);
+  const { channelId } = settled.subscription;
+  const channel = (await queries.channels.lock([channelId, ...otherChannelIds])).find((one) => one.id === channelId);
   const current = await queries.subscriptions.byId(id);
-  if (current && current.feed.id !== seen.feed.id) return lockSubscription(queries, id);
   return current && channel && { ...current, channel };
 }
 
@@ -79,14 +89,23 @@ export async function applyOptions(
   return { subscription, feed: await refreshDemand(queries, feed, context) };
 }
 
+/** Returns the deliveries that will never go out. Those that may be on their way, or are in a digest, stay. */
+async function dropUnsent({ outbox, deliveries }: Queries, id: number, now: number): Promise<Delivery[]> {
+  const unsent: Delivery[] = [];
+  for (const state of ['waiting', 'held', 'sending'] as const) unsent.push(...(await deliveries.inState(id, state)));
+  await outbox.removeOf(id);
+  await deliveries.expireSubscription(id, now);
+  const staying = new Set((await deliveries.byIds(unsent.map((one) => one.id))).map((one) => one.id));
+  return unsent.filter((one) => !staying.has(one.id));
+}
+
 /** Ends a locked subscription, with all that still waits for it. */
 export async function endSubscription(
   queries: Queries,
   { subscription, feed }: Followed,
   context: RelayContext,
 ): Promise<void> {
-  await queries.outbox.removeOf(subscription.id);
-  await queries.deliveries.expireSubscription(subscription.id, context.now());
+  await dropUnsent(queries, subscription.id, context.now());
   await queries.subscriptions.remove(subscription.id);
   await refreshDemand(queries, feed, context);
 }
@@ -96,9 +115,10 @@ export function withSubscription<Outcome>(
   { subscription: { id } }: Followed,
   { relay, channel }: Scope,
   change: (queries: Queries, locked: Locked) => Promise<Outcome>,
+  otherChannelIds: number[] = [],
 ): Promise<Outcome | Refused> {
   return relay.store.transaction(async (queries) => {
-    const locked = await lockSubscription(queries, id);
+    const locked = await lockSubscription(queries, id, otherChannelIds);
     // It may have been moved to a channel in which the actor has no say.
     const isHere = locked && isDeepStrictEqual(locked.channel.ref, channel);
     return isHere ? change(queries, locked) : refused({ code: 'no-such-subscription', id });
@@ -130,11 +150,16 @@ export async function changeOptions(
 }
 
 /** `skipped` counts the items that a pause which ends now has passed over. */
-export function setPaused(
+export async function setPaused(
   followed: Followed,
   { paused, pausedUntil }: Pick<Subscription, 'paused' | 'pausedUntil'>,
   scope: Scope,
 ): Promise<{ kind: 'changed'; skipped: number } | { kind: 'unchanged' } | Refused> {
+  const { options, ...present } = followed.subscription;
+  // To end a pause, or to bring its end nearer, is to use the feed's mention.
+  const isShortened = present.paused && (!paused || (pausedUntil ?? Infinity) < (present.pausedUntil ?? Infinity));
+  const refusal = isShortened ? await checkKeptMention(options, {}, scope) : undefined;
+  if (refusal) return refusal;
   return withSubscription(followed, scope, async (queries, before) => {
     const { subscription: old } = before;
     if (old.paused === paused && old.pausedUntil === pausedUntil) return { kind: 'unchanged' } as const;
@@ -159,8 +184,10 @@ export async function endTimedPauses(context: RelayContext): Promise<void> {
 /** `changeId` is the removal's number in the channel's log. */
 export function unsubscribe(followed: Followed, scope: Scope): Promise<{ kind: 'ended'; changeId?: number } | Refused> {
   return withSubscription(followed, scope, async (queries, before) => {
-    const subscription: Ended = { ...before.subscription, bookmark: await bookmarkOf(queries, before) };
-    await endSubscription(queries, before, scope.relay);
+    const dropped = await dropUnsent(queries, before.subscription.id, scope.relay.now());
+    const subscription: Ended = { ...before.subscription, bookmark: await bookmarkOf(queries, before.feed, dropped) };
+    await queries.subscriptions.remove(subscription.id);
+    await refreshDemand(queries, before.feed, scope.relay);
     return {
       kind: 'ended',
       changeId: await logSubscription(queries, scope, { before: { ...before, subscription } }),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { digestTime } from '../core/digest-time.js';
 import type { Followed } from '../core/model.js';
 import type { Options } from '../core/options.js';
@@ -17,7 +18,11 @@ import { channelFeeds, withSubscription } from './subscriptions.js';
 export type Transferred = Followed & { kind: 'transferred'; dropped: BadOption[] };
 
 /** The options as the target takes them, if the actor may give it this feed. */
-async function admit(followed: Followed, from: Scope, to: Scope): Promise<{ kind: 'admitted'; options: Options; dropped: BadOption[] } | Refused> {
+async function admit(
+  followed: Followed,
+  from: Scope,
+  to: Scope,
+): Promise<{ kind: 'admitted'; options: Options; dropped: BadOption[] } | Refused> {
   const refusal = (await checkManage(from)) ?? (await checkManage(to));
   if (refusal) return refusal;
   // The target's readers get what the secret unlocks.
@@ -45,11 +50,18 @@ export async function copySubscription(followed: Followed, from: Scope, to: Scop
   const admitted = await admit(followed, from, to);
   if (admitted.kind === 'refused') return admitted;
   const { paused, pausedUntil, secretsBy, channelId } = followed.subscription;
-  const request = { typedUrl: followed.feed.url, changes: admitted.options, paused, inherited: { pausedUntil, secretsBy } };
+  const request = {
+    typedUrl: followed.feed.url,
+    changes: admitted.options,
+    paused,
+    inherited: { pausedUntil, secretsBy },
+  };
   const copy = await subscribe(request, to);
   if (copy.kind === 'refused') return copy;
   const change = { kind: 'copiedTo', feed: feedName(followed), other: to.channel } as const;
-  await from.relay.store.transaction((queries) => logChange(queries, from, channelId, change));
+  const undo =
+    copy.kind === 'added' ? ({ kind: 'copy', subscription: snapshotOf(copy), to: to.channel } as const) : undefined;
+  await from.relay.store.transaction((queries) => logChange(queries, from, channelId, change, undo));
   return { ...copy, kind: 'transferred', dropped: admitted.dropped };
 }
 
@@ -59,22 +71,35 @@ export async function moveSubscription(followed: Followed, from: Scope, to: Scop
   if (admitted.kind === 'refused') return admitted;
   const { relay } = from;
   const { options, dropped } = admitted;
-  const outcome = await withSubscription(followed, from, async (queries, before) => {
-    const [channel, now] = [await lockChannel(queries, to), relay.now()];
-    const moved = { ...before.subscription, channelId: channel.id, options };
-    const subscription = { ...moved, digestAt: digestTime(moved, channel, now) };
-    const feed = { ...before.feed, variant: variantOf(options, to.channel) };
-    await queries.outbox.moveWaiting(subscription.id, channel.id, now);
-    await queries.deliveries.moveUnsent(subscription.id, channel.id, now);
-    await queries.subscriptions.save(subscription);
-    await queries.feeds.save(feed);
+  const target = await relay.store.transaction((queries) => lockChannel(queries, to));
+  const outcome = await withSubscription(
+    followed,
+    from,
+    async (queries, before) => {
+      const isAsAdmitted =
+        before.feed.url === followed.feed.url &&
+        isDeepStrictEqual(before.subscription.options, followed.subscription.options);
+      if (!isAsAdmitted) return { ...before, kind: 'changed' } as const;
+      const [channel, now] = [await lockChannel(queries, to), relay.now()];
+      const rival = await queries.subscriptions.find(channel.id, before.feed.id);
+      if (rival) return refused({ code: 'already-followed', feed: feedName(before), id: rival.id });
+      const moved = { ...before.subscription, channelId: channel.id, options };
+      const subscription = { ...moved, digestAt: digestTime(moved, channel, now) };
+      const feed = { ...before.feed, variant: variantOf(options, to.channel) };
+      await queries.outbox.moveWaiting(subscription.id, channel.id, now);
+      await queries.deliveries.moveUnsent(subscription.id, channel.id, now);
+      await queries.subscriptions.save(subscription);
+      await queries.feeds.save(feed);
 
-    const name = feedName(before);
-    const undo = { kind: 'move', subscription: snapshotOf(before), from: from.channel, to: to.channel } as const;
-    await logChange(queries, from, before.channel.id, { kind: 'movedTo', feed: name, other: to.channel }, undo);
-    await logChange(queries, to, channel.id, { kind: 'movedFrom', feed: name, other: from.channel }, undo);
-    return { kind: 'transferred', subscription, feed, dropped, channel } as const;
-  });
+      const name = feedName(before);
+      const undo = { kind: 'move', subscription: snapshotOf(before), from: from.channel, to: to.channel } as const;
+      await logChange(queries, from, before.channel.id, { kind: 'movedTo', feed: name, other: to.channel }, undo);
+      await logChange(queries, to, channel.id, { kind: 'movedFrom', feed: name, other: from.channel }, undo);
+      return { kind: 'transferred', subscription, feed, dropped, channel } as const;
+    },
+    [target.id],
+  );
+  if (outcome.kind === 'changed') return moveSubscription(outcome, from, to);
   if (outcome.kind === 'transferred') wakeChannels(relay, [outcome.channel]);
   return outcome;
 }

@@ -5,6 +5,7 @@ import { refused, type Refused } from '../core/outcomes.js';
 import { changeChannelSettings } from './channel-settings.js';
 import { editSubscription } from './edit.js';
 import { checkKeptMention } from './options.js';
+import { checkManage } from './permissions.js';
 import type { Scope } from './scope.js';
 import { subscribe } from './subscribe.js';
 import { channelFeeds, setPaused, unsubscribe, type Ended } from './subscriptions.js';
@@ -35,6 +36,9 @@ async function changeBack(followed: Followed, before: Snapshot, after: Snapshot,
   // A header goes back only to the address that it had, wherever the feed has been pointed since.
   const url = before.url === after.url && changes.header === undefined ? undefined : before.url;
   if (url === undefined && Object.keys(changes).length === 0) return setPaused(followed, before, scope);
+  // Nor does a secret meet a selector that someone else has set meanwhile.
+  if (url !== undefined && followed.subscription.options.select !== before.options.select)
+    changes.select = before.options.select;
   return (
     (await checkKeptMention(changes, {}, scope)) ??
     editSubscription(followed, { changes, url, secretsBy: before.secretsBy }, scope)
@@ -52,9 +56,19 @@ async function moveBack(
   return moveSubscription(followed, { ...target, isUndo: true }, { ...origin, isUndo: true });
 }
 
+async function removeCopy({ subscription, to }: Extract<Undo, { kind: 'copy' }>, scopeIn: ScopeIn): Promise<Outcome> {
+  const target = await scopeIn(to);
+  if (!target) return refused({ code: 'not-allowed', needs: 'manager' });
+  const followed = await current(subscription, target);
+  return (
+    (await checkManage(target)) ?? (followed ? unsubscribe(followed, { ...target, isUndo: true }) : { kind: 'moot' })
+  );
+}
+
 async function takeBack(undo: Undo, at: number, scope: Scope, scopeIn: ScopeIn): Promise<Outcome> {
   if (undo.kind === 'settings') return changeChannelSettings(reversal(undo.before, undo.after), scope);
   if (undo.kind === 'move') return moveBack(undo, scopeIn);
+  if (undo.kind === 'copy') return removeCopy(undo, scopeIn);
   const { before, after } = undo;
   const followed = after && (await current(after, scope));
   if (followed) return before ? changeBack(followed, before, after, scope) : unsubscribe(followed, scope);
@@ -75,7 +89,7 @@ export async function undoChanges(
     const outcome = await takeBack(entry.undo, entry.at, { ...scope, isUndo: true }, scopeIn);
     if ('reason' in outcome) return { undone, refusal: outcome };
     await store.transaction(({ history }) => history.markUndone(entry.id));
-    undone.push(entry);
+    if (outcome.kind !== 'moot') undone.push(entry);
   }
   return { undone };
 }

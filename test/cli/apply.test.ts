@@ -219,3 +219,17 @@ test('feeds whose host makes them wait are added unread, and only once', async (
   expect((await apply(text)).stdout).toContain('4 added');
   expect(await apply(text, ['--prune'])).toMatchObject(NOTHING);
 });
+
+test('a part of an address that comes from the environment is masked, however plain it looks', async () => {
+  const [known, added] = [stage.publish([]), stage.publish([], '/two', 'Two')];
+  await apply(inTerminal(`${known}?u=swordfish`));
+  const file = inTerminal(`${known}?u=\${WORD}`, '${WHOLE}');
+  const env = { WORD: 'swordfish', WHOLE: `${added}?u=marlin` };
+  expect((await apply(file, [], env)).stdout).toContain('masked from now on');
+  expect(await apply(file, [], env)).toMatchObject(NOTHING);
+  const rotated = await apply(file, [], { ...env, WORD: 'sailfish' });
+  const exported = await stage.bot.shell(['export', '--all']);
+  expect([rotated.stdout, exported.stdout, exported.stderr, await listed()].join()).not.toMatch(/fish|marlin/);
+  expect((await stage.bot.shell(['exec', 'log'])).stdout).not.toMatch(/sailfish|marlin/);
+  expect(await apply(exported.stdout, ['--prune'])).toMatchObject(NOTHING);
+});

@@ -14,6 +14,7 @@ test('runs chat commands without a bot, and exits with 1 for one that is refused
   for (const [line, cause] of [
     ['/feeds set every=5', 'not a duration'],
     ['/feeds lst', 'Did you mean'],
+    [`/feeds import ${stage.site.url('/none')}`, '404'],
   ] as const) {
     expect(await exec(line)).toMatchObject({ code: 1, stdout: expect.stringContaining(cause) });
   }

@@ -74,6 +74,7 @@ withTmux('has a history that survives a restart and keeps no secret', async () =
     '/feeds set header=X-Key: sesame',
     '/feeds set heder=X-Key: sesame',
     `/feeds set url=me:sesame@${feed.site.host}/feed`,
+    '/feeds set Authorization: Bearer sesame',
     'sesame',
     'exit',
   ];

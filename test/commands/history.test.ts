@@ -83,6 +83,40 @@ onBothDatabases((rig) => {
     expect(await operator('/feeds list', 'OTHER')).toContain('style=compact');
   });
 
+  test('an undo after a copy takes back the copy, and not the change before it', async () => {
+    await ann(`/subscribe ${rig.publish([])}`);
+    await ann('/feeds copy #other');
+    expect(await ann('/feeds undo')).toContain('copied News');
+    expect(await ann('/feeds list all')).toMatch(/1 feed[^]*#news/);
+    expect(await ann('/feeds undo', 'OTHER')).toContain('nothing to undo');
+  });
+
+  test('a removed feed that comes back posts the list that was still waiting', async () => {
+    await rig.setClock('2030-01-05T12:00:00Z');
+    await operator(`/subscribe ${rig.publish([])}`);
+    await operator('/feeds channel quiet=weekends');
+    rig.publish(stories(1, 30));
+    expect(await arrivals()).toEqual([]);
+    await rig.app.store.connection.db.updateTable('entries').set({ state: 'sending' }).execute();
+    await operator('/unsubscribe');
+    await operator('/feeds undo');
+    await operator('/feeds channel quiet=none');
+    expect(await arrivals()).toEqual(['NEWS 30 new items from News']);
+  });
+
+  test('moves and subscriptions that cross do not lock each other out', async () => {
+    const urls = ['A', 'B', 'C', 'D'].map((name) => rig.publish([], `/${name}`, name));
+    const channels = ['ONE', 'TWO', 'ONE', 'TWO'];
+    for (const [index, url] of urls.entries()) await operator(`/subscribe ${url}`, channels[index]);
+    const replies = await Promise.all([
+      operator('/feeds move A #two', 'ONE'),
+      operator('/feeds move B #one', 'TWO'),
+      operator(`/subscribe ${urls[2]}`, 'TWO'),
+      operator(`/subscribe ${urls[3]}`, 'ONE'),
+    ]);
+    expect(replies.map((reply) => reply.split(' ')[0])).toEqual(['Moved', 'Moved', 'Subscribed', 'Subscribed']);
+  });
+
   test('the overview has failing feeds first', async () => {
     await ann(`/subscribe ${rig.publish([], '/a', 'Fine')}`, 'ALPHA');
     await ann(`/subscribe ${rig.publish([], '/b', 'Broken')}`, 'ZULU');

@@ -107,3 +107,47 @@ test('moving needs the right to manage both channels, and names none that the as
   expect(await bob('/feeds list all')).not.toContain('News');
   expect(await bob('/feeds undo')).toContain("Only that channel's managers");
 });
+
+test('a member cannot end the pause of a feed that pings everyone, and the others resume all the same', async () => {
+  await admin(`/subscribe ${rig.publish([])} mention=@here`);
+  await admin(`/subscribe ${rig.publish([], '/other', 'Other')}`);
+  await admin('/feeds pause all');
+  expect(await bob('/feeds resume all')).toMatch(/Resumed Other[^]*News: Only admins, owners/);
+  for (const line of ['pause News for=1s', 'undo 3'])
+    expect(await bob(`/feeds ${line}`)).toContain('Only admins, owners');
+  expect(await rig.rows('subscriptions')).toContainEqual(expect.objectContaining({ paused: 1, paused_until: null }));
+});
+
+test('a member cannot point a selector at a private page, whether through its public feed or an undo', async () => {
+  const posts = [1, 2, 3].map((id) => `<li><a href="/${id}">Private post ${id}</a></li>`).join('');
+  const page = (head = '') => `<!doctype html><html><head>${head}</head><body><ul>${posts}</ul></body></html>`;
+  rig.site.serve('/wiki', page(`<link rel="alternate" type="application/rss+xml" href="${rig.publish([])}">`));
+  await ann(`/subscribe ${rig.site.url('/wiki?token=s3cr3tvalue')}`);
+  expect(await bob('/feeds set select=li')).toContain('only the one who entered it');
+
+  for (const path of ['/page', '/mine']) rig.site.serve(path, page());
+  await ann(`/subscribe ${rig.site.url('/page?token=s3cr3tvalue')} select=li`, 'PAGE');
+  await bob(`/feeds set url=${rig.site.url('/mine')}`, 'PAGE');
+  await bob('/feeds set select=a', 'PAGE');
+  await bob('/feeds undo 3', 'PAGE');
+  expect(await bob('/feeds list', 'PAGE')).toMatch(/token=\*{3}\s+select=li/);
+});
+
+test('a token that was replaced is a secret from then on, however plain it looks', async () => {
+  const url = rig.publish([]);
+  await ann(`/subscribe ${url}?u=k3j9x2`);
+  await ann(`/feeds set url=${url}?u=p7w4q8`);
+  for (const verb of ['list', 'status', 'log', 'export', 'copy #other', 'remove', 'undo', 'list'])
+    expect(await bob(`/feeds ${verb}`)).not.toContain('p7w4q8');
+  expect(await ann('/feeds export')).toContain('p7w4q8');
+});
+
+test.each([
+  ['news', 'sports'],
+  ['news2025', 'news2026'],
+])('?u=%s and ?u=%s are no tokens', async (before, after) => {
+  const url = rig.publish([]);
+  await ann(`/subscribe ${url}?u=${before}`);
+  await ann(`/feeds set url=${url}?u=${after}`);
+  expect(await bob('/feeds list')).toContain(after);
+});

@@ -72,6 +72,8 @@ test.each([
   ['select=div >>> [', /not a CSS selector/],
   ['encoding=klingon', /cp949/],
   ['header=Bearer s3cr3t stlye=x', /^(?!.*s3cr3t).*Name: value/],
+  ['name=Wiki header: X-Key: s3cr3t', /^(?![^]*s3cr3t)[^]*header=Name: value/],
+  ['caption=New! Authorization: Bearer s3cr3t', /^(?![^]*s3cr3t)[^]*header=Name: value/],
   ['header=Host: other', /mine to set/],
 ])('%s is refused with the way out', async (option, expected) => {
   expect(await rig.say(`/subscribe ${rig.publish([])} ${option}`)).toMatch(expected);
@@ -84,4 +86,42 @@ test('a filter that passes none of the recent items is saved with a warning', as
 
 test.each(['Asia/Tokyo', 'en Asia/Tokyo', 'Asia/Tokyo en'])('/feeds channel %s needs no names', async (typed) => {
   expect(await rig.say(`/feeds channel ${typed}`)).toMatch(/English.*zone is Asia\/Tokyo/);
+});
+
+test('urgent items that go out as a list show the words that matched', async () => {
+  await rig.say(`/subscribe ${rig.publish([])} urgent=about`);
+  rig.publish(stories(1, 30));
+  expect((await rig.pass()).map(({ text }) => text).join()).toContain('Story 30 · 🔔 about');
+});
+
+test("/feeds test shows what the article adds, but not the site's own slogan", async () => {
+  const thin = (id: number) => story(id, { link: rig.site.url(`/${id}`), description: undefined });
+  const describe = (id: number, text: string) =>
+    rig.site.serve(`/${id}`, `<html><head><meta property="og:description" content="${text}"></head></html>`);
+  const tried = async () => (await rig.say('/feeds test'), (await rig.pass(0))[0]!.text);
+  await rig.say(`/subscribe ${rig.publish([thin(2), thin(1)])} enrich=auto`);
+  describe(2, 'The best site that there is.');
+  expect(await tried()).toContain('The best site');
+  describe(1, 'The best site that there is.');
+  expect(await tried()).not.toContain('The best site');
+});
+
+test('a cookie with the name of an option stays in its header', async () => {
+  const reply = await rig.say(`/subscribe ${rig.publish([])} header=Cookie: id=1; name=s3cr3t style=link`);
+  expect(reply).toContain('Options: style=link header=Cookie: ***');
+});
+
+test.each([
+  ['digest=every Monday at 9am', 'weekly mon 09:00'],
+  ['digest=every weekday at noon', 'weekdays 12:00'],
+  ['digest=Mo-Fr 8 Uhr morgens und 6 Uhr abends', 'weekdays 08:00,18:00'],
+  ['digest=毎朝9時', 'daily 09:00'],
+  ['digest=毎日 午前0時', 'daily 00:00'],
+  ['digest=毎日 夜22時', 'daily 22:00'],
+  ['quiet=夜12時から朝7時', '00:00-07:00'],
+  ['quiet=밤 1시부터 새벽 6시까지', '01:00-06:00'],
+  ['quiet=10pm to midnight', '22:00-00:00'],
+])('%s means %s', async (option, meaning) => {
+  const command = option.startsWith('quiet') ? '/feeds channel' : `/subscribe ${rig.publish([])}`;
+  expect(await rig.say(`${command} ${option}`)).toContain(meaning);
 });

@@ -4,7 +4,7 @@ import { OPTIONS } from '../../src/relay/option-table.js';
 import type { CommandReply, OpenForm } from '../support/simulator.js';
 import { rss } from '../support/site.js';
 import { messagesIn } from '../support/stage.js';
-import { stories } from '../support/stories.js';
+import { stories, story } from '../support/stories.js';
 import { until } from '../support/wait.js';
 import { button, PLATFORMS, TOKEN, useOrganisation } from './organisation.js';
 
@@ -44,6 +44,10 @@ describe.each(PLATFORMS)('in %s', (platform) => {
     expect((await channel.run('feeds log')).text).toMatch(
       /ada \(\w+\), in a dialog: changed News filter: old → "Story 2" urgent: cve → none/,
     );
+    source.publish([story(1)]);
+    const unmatched = await (await pageWith('filter', channel, feed)).submit({ filter: 'absent' });
+    expect(unmatched.text).toContain('passes none');
+    await channel.run('feeds undo');
     source.publish(stories(1, 2));
     expect((await messagesIn(org[platform], channel.id, 1))[0]!.text).toContain('Story 2');
     await channel.run('feeds undo');

@@ -1,4 +1,5 @@
 import type { Followed } from '../../core/model.js';
+import { shownAddress } from '../../core/secret-parts.js';
 import { maskUrl } from '../../core/secrets.js';
 import { oneLine } from '../../core/text.js';
 import { feedName } from '../../messages/item.js';
@@ -27,20 +28,24 @@ function shownOptions({ options, hidden }: FileFeed, platform: PlatformName): Re
   return Object.fromEntries(shown.map(([name, text]) => [name, isSecret(name) ? text : maskUrl(hidden[name] ?? text)]));
 }
 
-function editLines({ wanted, followed, changes, url, paused }: FeedEdit<FileFeed>, platform: PlatformName): string[] {
+function editLines(
+  { wanted, followed, changes, url, urlParts, paused }: FeedEdit<FileFeed>,
+  platform: PlatformName,
+): string[] {
   const [before, after] = [showOptions(followed.subscription.options, platform), shownOptions(wanted, platform)];
   const changed = OPTIONS.filter(({ key }) => key in changes);
   const lines = changed.map(({ name }) =>
     change(name, name in wanted.hidden && name in before ? after[name] : before[name], after[name]),
   );
   if (url !== undefined)
-    lines.unshift(change('url', wanted.hidden.url ? shownUrl(wanted) : maskUrl(followed.feed.url), shownUrl(wanted)));
+    lines.unshift(change('url', wanted.hidden.url ? shownUrl(wanted) : shownAddress(followed), shownUrl(wanted)));
+  else if (urlParts.length > 0) lines.unshift('url: its secret is masked from now on');
   if (paused !== undefined) lines.push(paused ? 'paused' : 'resumed');
   return [`  ~ ${shownUrl(wanted)}`, ...lines.map((line) => `      ${line}`)];
 }
 
 function named(followed: Followed): string {
-  const [url, name] = [maskUrl(followed.feed.url), oneLine(feedName(followed))];
+  const [url, name] = [shownAddress(followed), oneLine(feedName(followed))];
   return `${url} (${name})`;
 }
 

@@ -1,7 +1,7 @@
 import { SETTING_NAMES } from '../../config.js';
 import type { Followed } from '../../core/model.js';
 import type { PlatformName } from '../../core/platform.js';
-import { maskUrl } from '../../core/secrets.js';
+import { shownAddress } from '../../core/secret-parts.js';
 import { printOptions, showOptions } from '../../relay/options.js';
 
 export type Variables = Partial<Record<string, string>>;
@@ -40,7 +40,10 @@ export function writeFeed(
   { subscription, feed }: Followed,
   platform: PlatformName,
 ): { values: Record<string, string>; secrets: Record<string, string> } {
-  const shown: Record<string, string> = { url: maskUrl(feed.url), ...showOptions(subscription.options, platform) };
+  const shown: Record<string, string> = {
+    url: shownAddress({ subscription, feed }),
+    ...showOptions(subscription.options, platform),
+  };
   const secrets: Record<string, string> = {};
   const hide = (key: string, text: string): string => {
     const parts = shown[key] === text ? [] : (shown[key]?.split(MASK) ?? []);

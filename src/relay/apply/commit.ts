@@ -1,16 +1,27 @@
+import type { Followed } from '../../core/model.js';
 import type { Refused, RefusalReason } from '../../core/outcomes.js';
+import { maskParts, urlPartsOf, visibleParts } from '../../core/secret-parts.js';
 import { eachByHost } from '../by-host.js';
 import { changeChannelSettings } from '../channel-settings.js';
 import { editSubscription } from '../edit.js';
 import { FIRST_POLL_JITTER } from '../imports.js';
+import type { Scope } from '../scope.js';
 import { findAndFollow } from '../subscribe.js';
-import { setPaused, unsubscribe } from '../subscriptions.js';
+import { setPaused, unsubscribe, withSubscription } from '../subscriptions.js';
 import type { WantedFeed } from './match.js';
 import type { ChannelPlan } from './plan.js';
 
 export interface Setback<Wanted> {
   wanted?: Wanted;
   reason: RefusalReason;
+}
+
+function maskFromNowOn(followed: Followed, parts: string[], scope: Scope): Promise<{ kind: 'saved' } | Refused> {
+  return withSubscription(followed, scope, async ({ subscriptions }, { subscription }) => {
+    const secretsBy = { ...subscription.secretsBy, urlParts: [...urlPartsOf(subscription), ...parts] };
+    await subscriptions.save({ ...subscription, secretsBy });
+    return { kind: 'saved' } as const;
+  });
 }
 
 /**
@@ -27,15 +38,18 @@ export async function carryOut<Wanted extends WantedFeed>(
   };
   for (const { scope, settings, edits, additions } of plans) {
     if (Object.keys(settings.changes).length > 0) note(await changeChannelSettings(settings.changes, scope));
-    for (const { wanted, followed, changes, url, paused } of edits) {
-      if (paused !== undefined) note(await setPaused(followed, { paused }, scope), wanted);
+    for (const { wanted, followed, changes, url, urlParts, paused } of edits) {
+      if (urlParts.length > 0) note(await maskFromNowOn(followed, urlParts, scope), wanted);
+      if (paused) note(await setPaused(followed, { paused }, scope), wanted);
       // A new selector is meant for the address in the file, whatever was typed before.
       const request = { changes, url: 'select' in changes ? wanted.url : url };
       note(await editSubscription(followed, request, scope), wanted);
+      if (paused === false) note(await setPaused(followed, { paused }, scope), wanted);
     }
     await eachByHost(additions, async (wanted) => {
       const { url: typedUrl, options: changes, paused } = wanted;
-      note(await findAndFollow({ typedUrl, changes, paused, jitter: FIRST_POLL_JITTER }, scope), wanted);
+      const urlParts = visibleParts(maskParts(typedUrl, []), wanted.secrets);
+      note(await findAndFollow({ typedUrl, changes, paused, urlParts, jitter: FIRST_POLL_JITTER }, scope), wanted);
     });
   }
   if (!prune || setbacks.length > 0) return setbacks;

@@ -3,6 +3,7 @@ import type { Followed, OwnSettings } from '../../core/model.js';
 import type { Options } from '../../core/options.js';
 import { variantOf } from '../../core/source.js';
 import { differences } from '../../core/history.js';
+import { maskParts, urlPartsOf, visibleParts } from '../../core/secret-parts.js';
 import { channelSettings, printSettings } from '../channel-settings.js';
 import { OPTIONS } from '../option-table.js';
 import { printOptions } from '../options.js';
@@ -15,6 +16,8 @@ export interface FeedEdit<Wanted> {
   followed: Followed;
   /** An option that is cleared is present and undefined. */
   changes: Options;
+  /** The parts of the address that came from the environment, and are not masked yet. */
+  urlParts: string[];
   /** Each is present only if it changes. */
   url?: string;
   paused?: boolean;
@@ -51,8 +54,9 @@ function editOf<Wanted extends WantedFeed>(
   const changes: Options = Object.fromEntries(changed.map(({ key }) => [key, wanted.options[key]]));
   // A pause that ends by itself is left to do so, unless the file says otherwise.
   const keepsPause = pausedUntil === undefined ? paused === (wanted.paused ?? false) : wanted.paused === undefined;
-  if (changed.length === 0 && url === undefined && keepsPause) return [];
-  return [{ wanted, followed, changes, url, paused: keepsPause ? undefined : (wanted.paused ?? false) }];
+  const urlParts = visibleParts(maskParts(url ?? followed.feed.url, urlPartsOf(followed.subscription)), wanted.secrets);
+  if (changed.length + urlParts.length === 0 && url === undefined && keepsPause) return [];
+  return [{ wanted, followed, changes, url, urlParts, paused: keepsPause ? undefined : (wanted.paused ?? false) }];
 }
 
 async function planSettings(wanted: OwnSettings, scope: Scope): Promise<ChannelPlan<WantedFeed>['settings']> {

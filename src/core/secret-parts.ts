@@ -1,0 +1,53 @@
+import type { Followed, Subscription } from './model.js';
+import { maskUrl } from './secrets.js';
+
+/** `urlParts` are tokens that `maskUrl` does not recognise, and that are known from how they were entered. */
+export type SecretsBy = Subscription['secretsBy'] & { urlParts?: string[] };
+
+const ORIGIN = /^(?:https?:\/\/[^/?#]*\/?)?/i;
+const MIN_PART_LENGTH = 4;
+const PIECES = /([/?&;=.])/;
+const TOKEN = /^(?=.*(?:\d|[a-z][A-Z]))(?=.*[a-zA-Z])[\w%+~-]{6,}$/;
+
+export function urlPartsOf({ secretsBy }: Pick<Subscription, 'secretsBy'>): string[] {
+  const known: SecretsBy | undefined = secretsBy;
+  return known?.urlParts ?? [];
+}
+
+/** As `maskUrl`, and also hides `parts`. The host stays. */
+export function maskParts(url: string, parts: string[]): string {
+  const masked = maskUrl(url);
+  const rest = masked.replace(ORIGIN, '');
+  return (
+    masked.slice(0, masked.length - rest.length) + parts.reduce((text, part) => text.replaceAll(part, '***'), rest)
+  );
+}
+
+/** A subscription's address as people may see it. */
+export function shownAddress({ subscription, feed }: Followed): string {
+  return maskParts(feed.url, urlPartsOf(subscription));
+}
+
+/** Those of `secrets` that can still be read in an address that is masked, in the form in which they stand there. */
+export function visibleParts(masked: string, secrets: string[]): string[] {
+  const rest = masked.replace(ORIGIN, '');
+  const forms = secrets.map((secret) => maskUrl(secret).replace(ORIGIN, '')).flatMap((part) => [part, encodeURI(part)]);
+  return [...new Set(forms)].filter((part) => part.length >= MIN_PART_LENGTH && rest.includes(part));
+}
+
+/** Unlike `news2025` and `news2026`, two tokens have next to nothing in common. */
+function areTokens(old: string, current: string): boolean {
+  const alike = Array.from(current).filter((character, index) => old[index] === character).length;
+  return TOKEN.test(old) && TOKEN.test(current) && alike < current.length / 2;
+}
+
+/** The old and the new token, if one that was replaced is all that tells two addresses of a feed apart. */
+export function replacedToken(oldUrl: string, url: string, known: string[]): string[] {
+  const [before = [], after = []] = [oldUrl, url].map((one) => maskUrl(one).replace(ORIGIN, '').split(PIECES));
+  const changes = after.flatMap((piece, index) => (piece === before[index] ? [] : [[before[index] ?? '', piece]]));
+  const [[old = '', current = ''] = []] = changes;
+  const isOneChange =
+    new URL(oldUrl).origin === new URL(url).origin && before.length === after.length && changes.length === 1;
+  const isToken = areTokens(old, current) || (known.includes(old) && current.length >= MIN_PART_LENGTH);
+  return isOneChange && isToken ? [old, current] : [];
+}
