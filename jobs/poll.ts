@@ -31,9 +31,9 @@ export async function pollHost(host: string, context: RelayContext): Promise<voi
     await commits.commit(feed, await neighbours.consider(feed, poll), askedAt);
   }
 
-  await forEachDueFeed(host, commits, context, async (feed, onStall) => {
+  await forEachDueFeed(host, commits, context, async (feed, hints) => {
     try {
-      await context.fetcher.session((session) => pollFeed(feed, session), { slowMs: feed.state.slowMs, onStall });
+      await context.fetcher.session((session) => pollFeed(feed, session), hints);
     } catch (err) {
       if (context.pollHorizon !== undefined) throw err;
       context.log.error({ url: feed.url, err }, 'A poll could not be stored, and will be repeated');

@@ -17,6 +17,8 @@ export interface FetcherOptions extends SenderOptions {
   parse: Parse;
 }
 
+export type SessionHints = Pick<Session, 'slowMs' | 'hangingAfterMs' | 'onStall'>;
+
 export interface DownloadOptions {
   /** For everything, the wait for the host included. */
   timeoutMs?: number;
@@ -44,7 +46,7 @@ export interface FetchSession {
 /** No method rejects for anything that the network does. All but `session` wait a while for a host's allowance. */
 export interface Fetcher {
   /** Runs `work`, which fetches one thing at a time and stores what it has read. */
-  session<T>(work: (session: FetchSession) => Promise<T>, hints?: Pick<Session, 'slowMs' | 'onStall'>): Promise<T>;
+  session<T>(work: (session: FetchSession) => Promise<T>, hints?: SessionHints): Promise<T>;
   /** One conditional poll. A 304, or a body with the same digest, is 'unchanged' and is not parsed. */
   poll(url: string, validators: PollRequest, variant?: SourceOptions): Promise<FetchResult>;
   /** The feed behind an address, or else the list on its page. One request when it is a feed. */
@@ -77,9 +79,9 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   const budget = new MemoryBudget(options.maxBytesInFlight ?? MAX_BYTES_IN_FLIGHT);
   let discovery: Promise<typeof import('./discover.js')> | undefined;
 
-  function openSession(reportsWait: boolean, hints?: Pick<Session, 'slowMs' | 'onStall'>): Session {
+  function openSession(reportsWait: boolean, hints?: SessionHints): Session {
     const memory = new MemoryLease(budget);
-    return { memory, waitLeftMs: MAX_ALLOWANCE_WAIT_MS, reportsWait, slowMs: hints?.slowMs, onStall: hints?.onStall };
+    return { memory, waitLeftMs: MAX_ALLOWANCE_WAIT_MS, reportsWait, ...hints };
   }
 
   /** A session for one call, to which too long a wait is a failure. */

@@ -29,8 +29,10 @@ export interface Session {
   reportsWait: boolean;
   /** How long the last answer took, if that was long. */
   slowMs?: number;
+  /** The silence after which a request gives way, in place of the sender's. */
+  hangingAfterMs?: number;
   /** Called when it stops counting among its host's concurrent requests, because it hangs or waits. */
-  onStall?: () => void;
+  onStall?: (cause: 'silence' | 'wait') => void;
   /** By `performance.now`. No request begins or goes on after it. */
   deadline?: number;
 }
@@ -102,10 +104,10 @@ export class Sender {
       memory.shrink(heldBytes + (bytes > LARGE_BYTES ? bytes : 0));
       if (outcome.kind === 'no-room') {
         if (question.body !== undefined) return failure(TOO_LARGE);
-        session.onStall?.();
+        session.onStall?.('wait');
         await memory.grow(heldBytes + outcome.bytes);
       } else if (outcome.kind === 'waiting' && !session.reportsWait && outcome.waitMs <= session.waitLeftMs) {
-        session.onStall?.();
+        session.onStall?.('wait');
         session.waitLeftMs -= outcome.waitMs;
         await sleep(outcome.waitMs, undefined, { signal: this.#closing.signal }).catch(() => undefined);
       } else {
@@ -132,7 +134,7 @@ export class Sender {
     const startedAt = exchange.activeAt;
     const deadline = startedAt + chain.remainingMs;
     // A feed that is known to answer slowly keeps its turn, or a slow host would get ever more requests.
-    let silenceMs = Math.max(this.#hangingAfterMs, 2 * (session.slowMs ?? 0));
+    let silenceMs = Math.max(session.hangingAfterMs ?? this.#hangingAfterMs, 2 * (session.slowMs ?? 0));
     const watch = (): void => {
       const now = performance.now();
       if (now >= deadline) {
@@ -142,7 +144,7 @@ export class Sender {
       if (now >= exchange.activeAt + silenceMs) {
         silenceMs = Infinity;
         endTurn();
-        session.onStall?.();
+        session.onStall?.('silence');
       }
       timer = setTimeout(watch, Math.ceil(Math.min(deadline, exchange.activeAt + silenceMs) - now));
     };

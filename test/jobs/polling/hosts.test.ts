@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test } from '@jest/globals';
+import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { sql } from 'kysely';
 import { pollHost } from '../../../jobs/poll.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../src/core/time.js';
@@ -152,6 +152,41 @@ describe('one host', () => {
     await sql`update feeds set read_at = id`.execute(rig.app.store.connection.db);
     await rig.pass();
     expect(answeredFirst).toBeGreaterThan(0);
+  });
+
+  test('once two feeds have begun to hang, the next ones give way sooner', async () => {
+    const paths = Array.from({ length: 20 }, (_, index) => `/hangs?${index}`);
+    for (const path of [...paths, '/feed']) await rig.say(`/subscribe ${rig.publish([], path)}`, path.slice(-1));
+    await sql`update feeds set read_at = id`.execute(rig.app.store.connection.db);
+    const hanging: (() => void)[] = [];
+    for (const path of paths) rig.site.serve(path, (_request, response) => hanging.push(() => response.end(rss([]))));
+    rig.publish([story(1)]);
+    const sessions = jest.spyOn(rig.app.fetcher, 'session');
+    const round = rig.pass();
+    await until(() => rig.sent.length === 1);
+    expect(hanging).toHaveLength(paths.length);
+    const isBrief = sessions.mock.calls.map(([, hints]) => hints?.hangingAfterMs !== undefined);
+    expect([isBrief.slice(0, 2), isBrief.slice(4).every(Boolean)]).toEqual([[false, false], true]);
+    for (const answer of hanging) answer();
+    await round;
+  });
+
+  test('a host whose stalled feeds do answer gets two requests at a time again', async () => {
+    const paths = Array.from({ length: 12 }, (_, index) => `/slow?${index}`);
+    for (const path of paths) await rig.say(`/subscribe ${rig.publish([], path)}`);
+    const held: (() => void)[] = [];
+    const atOnce: number[] = [];
+    let open = 0;
+    for (const path of paths)
+      rig.site.serve(path, (_request, response) => {
+        const answer = () => (open--, response.end(rss([])));
+        const count = atOnce.push(++open);
+        if (count > 4) setTimeout(answer, 400);
+        else if (held.push(answer) === 4) for (const release of held) release();
+      });
+    await rig.pass();
+    expect(Math.max(...atOnce.slice(0, 4))).toBe(4);
+    expect(Math.max(...atOnce.slice(6))).toBe(2);
   });
 
   test('however many feeds hung last time, a healthy one does not wait for them', async () => {
