@@ -1,5 +1,5 @@
-import { CompiledQuery, sql } from 'kysely';
-import type { Database, DatabaseKind } from '../schema.js';
+import { CompiledQuery, sql, type Insertable } from 'kysely';
+import type { Database, DatabaseKind, Schema } from '../schema.js';
 
 /** Takes a value for the statement, and returns its placeholder. */
 type Bind = (value: unknown) => string;
@@ -25,6 +25,13 @@ export function clause(texts: TemplateStringsArray, ...parts: unknown[]): Clause
 /** Lists in brackets, as after `values` or `in`. */
 export function tuples(rows: unknown[][]): Clause {
   return (bind) => rows.map((row) => `(${row.map(bind).join()})`).join();
+}
+
+/** Every row names the same columns, in the same order. */
+export function insert<Table extends keyof Schema>(table: Table, rows: Insertable<Schema[Table]>[]): Clause {
+  const columns = Object.keys(rows[0] ?? {}).join();
+  const values = tuples(rows.map((row) => Object.values<unknown>(row).map((value) => value ?? null)));
+  return (bind) => `insert into ${table} (${columns}) values ${values(bind)}`;
 }
 
 /** SQLite plans a statement anew at each run if its limit is a bare parameter. */

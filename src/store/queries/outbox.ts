@@ -6,6 +6,7 @@ import { LANES, type Delivery, type Lane, type OutboxRow, type Task } from '../.
 import type { PlatformName } from '../../core/platform.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Database, OutboxTable } from '../schema.js';
+import { clause, direct, insert, tuples } from './direct.js';
 import { fromJson, toJson } from './json.js';
 
 export interface Outgoing {
@@ -71,7 +72,7 @@ export class OutboxQueries {
         message: task.kind === 'note' || task.kind === 'reply' ? toJson(task.message) : null,
         created_at: now,
       }));
-      await this.db.insertInto('outbox').values(rows).execute();
+      await direct(this.db, insert('outbox', rows));
       await this.markDue([...new Set(batch.map(({ channelId }) => channelId))], now);
     });
   }
@@ -149,11 +150,11 @@ export class OutboxQueries {
 
   /** Has the channels look at their outboxes by `now`. */
   async markDue(channelIds: number[], now: number): Promise<void> {
-    await this.db
-      .updateTable('channels')
-      .set({ pending: 1, due_at: sql`case when pending = 1 and due_at < ${now} then due_at else ${now} end` })
-      .where('id', 'in', channelIds)
-      .execute();
+    await direct(
+      this.db,
+      clause`update channels set pending = 1, due_at = case when pending = 1 and due_at < ${now} then due_at else ${now} end
+        where id in ${tuples([channelIds])}`,
+    );
   }
 
   async change(id: number, progress: Progress): Promise<void> {
