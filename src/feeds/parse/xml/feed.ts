@@ -8,12 +8,11 @@ import { Scope, type Attributes } from './names.js';
 import { findRoot } from './root.js';
 import { localName } from './tags.js';
 
-/** An element as rss-parser hands it over: its name, text, attributes and children in their order. */
+/** An element as rss-parser hands it over: its text, attributes and children by name. One with only text is a string. */
 interface XmlNode {
-  '#name': string;
-  _?: string;
+  '#text'?: string;
   $?: Attributes;
-  $$?: XmlNode[];
+  $$?: Record<string, (XmlNode | string)[]>;
 }
 
 /** RDF's attributes, which have a prefix of the publisher's choice. */
@@ -37,19 +36,22 @@ export async function readXmlFeed(text: string, base: string | undefined): Promi
   // RDF also describes people and licences, and a bare `channel` may be a television's.
   let isFeed = /^(?:rss|feed)$/.test(localName(root.name));
 
-  const addChildren = (parent: Element, node: XmlNode, outer: Scope): Element => {
-    for (const child of node.$$ ?? []) {
-      const inner = outer.within(child.$);
-      const name = inner.resolve(child['#name']);
-      const element: Element = { text: child._ ?? '', attributes: child.$, children: undefined };
-      if (name === 'other') continue;
-      if (name === 'item') items.push(element);
-      else if (name === 'wrapper') Object.assign(channel.attributes ?? {}, child.$);
-      else if (child._ ?? child.$ ?? child.$$) ((parent.children ??= {})[name] ??= []).push(element);
-      isFeed ||= name === 'item' || name === 'wrapper';
-      if (child.$$) addChildren(name === 'wrapper' ? parent : element, child, inner);
+  const add = (parent: Element, tagName: string, node: XmlNode, outer: Scope): void => {
+    const inner = outer.within(node.$);
+    const name = inner.resolve(tagName);
+    if (name === 'other') return;
+    const element: Element = { text: node['#text'] ?? '', attributes: node.$, children: undefined };
+    if (name === 'item') items.push(element);
+    else if (name === 'wrapper') Object.assign(channel.attributes ?? {}, node.$);
+    else if (element.text || node.$ || node.$$) ((parent.children ??= {})[name] ??= []).push(element);
+    isFeed ||= name === 'item' || name === 'wrapper';
+    addChildren(name === 'wrapper' ? parent : element, node, inner);
+  };
+  const addChildren = (parent: Element, { $$: byName }: XmlNode, inner: Scope): void => {
+    for (const tagName in byName) {
+      for (const child of byName[tagName] ?? [])
+        add(parent, tagName, typeof child === 'string' ? { '#text': child } : child, inner);
     }
-    return parent;
   };
   addChildren(channel, document, scope);
   return isFeed ? { kind: 'feed', feed: readChannel(channel, items, format, base) } : failure('not-a-feed');
@@ -67,7 +69,8 @@ function parseXml(xml: string, rootName: string): Promise<XmlNode> {
     xml2js: {
       strict: false,
       explicitChildren: true,
-      preserveChildrenOrder: true,
+      charkey: '#text',
+      emptyTag: () => ({}),
       tagNameProcessors: [(name: string) => (name === upperRootName ? 'feed' : name)],
       attrNameProcessors: [(name: string) => (ANY_PREFIX.test(name) ? localName(name) : name).toLowerCase()],
       attrValueProcessors: [(value: string) => value.trim()],
