@@ -25,6 +25,8 @@ const FEED_LABEL =
 const FEED_HOST = /^(?:feeds\d?\.feedburner\.com|feedpress\.me|feeds\.feedblitz\.com)$/;
 /** Those of WordPress and Ghost, Hugo, Jekyll, Gatsby and Astro, and Hexo and Zola. */
 const WELL_KNOWN_PATHS = ['feed/', 'index.xml', 'feed.xml', 'rss.xml', 'atom.xml'];
+/** Sites with routes of their own seldom add or drop a final slash. */
+const ROOT_PATHS = ['/feed', '/rss'];
 /** A later refresh reloads the page or ends a session, and is no redirect. */
 const MAX_REFRESH_SECONDS = 10;
 const FEED_TYPE = /^application\/(?:(?:x[.-])?(?:rss|atom|rdf)\+xml|feed\+json)\b/i;
@@ -145,21 +147,24 @@ export function folderOf(page: URL): URL {
 
 /** Where site generators put a feed: beside the page, and at the site's root. */
 export function wellKnownFeeds(page: URL): URL[] {
-  return [folderOf(page), new URL('/', page)].flatMap((folder) =>
+  const generated = [folderOf(page), new URL('/', page)].flatMap((folder) =>
     WELL_KNOWN_PATHS.map((path) => new URL(path, folder)),
   );
+  return [...generated, ...ROOT_PATHS.map((path) => new URL(path, page))];
 }
 
 export function isFeedAddress({ pathname, search }: URL): boolean {
   return FEED_PATH.test(pathname + search) || pathname.endsWith('.xml');
 }
 
-/** Where a `<meta http-equiv="refresh">` sends the reader, if that is another page. */
+/** Where a meta refresh or a `Refresh` header sends the reader: to another page, or once to this one with a cookie. */
 export function refreshTarget(page: Answer): URL | undefined {
   const tags = readTags(page, 'meta');
   if (!('found' in tags)) return undefined;
-  const content = tags.found.find((tag) => tag['http-equiv']?.toLowerCase() === 'refresh')?.content ?? '';
+  const meta = tags.found.find((tag) => tag['http-equiv']?.toLowerCase() === 'refresh');
+  const content = meta?.content ?? String(page.headers.refresh ?? '');
   const [, seconds, href] = /^([\d.]+)[;, ]+(?:url ?= ?)?['"]?([^'"]+)/i.exec(oneLine(content)) ?? [];
   const [target] = Number(seconds) <= MAX_REFRESH_SECONDS ? toLinks([{ href }], tags.base, page) : [];
-  return target?.url.href === page.url.href ? undefined : target?.url;
+  const isCookieTest = page.redirects === 0 && page.headers['set-cookie'] !== undefined;
+  return target?.url.href === page.url.href && !isCookieTest ? undefined : target?.url;
 }

@@ -53,10 +53,10 @@ test('tries the next feed when the first fails, with the credentials of the page
 
 test('a discovered address passes the scheme check and the guard', async () => {
   const { fetcher, site } = await setUp({ allowList: parseAllowList('blog.test') });
-  const blog = site.url().replace('127.0.0.1', 'blog.test');
-  site.serve('/', page(link('file:///feed.xml')));
+  const blog = site.url('/about/').replace('127.0.0.1', 'blog.test');
+  site.serve('/about/', page(link('file:///feed.xml')));
   expect(await fetcher.find(blog)).toEqual(failed({ code: 'no-list' }));
-  site.serve('/', page(link(site.url('/feed'))));
+  site.serve('/about/', page(link(site.url('/feed'))));
   expect(await fetcher.find(blog)).toEqual(failed({ code: 'private-address', host: '127.0.0.1' }));
 });
 

@@ -36,6 +36,21 @@ test.each(['/news', '/news/', '/news/index.html?x=1'])('tries well-known paths b
   expect(wellKnownFeeds(new URL(path, PAGE)).map(String)).toContain(`${PAGE}index.xml`);
 });
 
+test('tries the root’s usual routes last', () => {
+  expect(
+    wellKnownFeeds(new URL(PAGE))
+      .slice(-2)
+      .map(({ pathname }) => pathname),
+  ).toEqual(['/feed', '/rss']);
+});
+
+test('follows a Refresh header, and a refresh to the same page once if that sets a cookie', () => {
+  const target = (headers: object, redirects = 0) => refreshTarget({ ...answer('Wait'), headers, redirects })?.href;
+  expect(target({ refresh: '0; url=en/' })).toBe(`${PAGE}en/`);
+  const again = { refresh: '0; url=/news/', 'set-cookie': ['seen=1'] };
+  expect([target(again), target(again, 1)]).toEqual([PAGE, undefined]);
+});
+
 test.each([
   ["0; URL='/blog/'", 'https://harbour.test/blog/'],
   ['3;en/', `${PAGE}en/`],
