@@ -1,6 +1,7 @@
 import { LANGUAGES, languageNamed } from '../src/core/language.js';
 import { paragraph } from '../src/core/message.js';
 import { showMentions } from '../src/core/notation.js';
+import { parseQuietHours } from '../src/core/quiet-hours.js';
 import { fold } from '../src/core/text.js';
 import { parseTimezone } from '../src/core/timezone.js';
 import { formatTime } from '../src/locales/format.js';
@@ -16,9 +17,11 @@ import {
 import { checkManage } from '../src/relay/permissions.js';
 import { accepted, command, option, refusalOf, type CommandContext, type Values } from './support/command.js';
 
-/** Typed without their names, the two values arrive together as `language`, in either order. */
+/** Typed without their names, the values arrive as `language`: quiet hours, or a language and a zone in either order. */
 function sortValues({ language, timezone }: Values): Values {
   if (language === undefined || timezone !== undefined || fold(language) === 'none') return { language, timezone };
+  const quiet = language.replace(/^quiet\s+/i, '');
+  if (quiet !== language || parseQuietHours(quiet) !== undefined) return { quiet };
   const parts = language.split(/\s+/);
   const named = parts.find((part) => languageNamed(part) !== undefined);
   const rest = parts.filter((part) => part !== named).join(' ');

@@ -1,12 +1,13 @@
 import { parseDuration } from '../src/core/duration.js';
 import { paragraph, type Block } from '../src/core/message.js';
+import { fold } from '../src/core/text.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { formatTime } from '../src/locales/format.js';
 import { feedName } from '../src/messages/item.js';
 import { refusalText } from '../src/messages/refusal.js';
 import { parseSpan } from '../src/relay/option-parsers.js';
 import { badOption, unquoted } from '../src/relay/options.js';
-import { setPaused } from '../src/relay/subscriptions.js';
+import { channelFeeds, setPaused } from '../src/relay/subscriptions.js';
 import { command, FEED, option, refusalOf, type CommandContext, type Values } from './support/command.js';
 import { findFeeds } from './support/find-feed.js';
 
@@ -16,12 +17,13 @@ function readEnd(typed: string, context: CommandContext): number {
   return context.relay.now() + parsed.value;
 }
 
-/** `/feeds pause news for 2h` lacks only the `=`. */
-function withDuration({ feed = '', for: duration }: Values): Values {
-  const [, name, typed = ''] = /^(.*?)(?:^|\s)for\s(.{1,20})$/is.exec(feed) ?? [];
-  return duration === undefined && parseDuration(typed) !== undefined
-    ? { feed: name, for: typed }
-    : { feed, for: duration };
+/** `/feeds pause news for 2h` lacks only the `=`. So does `news 2h`, unless that is a feed's title. */
+async function withDuration({ feed = '', for: duration }: Values, { channel, relay }: CommandContext): Promise<Values> {
+  const [, name, typed = ''] =
+    /^(.*?)(?:^|\s)for\s(.{1,20})$/is.exec(feed) ?? /^(.*?)(?:^|\s)(\d+ ?\p{L}{1,10})$/su.exec(feed) ?? [];
+  if (duration !== undefined || parseDuration(typed) === undefined) return { feed, for: duration };
+  const isTitle = (await channelFeeds(channel, relay.store)).some((one) => fold(feedName(one)).includes(fold(feed)));
+  return isTitle ? { feed } : { feed: name, for: typed };
 }
 
 export const pause = command('feeds pause', 'pause', {
@@ -30,7 +32,7 @@ export const pause = command('feeds pause', 'pause', {
   hasFreeText: true,
   async run(values, context) {
     const { done, until, already } = context.words.pause;
-    const { feed = '', for: duration } = withDuration(values);
+    const { feed = '', for: duration } = await withDuration(values, context);
     const pausedUntil = duration === undefined ? undefined : readEnd(duration, context);
     const [blocks, refusals]: [Block[], Block[]] = [[], []];
     for (const followed of await findFeeds(feed, context)) {

@@ -15,13 +15,16 @@ import {
   optionSpecs,
   readOptions,
   Refusal,
+  refuseMasked,
   type CommandContext,
 } from './support/command.js';
 import { optionLines } from './support/describe.js';
 import { findFeeds } from './support/find-feed.js';
 import { preview } from './support/preview.js';
 
-function readUrl(typed: string, { words }: CommandContext): string {
+function readUrl(typed: string, context: CommandContext): string {
+  const { words } = context;
+  refuseMasked(typed, context);
   const address = readAddress(typed);
   if (address.kind === 'address') return address.url;
   throw new Refusal(words.mistake.unreadable(echo(typed), words.problem(address.problem)));

@@ -1,5 +1,6 @@
 import { paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
+import { fold } from '../src/core/text.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { checkLines, hasCheckNews } from '../src/messages/feed-health.js';
 import { personName } from '../src/messages/history.js';
@@ -46,7 +47,7 @@ export const status = command('feeds status', 'status', {
   async run({ feed }, context) {
     const { words, relay } = context;
     const all = await channelFeeds(context.channel, context.relay.store);
-    const feeds = feed ? [await findFeed(feed, context)] : all;
+    const feeds = feed && fold(feed) !== 'all' ? [await findFeed(feed, context)] : all;
     if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };
 
     const blocks = await suspensionNote(all, context);

@@ -25,6 +25,7 @@ import {
   optionSpecs,
   readOptions,
   Refusal,
+  refuseMasked,
   requireAccess,
   type CommandContext,
 } from './support/command.js';
@@ -47,6 +48,7 @@ function refuseStrayOption(typed: string, { words, audience }: CommandContext): 
 function addressFrom(typed: string, context: CommandContext): string {
   const { words } = context;
   refuseStrayOption(typed, context);
+  refuseMasked(typed, context);
   const address = readAddress(typed);
   if (/\s/.test(typed) && findAddresses(typed).length > 1) throw new Refusal(words.subscribe.severalUrls);
   if (address.kind === 'failed')

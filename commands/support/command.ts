@@ -67,12 +67,20 @@ export async function accepted<Outcome extends { kind: string }>(
   return outcome;
 }
 
+/** A server may answer an address that was copied from a reply, and leave out all that the token unlocks. */
+export function refuseMasked(typed: string, { words }: CommandContext): void {
+  if (/[=/?&]\*{3}/.test(typed)) throw new Refusal(words.permission.masked);
+}
+
 export async function readOptions(values: Values, context: CommandContext): Promise<Options> {
   return (await accepted(parseOptions(values, context), context)).changes;
 }
 
 /** Refuses a channel that the bot cannot post in. Returns a warning if it cannot read the history. */
-export async function requireAccess({ conversation, words }: CommandContext, place: Place = conversation): Promise<Block[]> {
+export async function requireAccess(
+  { conversation, words }: CommandContext,
+  place: Place = conversation,
+): Promise<Block[]> {
   const access = await place.access();
   if (access.kind === 'unreachable') throw new Refusal(words.suspension(access.suspension));
   if (access.kind === 'retry') throw new Refusal(words.mistake.platformBusy);
@@ -102,7 +110,8 @@ export function command(
   about: keyof Catalogue['commands'],
   rest: Omit<Command, 'name' | 'description'>,
 ): Command {
-  const elsewhere = about === 'help' ? [] : otherChannel(rest.options.some(({ type }) => type === 'target') ? 'from' : 'channel');
+  const elsewhere =
+    about === 'help' ? [] : otherChannel(rest.options.some(({ type }) => type === 'target') ? 'from' : 'channel');
   return {
     ...rest,
     name,
@@ -117,6 +126,9 @@ export function usage({ name, options, subject }: Command): string {
     .filter((one) => one.name === subject)
     .map((one) => (one.required ? `<${one.name}>` : `[${one.name}]`));
   const others = visible.filter((one) => one.name !== subject);
-  const rest = others.length > 2 ? ['[options]'] : others.map((one) => (one.type === 'target' ? `<${one.name}>` : `[${one.name}=…]`));
+  const rest =
+    others.length > 2
+      ? ['[options]']
+      : others.map((one) => (one.type === 'target' ? `<${one.name}>` : `[${one.name}=…]`));
   return [`/${name}`, ...first, ...rest].join(' ');
 }

@@ -12,7 +12,8 @@ const TOKEN =
 const PROSE: string[] = OPTIONS.filter(({ syntax }) => syntax === 'prose').map(({ name }) => name);
 const SECRET: string[] = OPTIONS.filter(({ isSecret }) => isSecret).map(({ name }) => name);
 /** In another option's value, a header would be posted and logged. */
-const STRAY_HEADER = /\bheader\s*[:：]\s*["“]?[\w-]+[:：]|\bauthorization[:：]\s*(?:bearer|basic|token)\s/i;
+const STRAY_HEADER =
+  /(?:\bheader\s*[:：]|\s(?:-h|--header)\s)\s*["“']?[\w-]+[:：]|\bauthorization[:：]\s*(?:bearer|basic|token)\s/i;
 /** Other bots' words for Feedhorn's commands. They work after `/feeds`. */
 const SYNONYMS = new Map(
   Object.entries({

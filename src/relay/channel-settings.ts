@@ -20,7 +20,12 @@ const MAX_VALUE_LENGTH = 500;
 
 export type Settings = Pick<Channel, 'language' | 'timezone' | 'own'>;
 
-const PARSERS: { [Key in keyof Required<OwnSettings>]: (typed: string, scope: Scope) => Parsed<OwnSettings[Key]> | Promise<Parsed<OwnSettings[Key]>> } = {
+const PARSERS: {
+  [Key in keyof Required<OwnSettings>]: (
+    typed: string,
+    scope: Scope,
+  ) => Parsed<OwnSettings[Key]> | Promise<Parsed<OwnSettings[Key]>>;
+} = {
   language: (typed) => parseChoice(languageNamed(typed) ?? typed, LANGUAGES),
   timezone(typed) {
     const parsed = parseTimezone(typed);
@@ -47,7 +52,12 @@ export async function parseSettings(
   const changes: OwnSettings = {};
   for (const name of SETTING_NAMES.filter((one) => values[one] !== undefined)) {
     const typed = cut(unquoted(printable(values[name] ?? '').trim()), MAX_VALUE_LENGTH);
-    const parsed = typed === '' ? invalid({ code: 'empty' }) : fold(typed) === 'none' ? valid(undefined) : await PARSERS[name](typed, scope);
+    const parsed =
+      typed === ''
+        ? invalid({ code: 'empty' })
+        : ['none', 'off'].includes(fold(typed))
+          ? valid(undefined)
+          : await PARSERS[name](typed, scope);
     if (parsed.kind === 'invalid') return badOption(name, typed, parsed);
     Object.assign(changes, { [name]: parsed.value });
   }
@@ -55,17 +65,32 @@ export async function parseSettings(
 }
 
 /** The values that `parseSettings` turns into `settings` again, or with `showMentions`, those for people to read. */
-export function printSettings(settings: OwnSettings, platform: PlatformName, mentions = writeMentions): Record<string, string> {
-  const values = { ...settings, managers: settings.managers && mentions(platformEntry(platform).notation, settings.managers) };
-  return Object.fromEntries(SETTING_NAMES.flatMap((name) => (values[name] === undefined ? [] : [[name, values[name]]])));
+export function printSettings(
+  settings: OwnSettings,
+  platform: PlatformName,
+  mentions = writeMentions,
+): Record<string, string> {
+  const values = {
+    ...settings,
+    managers: settings.managers && mentions(platformEntry(platform).notation, settings.managers),
+  };
+  return Object.fromEntries(
+    SETTING_NAMES.flatMap((name) => (values[name] === undefined ? [] : [[name, values[name]]])),
+  );
 }
 
-export async function channelSettings({ relay: { store }, channel }: Pick<Scope, 'relay' | 'channel'>): Promise<Settings> {
+export async function channelSettings({
+  relay: { store },
+  channel,
+}: Pick<Scope, 'relay' | 'channel'>): Promise<Settings> {
   return (await store.channels.find(channel)) ?? { ...store.channels.defaults, own: {} };
 }
 
 /** Returns the settings now in force. Digests that are not yet due move to the new time zone. */
-export async function changeChannelSettings(changes: OwnSettings, scope: Scope): Promise<({ kind: 'saved' } & Settings) | Refused> {
+export async function changeChannelSettings(
+  changes: OwnSettings,
+  scope: Scope,
+): Promise<({ kind: 'saved' } & Settings) | Refused> {
   const { relay, actor } = scope;
   if ('managers' in changes && !leads(actor.rank)) return refused({ code: 'not-allowed', needs: 'admin' });
   return relay.store.transaction(async (queries) => {
@@ -78,9 +103,11 @@ export async function changeChannelSettings(changes: OwnSettings, scope: Scope):
       if (subscription.digestAt === null || subscription.digestAt <= now) continue;
       await queries.subscriptions.save({ ...subscription, digestAt: digestTime(subscription, channel, now) });
     }
-    const shown = (settings: OwnSettings): Record<string, string> => printSettings(settings, ref.platform, showMentions);
+    const shown = (settings: OwnSettings): Record<string, string> =>
+      printSettings(settings, ref.platform, showMentions);
     const values = differences(shown(before), shown(after));
-    if (values.length > 0) await logChange(queries, scope, id, { kind: 'settings', values }, { kind: 'settings', before, after });
+    if (values.length > 0)
+      await logChange(queries, scope, id, { kind: 'settings', values }, { kind: 'settings', before, after });
     return { ...channel, kind: 'saved' } as const;
   });
 }

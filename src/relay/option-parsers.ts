@@ -12,10 +12,12 @@ const MAX_NAME_LENGTH = 100;
 const MAX_MENTIONS = 10;
 const EXCERPT_CONTEXT = 30;
 /** In Discord's and Slack's notations, and the words that both turn into one. */
-const TYPED_MENTION = /<(?:@[!&]?\w+|!(?:here|channel|everyone|subteam\^\w+))(?:\|[^<>]*)?>|(?<![\w/.])@(?:here|channel|everyone)\b/;
+const TYPED_MENTION =
+  /<(?:@[!&]?\w+|!(?:here|channel|everyone|subteam\^\w+))(?:\|[^<>]*)?>|(?<![\w/.])@(?:here|channel|everyone)\b/;
 const HEADER = /^([\w!#$%&'*+.^`|~-]+)\s*[:：]\s*([!-~][ -~]*)$/;
 /** These frame the request, and the fetcher sets them. */
-const RESERVED_HEADER = /^(?:host|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|accept-encoding|range|(?:content|proxy|if)-.*)$/i;
+const RESERVED_HEADER =
+  /^(?:host|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|accept-encoding|range|(?:content|proxy|if)-.*)$/i;
 
 export function parseFilter(typed: string): Parsed<string> {
   const parsed = parseQuery(typed);
@@ -32,12 +34,16 @@ export function parseSpan(typed: string, leastMs: number): Parsed<number> {
   return invalid({ code: 'duration-range', leastMs, mostMs: MAX_DURATION_MS });
 }
 
-export function parseSchedule(typed: string): Parsed<string> {
+export function parseSchedule(typed: string): Parsed<string | undefined> {
+  if (fold(typed) === 'off') return valid(undefined);
   const digest = parseDigest(typed);
   return digest === undefined ? invalid({ code: 'digest' }) : valid(digest);
 }
 
-export async function parseMentions(typed: string, context: Pick<OptionContext, 'resolveMentions'>): Promise<Parsed<Mention[]>> {
+export async function parseMentions(
+  typed: string,
+  context: Pick<OptionContext, 'resolveMentions'>,
+): Promise<Parsed<Mention[]>> {
   const result = await context.resolveMentions(typed);
   if (result.kind !== 'mentions') return invalid({ code: `mention-${result.kind}` }, result.name);
   if (result.mentions.length === 0) return invalid({ code: 'mention-unknown' });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.js';
 import { onBothDatabases } from '../support/rig.js';
@@ -97,6 +98,7 @@ onBothDatabases((rig) => {
     await operator('/feeds channel quiet=weekends');
     rig.publish(stories(1, 30));
     expect(await arrivals()).toEqual([]);
+    // As when the platform has put off a list that was composed.
     await rig.app.store.connection.db.updateTable('entries').set({ state: 'sending' }).execute();
     await operator('/unsubscribe');
     await operator('/feeds undo');
@@ -104,17 +106,22 @@ onBothDatabases((rig) => {
     expect(await arrivals()).toEqual(['NEWS 30 new items from News']);
   });
 
-  test('moves and subscriptions that cross do not lock each other out', async () => {
-    const urls = ['A', 'B', 'C', 'D'].map((name) => rig.publish([], `/${name}`, name));
-    const channels = ['ONE', 'TWO', 'ONE', 'TWO'];
-    for (const [index, url] of urls.entries()) await operator(`/subscribe ${url}`, channels[index]);
-    const replies = await Promise.all([
-      operator('/feeds move A #two', 'ONE'),
-      operator('/feeds move B #one', 'TWO'),
-      operator(`/subscribe ${urls[2]}`, 'TWO'),
-      operator(`/subscribe ${urls[3]}`, 'ONE'),
-    ]);
-    expect(replies.map((reply) => reply.split(' ')[0])).toEqual(['Moved', 'Moved', 'Subscribed', 'Subscribed']);
+  test.each(['/feeds move #first', '/subscribe'])('%s locks channels in the order that a poll does', async (line) => {
+    await operator('/feeds channel en', 'FIRST');
+    const url = rig.publish([]);
+    await operator(`/subscribe ${url}`, 'SECOND');
+    rig.publish([story(1)]);
+    const [first, second] = (await rig.rows('channels')).map(({ id }) => id).sort((a, b) => a - b);
+    const holding = rig.app.store.transaction(async ({ channels }) => {
+      await channels.lock([first]);
+      // Time for the command to come to this lock.
+      await sleep(400);
+      await channels.lock([second]);
+    });
+    await sleep(50);
+    const reply = line === '/subscribe' ? operator(`${line} ${url}`, 'FIRST') : operator(line, 'SECOND');
+    await holding;
+    expect(await reply).toMatch(/^(Moved|Subscribed)/);
   });
 
   test('the overview has failing feeds first', async () => {

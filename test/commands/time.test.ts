@@ -5,7 +5,7 @@ import { stories, story } from '../support/stories.js';
 
 const rig = useRig();
 
-test.each(['/feeds pause for=2h', '/feeds pause news for 2 hours'])(
+test.each(['/feeds pause for=2h', '/feeds pause news for 2 hours', '/feeds pause news 2h'])(
   '%s ends by itself, also while the bot is down',
   async (line) => {
     await rig.say(`/subscribe ${rig.publish([])}`);
@@ -74,6 +74,7 @@ test.each([
   ['header=Bearer s3cr3t stlye=x', /^(?!.*s3cr3t).*Name: value/],
   ['name=Wiki header: X-Key: s3cr3t', /^(?![^]*s3cr3t)[^]*header=Name: value/],
   ['caption=New! Authorization: Bearer s3cr3t', /^(?![^]*s3cr3t)[^]*header=Name: value/],
+  ['-H "X-Key: s3cr3t"', /^(?![^]*s3cr3t)[^]*header=Name: value/],
   ['header=Host: other', /mine to set/],
 ])('%s is refused with the way out', async (option, expected) => {
   expect(await rig.say(`/subscribe ${rig.publish([])} ${option}`)).toMatch(expected);
@@ -124,4 +125,22 @@ test.each([
 ])('%s means %s', async (option, meaning) => {
   const command = option.startsWith('quiet') ? '/feeds channel' : `/subscribe ${rig.publish([])}`;
   expect(await rig.say(`${command} ${option}`)).toContain(meaning);
+});
+
+test.each([
+  ['/feeds channel quiet 22:00-07:00', 'Quiet hours: 22:00-07:00'],
+  ['/feeds channel weekends', 'Quiet hours: weekends'],
+  ['/feeds channel quiet=off', 'I speak English'],
+  ['/feeds set digest=off', 'the defaults'],
+  ['/feeds status all', 'Added by'],
+  ['/feeds pause news 24h', /Paused(?!.*UTC)/],
+])('%s is understood', async (line, expected) => {
+  await rig.say(`/subscribe ${rig.publish([], '/feed', 'News 24h')} digest=hourly`);
+  expect(await rig.say(line)).toMatch(expected);
+});
+
+test.each(['/subscribe ', '/feeds set url='])('%s refuses an address that was copied with its mask', async (start) => {
+  const url = rig.publish([]);
+  await rig.say(`/subscribe ${url}?token=s3cr3t`);
+  expect(await rig.say(`${start}${url}?token=***`)).toContain('has asterisks in place');
 });

@@ -4,6 +4,7 @@ import { count } from './phrases.js';
 
 export const history: typeof english = {
   permission: {
+    masked: say`In dieser Adresse stehen Sternchen anstelle des Passworts oder Tokens. Gib die vollständige Adresse an.`,
     member: say`Gäste und Personen anderer Organisationen können nur zusehen. Bitte ein Mitglied dieses Workspace um die Änderung.`,
     manager: say`Nur die Verwalter jenes Kanals und Admins können seine Feeds ändern. [[/feeds channel]] nennt die Verwalter.`,
     admin: say`Nur Admins, Inhaber und die Verwalter dieses Kanals können [[managers]] ändern.`,
@@ -37,14 +38,17 @@ export const history: typeof english = {
     nothing: say`Es gibt nichts zurückzunehmen. Eine Änderung lässt sich einmal zurücknehmen, binnen 7 Tagen.`,
   },
   transfer: {
-    noSuchChannel: (typed) => say`Den Kanal [[${typed}]] finde ich nicht unter denen, die du sehen kannst. Tippe # und wähle einen aus.`,
+    noSuchChannel: (typed) =>
+      say`Den Kanal [[${typed}]] finde ich nicht unter denen, die du sehen kannst. Tippe # und wähle einen aus.`,
     moved: (feed, channel) => say`**${feed}** ist jetzt in ${channel}, samt Optionen und wartenden Einträgen.`,
-    copied: (feed, channel) => say`**${feed}** wurde nach ${channel} kopiert. Neue Einträge erscheinen ab jetzt auch dort.`,
+    copied: (feed, channel) =>
+      say`**${feed}** wurde nach ${channel} kopiert. Neue Einträge erscheinen ab jetzt auch dort.`,
     dropped: (option, reason) => say`Dort entfällt [[${option}]]: ${reason}`,
   },
   overview: {
     empty: say`Kein Kanal, den du sehen kannst, folgt einem Feed.`,
-    heading: (feeds, channels, failing) => say`**${count(feeds, 'Feed', 'Feeds')}** in ${count(channels, 'sichtbaren Kanal', 'sichtbaren Kanälen')}, ${failing} gestört`,
+    heading: (feeds, channels, failing) =>
+      say`**${count(feeds, 'Feed', 'Feeds')}** in ${count(channels, 'sichtbaren Kanal', 'sichtbaren Kanälen')}, ${failing} gestört`,
     more: (page) => say`[[/feeds list all ${page}]] zeigt die nächste.`,
   },
 };

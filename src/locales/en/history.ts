@@ -4,6 +4,7 @@ import { count } from './phrases.js';
 
 export const history = {
   permission: {
+    masked: say`That address has asterisks in place of its password or token. Give the whole address.`,
     member: say`Guests and people from other organisations can only look. Ask a member of this workspace to make the change.`,
     manager: say`Only that channel's managers, and admins, can change its feeds. [[/feeds channel]] names the managers.`,
     admin: say`Only an admin, an owner or one of this channel's managers can change [[managers]].`,
@@ -37,9 +38,12 @@ export const history = {
     nothing: say`There is nothing to undo. A change can be taken back once, within 7 days.`,
   },
   transfer: {
-    noSuchChannel: (typed: string) => say`I can't find the channel [[${typed}]] among those that you can see. Type # and pick one.`,
-    moved: (feed: string, channel: string) => say`Moved **${feed}** to ${channel}, with its options and what was waiting.`,
-    copied: (feed: string, channel: string) => say`Copied **${feed}** to ${channel}, which gets its new items from now on.`,
+    noSuchChannel: (typed: string) =>
+      say`I can't find the channel [[${typed}]] among those that you can see. Type # and pick one.`,
+    moved: (feed: string, channel: string) =>
+      say`Moved **${feed}** to ${channel}, with its options and what was waiting.`,
+    copied: (feed: string, channel: string) =>
+      say`Copied **${feed}** to ${channel}, which gets its new items from now on.`,
     dropped: (option: string, reason: Span[]) => say`It has no [[${option}]] there: ${reason}`,
   },
   overview: {

@@ -3,6 +3,7 @@ import { say } from '../say.js';
 
 export const history: typeof english = {
   permission: {
+    masked: say`このアドレスはパスワードまたはトークンがアスタリスクで伏せられています。完全なアドレスを指定してください。`,
     member: say`ゲストと他の組織のユーザーは閲覧のみできます。変更はこのワークスペースのメンバーに依頼してください。`,
     manager: say`そのチャンネルのフィードを変更できるのは、担当者と管理者だけです。担当者は [[/feeds channel]] で確認できます。`,
     admin: say`[[managers]] を変更できるのは、管理者、オーナー、このチャンネルの担当者だけです。`,
@@ -36,14 +37,16 @@ export const history: typeof english = {
     nothing: say`取り消せる変更はありません。変更は7日以内に1回だけ取り消せます。`,
   },
   transfer: {
-    noSuchChannel: (typed) => say`閲覧できるチャンネルの中に [[${typed}]] が見つかりません。# を入力して選んでください。`,
+    noSuchChannel: (typed) =>
+      say`閲覧できるチャンネルの中に [[${typed}]] が見つかりません。# を入力して選んでください。`,
     moved: (feed, channel) => say`**${feed}** を、オプションと待機中の記事ごと ${channel} へ移動しました。`,
     copied: (feed, channel) => say`**${feed}** を ${channel} へコピーしました。今後の新着記事が届きます。`,
     dropped: (option, reason) => say`そちらでは [[${option}]] を使いません: ${reason}`,
   },
   overview: {
     empty: say`閲覧できるチャンネルに購読中のフィードはありません。`,
-    heading: (feeds, channels, failing) => say`閲覧できる${channels}チャンネルに**${feeds}件のフィード**（エラー${failing}件）`,
+    heading: (feeds, channels, failing) =>
+      say`閲覧できる${channels}チャンネルに**${feeds}件のフィード**（エラー${failing}件）`,
     more: (page) => say`[[/feeds list all ${page}]] で次を表示します。`,
   },
 };

@@ -3,6 +3,7 @@ import { say } from '../say.js';
 
 export const history: typeof english = {
   permission: {
+    masked: say`이 주소는 비밀번호나 토큰이 별표로 가려져 있습니다. 전체 주소를 입력해 주세요.`,
     member: say`게스트와 다른 조직의 사용자는 보기만 할 수 있습니다. 이 워크스페이스의 멤버에게 변경을 요청해 주세요.`,
     manager: say`해당 채널의 피드는 담당자와 관리자만 바꿀 수 있습니다. 담당자는 [[/feeds channel]] 명령으로 확인할 수 있습니다.`,
     admin: say`[[managers]] 설정은 관리자, 소유자, 이 채널의 담당자만 바꿀 수 있습니다.`,
@@ -36,7 +37,8 @@ export const history: typeof english = {
     nothing: say`되돌릴 변경이 없습니다. 변경은 7일 안에 한 번만 되돌릴 수 있습니다.`,
   },
   transfer: {
-    noSuchChannel: (typed) => say`볼 수 있는 채널 중에서 [[${typed}]] 채널을 찾지 못했습니다. # 기호를 입력하고 골라 주세요.`,
+    noSuchChannel: (typed) =>
+      say`볼 수 있는 채널 중에서 [[${typed}]] 채널을 찾지 못했습니다. # 기호를 입력하고 골라 주세요.`,
     moved: (feed, channel) => say`**${feed}** 피드를 옵션 및 대기 중인 글과 함께 ${channel} 채널로 옮겼습니다.`,
     copied: (feed, channel) => say`**${feed}** 피드를 ${channel} 채널로 복사했습니다. 이제부터 새 글이 게시됩니다.`,
     dropped: (option, reason) => say`그곳에서는 [[${option}]] 옵션을 쓰지 않습니다: ${reason}`,
