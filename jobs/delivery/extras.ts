@@ -2,6 +2,7 @@ import { ARTICLE_DEADLINE_MS, articleToRead, neighboursOf, ownExtras, timeLeftMs
 import { MAX_POSTS_OF_CHANNEL, MAX_POSTS_OF_FEED } from '../../src/core/flood.js';
 import type { Delivery, Followed, OutboxRow } from '../../src/core/model.js';
 import type { Options } from '../../src/core/options.js';
+import { urlPartsOf } from '../../src/core/secret-parts.js';
 import type { Turn } from './turn.js';
 
 type Wanted = Delivery & { url: string };
@@ -20,7 +21,8 @@ async function wanted({ queries }: Turn, deliveries: Delivery[], enrich: Options
     if (id === null || !story?.article) continue;
     if (!followedBy.has(id)) followedBy.set(id, await queries.subscriptions.byId(id));
     const followed = followedBy.get(id);
-    const url = followed && articleToRead(delivery, { enrich, ...followed.subscription.options }, followed.feed);
+    if (!followed || urlPartsOf(followed.subscription).length > 0) continue;
+    const url = articleToRead(delivery, { enrich, ...followed.subscription.options }, followed.feed);
     if (url) found.push({ ...delivery, url });
   }
   return found;

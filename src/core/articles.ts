@@ -31,7 +31,11 @@ function showsExtras({ style = 'card', template, caption, summary, image }: Opti
 }
 
 /** Whether a page describes the item, unlike one that many items link to, or of which the item is one section. */
-function isOwnPage(article: string, { linkDigest: ownLink }: Delivery, { url, info }: Feed): boolean {
+function isOwnPage(
+  article: string,
+  { linkDigest: ownLink }: Pick<Delivery, 'linkDigest'>,
+  { url, info }: Feed,
+): boolean {
   const { host, pathname, search, hash } = new URL(article);
   const isOtherSite =
     pathname === '/' && !search && [url, info.link].every((own) => URL.parse(own ?? '')?.host !== host);
@@ -39,7 +43,11 @@ function isOwnPage(article: string, { linkDigest: ownLink }: Delivery, { url, in
 }
 
 /** The page to read for a delivery, if any. `options.enrich` has its default filled in. */
-export function articleToRead(delivery: Delivery, options: Options, feed: Feed): string | undefined {
+export function articleToRead(
+  delivery: Pick<Delivery, 'story' | 'linkDigest'>,
+  options: Options,
+  feed: Feed,
+): string | undefined {
   const { story } = delivery;
   if (!story?.article || story.extras || options.enrich === 'never' || !showsExtras(options)) return undefined;
   const isWanted = options.enrich === 'always' || (story.body.length === 0 && story.hoverText === undefined);
@@ -55,7 +63,7 @@ export function neighboursOf({ url }: Article, ofHost: Article[]): Article[] {
 }
 
 /** What another article of the site says too is the site's default. */
-export function ownExtras({ description, image }: Extras, neighbours: Article[]): Extras {
+export function ownExtras({ description, image }: Extras, neighbours: Pick<Article, 'extras'>[]): Extras {
   return {
     description: neighbours.some(({ extras }) => extras?.description === description) ? undefined : description,
     image: neighbours.some(({ extras }) => extras?.image === image) ? undefined : image,

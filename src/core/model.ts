@@ -38,7 +38,12 @@ export interface Subscription {
   pausedUntil?: number;
   addedBy?: Person;
   /** Who entered each secret that it has. Absent for the operator, and for what format 1 stored. */
-  secretsBy?: { url?: string; header?: string };
+  secretsBy?: {
+    url?: string;
+    header?: string;
+    /** Tokens in the address that `maskUrl` does not recognise, and that are known from how they were entered. */
+    urlParts?: string[];
+  };
 }
 
 export interface Followed {

@@ -1,17 +1,13 @@
 import type { Followed, Subscription } from './model.js';
 import { maskUrl } from './secrets.js';
 
-/** `urlParts` are tokens that `maskUrl` does not recognise, and that are known from how they were entered. */
-export type SecretsBy = Subscription['secretsBy'] & { urlParts?: string[] };
-
 const ORIGIN = /^(?:https?:\/\/[^/?#]*\/?)?/i;
 const MIN_PART_LENGTH = 4;
 const PIECES = /([/?&;=.])/;
 const TOKEN = /^(?=.*(?:\d|[a-z][A-Z]))(?=.*[a-zA-Z])[\w%+~-]{6,}$/;
 
 export function urlPartsOf({ secretsBy }: Pick<Subscription, 'secretsBy'>): string[] {
-  const known: SecretsBy | undefined = secretsBy;
-  return known?.urlParts ?? [];
+  return secretsBy?.urlParts ?? [];
 }
 
 /** As `maskUrl`, and also hides `parts`. The host stays. */

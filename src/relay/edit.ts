@@ -3,7 +3,7 @@ import type { Channel, Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { variantOf } from '../core/source.js';
-import { replacedToken, urlPartsOf, type SecretsBy } from '../core/secret-parts.js';
+import { replacedToken, urlPartsOf } from '../core/secret-parts.js';
 import { sharesSecrets } from '../feeds/transport/credentials.js';
 import { feedName } from '../messages/item.js';
 import type { Queries } from '../store/index.js';
@@ -75,7 +75,7 @@ function ownersAfter(
   before: Subscription,
   { followed, source, handover, request: { changes, url, secretsBy } }: Edit,
   { actor, isUndo }: Scope,
-): SecretsBy {
+): Subscription['secretsBy'] {
   const known = [...urlPartsOf(before), ...urlPartsOf({ secretsBy })];
   const replaced = handover.kinship === 'other' ? [] : replacedToken(followed.feed.url, source.url, known);
   const entered = secretsBy ?? (isUndo ? {} : { url: actor.person.id, header: actor.person.id });

@@ -1,6 +1,6 @@
-import { ARTICLE_DEADLINE_MS, articleToRead, ownExtras, type Article } from '../core/articles.js';
+import { ARTICLE_DEADLINE_MS, articleToRead, ownExtras } from '../core/articles.js';
 import type { FeedItem, ParsedFeed } from '../core/feed.js';
-import type { Delivery, Followed, Story } from '../core/model.js';
+import type { Followed, Story } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { shownAddress, urlPartsOf } from '../core/secret-parts.js';
@@ -32,7 +32,7 @@ async function enrichedStory(
   const options = { enrich: relay.defaultEnrich, ...subscription.options };
   const story = storyOf(item, options);
   const isOwnLink = items.filter(({ link }) => link === item.link).length === 1;
-  const delivery = { story, linkDigest: isOwnLink ? (item.link ?? null) : null } as Delivery;
+  const delivery = { story, linkDigest: isOwnLink ? (item.link ?? null) : null };
   const url = urlPartsOf(subscription).length === 0 ? articleToRead(delivery, options, feed) : undefined;
   if (url === undefined) return story;
   const isNeighbour = (link = ''): boolean =>
@@ -41,7 +41,7 @@ async function enrichedStory(
   const [own = {}, other] = await Promise.all(
     [url, ...(next ? [next] : [])].map((one) => readArticle(one, ARTICLE_DEADLINE_MS, relay)),
   );
-  return withExtras({ ...story, extras: ownExtras(own, [{ extras: other ?? {} } as Article]) }, options);
+  return withExtras({ ...story, extras: ownExtras(own, [{ extras: other ?? {} }]) }, options);
 }
 
 /** Posts the feed's newest item, with no mention. `trial` holds options to try without saving them. */
