@@ -33,8 +33,8 @@ test('a header replaces the usual one of its name', async () => {
 test('a source with a header leads to no other host: by a feed link, an older page or a hub', async () => {
   const { fetcher, site } = await setUp();
   const other = await feedSite();
-  site.serve('/', `<html><link rel="alternate" type="application/rss+xml" href="${other.url('/feed')}">`);
-  expect(await fetcher.find(site.url(), { header })).toMatchObject({ kind: 'failed' });
+  site.serve('/about/', `<html><link rel="alternate" type="application/rss+xml" href="${other.url('/feed')}">`);
+  expect(await fetcher.find(site.url('/about/'), { header })).toMatchObject({ kind: 'failed' });
   expect(other.requests).toEqual([]);
   const links = ['next', 'hub'].map(
     (rel) => `<link xmlns="http://www.w3.org/2005/Atom" rel="${rel}" href="${other.url()}"/>`,
