@@ -76,3 +76,8 @@ test('reads Mastodon’s content warning in any language, and takes no blog’s 
   ]);
   expect((await feedOf(rss(item))).items[0]).not.toHaveProperty('contentWarning');
 });
+
+test('a medium stands in for an enclosure’s type', async () => {
+  const item = await itemOf('<media:content url="https://example.org/clip" medium="video"/>');
+  expect(item.enclosure).toEqual({ url: 'https://example.org/clip', type: 'video/*' });
+});

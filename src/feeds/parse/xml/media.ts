@@ -111,7 +111,8 @@ function firstEnclosure(elements: Element[], base: string | undefined): Enclosur
   for (const element of elements) {
     const url = address(element, base);
     const length = wholeNumber(attribute(element, 'length') ?? attribute(element, 'filesize'));
-    if (url) return present({ url, type: attribute(element, 'type'), length });
+    const medium = attribute(element, 'medium')?.toLowerCase();
+    if (url) return present({ url, type: attribute(element, 'type') ?? (medium && `${medium}/*`), length });
   }
   return undefined;
 }
