@@ -108,7 +108,7 @@ function followListed(request: SubscribeRequest, before: Before, scope: Scope): 
   const known = before.byUrl.get(typedUrl);
   const variant = variantOf(changes, scope.channel);
   if (before.repeated.has(typedUrl) && (variant ?? known?.feed.variant)) return findAndFollow(request, scope);
-  if (known) return updateKnown(known, changes, scope);
+  if (known) return updateKnown(known, request, scope);
   return findAndFollow(request, scope, variant ? before.all : before.withVariant);
 }
 

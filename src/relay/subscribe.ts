@@ -7,6 +7,7 @@ import { refused, type Refused } from '../core/outcomes.js';
 import { variantOf } from '../core/source.js';
 import { urlPartsOf } from '../core/secret-parts.js';
 import type { Postponed } from '../feeds/discover.js';
+import { sharesSecrets } from '../feeds/transport/credentials.js';
 import type { Queries } from '../store/index.js';
 import { sourceKey } from '../store/queries/feeds.js';
 import { postBacklog, seedHistory, type Backfill } from './backfill.js';
@@ -81,13 +82,19 @@ async function storeSource(
   return stored;
 }
 
-export async function updateKnown(known: Followed, changes: Options, scope: Scope): Promise<Subscribed | Refused> {
-  const outcome = await editSubscription(known, { changes }, scope);
+export async function updateKnown(
+  known: Followed,
+  { typedUrl, changes }: SubscribeRequest,
+  scope: Scope,
+): Promise<Subscribed | Refused> {
+  // A header is meant for the host that was typed, and the feed may have been found on another.
+  const isElsewhere = changes.header !== undefined && !sharesSecrets(new URL(typedUrl), new URL(known.feed.url));
+  const outcome = await editSubscription(known, { changes, url: isElsewhere ? typedUrl : undefined }, scope);
   return outcome.kind === 'refused' ? outcome : { ...outcome, kind: 'known' };
 }
 
-async function revive(gone: Followed, changes: Options, scope: Scope): Promise<Subscribed | Refused> {
-  const updated = await updateKnown(gone, changes, scope);
+async function revive(gone: Followed, request: SubscribeRequest, scope: Scope): Promise<Subscribed | Refused> {
+  const updated = await updateKnown(gone, request, scope);
   if (updated.kind === 'refused' || updated.feed.nextPollAt !== null) return updated;
   const outcome = await refreshFeed(updated, scope);
   if (outcome.kind === 'refused') return outcome;
@@ -138,7 +145,7 @@ export async function follow(
       };
     });
     wakeChannels(relay, channels);
-    return isNew ? { ...followed, kind: 'added' } : await updateKnown(followed, options, scope);
+    return isNew ? { ...followed, kind: 'added' } : await updateKnown(followed, request, scope);
   } catch (error) {
     if (error instanceof ChannelFull) return refused({ code: 'too-many-feeds', limit: actor.maxFeeds });
     throw error;
@@ -172,7 +179,7 @@ export async function findAndFollow(
     const followed = await follow(found, request, scope);
     return followed.kind === 'refused' || found.kind === 'waiting' ? followed : { ...followed, found };
   });
-  return outcome.kind === 'other-variant' ? updateKnown(outcome, changes, scope) : outcome;
+  return outcome.kind === 'other-variant' ? updateKnown(outcome, request, scope) : outcome;
 }
 
 /** The channel's subscriptions by each address that names them. A feed that is gone is worth another fetch. */
@@ -187,12 +194,12 @@ export async function subscribe(request: SubscribeRequest, scope: Scope): Promis
   const { typedUrl, changes } = request;
   const feeds = await channelFeeds(scope.channel, relay.store);
   const known = byAddress(feeds).get(typedUrl);
-  if (known) return updateKnown(known, changes, scope);
+  if (known) return updateKnown(known, request, scope);
   // One that is gone is worth another fetch, for which it needs its variant.
   const gone = feeds.find(
     ({ subscription, feed }) => feed.variant && [feed.url, subscription.typedUrl].includes(typedUrl),
   );
-  if (gone) return revive(gone, changes, scope);
+  if (gone) return revive(gone, request, scope);
   if (feeds.length >= actor.maxFeeds) return refused({ code: 'too-many-feeds', limit: actor.maxFeeds });
   const allowed = (await checkRequired(changes, scope)) ?? (await reserveFetch(scope));
   return allowed.kind === 'refused' ? allowed : findAndFollow(request, scope, feeds);

@@ -213,4 +213,13 @@ describe.each(PLATFORMS)('in %s', (platform) => {
     expect((await channel.as(other.user)('feeds set', { feed, url: near.url })).text).toContain(SECRET);
     expect([...far.requests, ...org.site.requests.filter(({ path }) => path === near.path)]).toEqual([]);
   });
+
+  test('a header that is added with a page’s address does not reach its feed on another host', async () => {
+    const [channel, far, { path, url }] = [org.channel(platform), await org.otherSite(), org.feed()];
+    org.site.serve(path, `<html><link rel="alternate" type="application/rss+xml" href="${far.url('/feed')}">`);
+    await channel.follow({ url });
+    await channel.run('feeds add', { url, header: `X-Key: ${TOKEN}` });
+    expect(far.requests.length).toBeGreaterThan(0);
+    expect(JSON.stringify(far.requests.map(({ headers }) => headers))).not.toContain(TOKEN);
+  });
 });

@@ -102,6 +102,9 @@ async function applyChange(change: Change): Promise<Outgoing[]> {
   }
   if (delivery.state === 'filtered' || delivery.state === 'held' || delivery.state === 'waiting')
     return reroute(change);
+  // Sent again, it is found to be a duplicate again, which is what mentions people in a reply to the original.
+  if (delivery.state === 'duplicate' && delivery.alert !== 'urgent' && routeOf(change).alert === 'urgent')
+    return reroute(change);
   const isSent = delivery.state === 'sending' || delivery.state === 'posted';
   return isSent && !subscription.paused ? [...(await updateSent(change)), ...(await escalateSent(change))] : [];
 }
