@@ -37,7 +37,7 @@ export async function forEachDueFeed(
   let newlyHanging = 0;
   /** A stalled poll has ended, so the host may be merely slow, and must not get more requests for that. */
   let mayBeSlow = false;
-  let mayHaveMore = true;
+  let mayHaveMore = true as boolean;
   let wake = (): void => undefined;
   const isBusy = (): boolean => active.size + stalled.size > 0;
   const hasRoom = (): boolean => active.size < REQUESTS_PER_HOST && stalled.size < MAX_STALLED;

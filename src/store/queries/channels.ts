@@ -66,8 +66,8 @@ export class ChannelQueries {
     let query = this.db.selectFrom('channels').selectAll().where('platform', '=', platform).orderBy('id');
     if (channelId !== undefined) query = query.where('external_id', '=', channelId);
     else if (spaceId !== undefined)
-      query = query.where(({ eb, fn, val }) =>
-        eb(orUnplaced ? fn.coalesce('space_id', val(spaceId)) : 'space_id', '=', spaceId),
+      query = query.where((eb) =>
+        eb(orUnplaced ? eb.fn.coalesce('space_id', eb.val(spaceId)) : 'space_id', '=', spaceId),
       );
     return (await query.execute()).map(this.toChannel);
   }

@@ -22,7 +22,7 @@ export class RecoveredQueries {
         .onConflict((conflict) =>
           conflict
             .columns(['channel_id', 'message_id'])
-            .doUpdateSet(({ ref }) => ({ message: ref('excluded.message') })),
+            .doUpdateSet((eb) => ({ message: eb.ref('excluded.message') })),
         )
         .execute(),
     );
