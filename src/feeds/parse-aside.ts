@@ -12,6 +12,10 @@ import { inThread, LARGE_BYTES } from './threads.js';
 const TASK = new URL('./parse-task.js', import.meta.url);
 const PAGE_TASK = new URL('./page/task.js', import.meta.url);
 
+/** Each thread loads and compiles the parser anew, which fewer documents than this do not repay. */
+const DOCUMENTS_FOR_ONE_THREAD = 1000;
+
+let smallDocuments = 0;
 let parser: Promise<typeof import('./parse/index.js')> | undefined;
 
 /** A thread that parses a document takes its items' fingerprints too. */
@@ -34,11 +38,15 @@ function tooLarge(error: unknown): Failure {
   return { kind: 'failed', problem: TOO_LARGE };
 }
 
+function nextSmallLane(): 'small' | 'spare' {
+  return ++smallDocuments > DOCUMENTS_FOR_ONE_THREAD && smallDocuments % 2 === 0 ? 'spare' : 'small';
+}
+
 /** Parses in a worker thread, unless the document is small and this thread has time: a worker takes memory. */
 export async function parseAside(source: FeedSource, isBusy: boolean): Promise<Parsed> {
   const isLarge = source.body.length > LARGE_BYTES;
   if (!isLarge && !isBusy) return (await (parser ??= import('./parse/index.js'))).parseFeed(source);
-  const result = await inThread<typeof parseTask>(isLarge ? 'large' : 'small', TASK, source).catch(tooLarge);
+  const result = await inThread<typeof parseTask>(isLarge ? 'large' : nextSmallLane(), TASK, source).catch(tooLarge);
   return result.kind === 'failed' ? result : unpack(result);
 }
 

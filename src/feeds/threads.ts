@@ -4,14 +4,17 @@ import type { Piscina } from 'piscina';
 export const LARGE_BYTES = 256 * 1024;
 const WORKER_IDLE_MS = 30_000;
 
+// The lower a heap's limit, the sooner its garbage is collected.
+const ONE_SMALL_THREAD = {
+  maxThreads: 1,
+  concurrentTasksPerWorker: 48,
+  resourceLimits: { maxOldGenerationSizeMb: 128, maxYoungGenerationSizeMb: 12 },
+};
+
 /** Small tasks have their own threads, so that they never wait behind a large one. */
 const LANES = {
-  // The lower a heap's limit, the sooner its garbage is collected.
-  small: {
-    maxThreads: 2,
-    concurrentTasksPerWorker: 48,
-    resourceLimits: { maxOldGenerationSizeMb: 128, maxYoungGenerationSizeMb: 12 },
-  },
+  small: ONE_SMALL_THREAD,
+  spare: ONE_SMALL_THREAD,
   // Ample for any real feed within the size limit, but not for one made of millions of empty elements.
   large: {
     maxThreads: 2,
