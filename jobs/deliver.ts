@@ -46,7 +46,8 @@ async function begin(
 ): Promise<Beginning> {
   const lease = context.stopping.aborted ? undefined : await ChannelLease.take(queries, channelId, context);
   if (!lease) return {};
-  const plan = await nextStep({ queries, channel: lease.channel, platform, now: context.now() }, context.defaultEnrich);
+  const turn = { queries, channel: lease.channel, platform, now: context.now(), pollHorizon: context.pollHorizon };
+  const plan = await nextStep(turn, context.defaultEnrich);
   return plan.kind === 'wait'
     ? { dueAt: await queries.channels.release(channelId, context.now(), plan.until), hosts: plan.hosts }
     : { lease, step: plan };

@@ -122,9 +122,11 @@ async function stepFor(turn: Turn, row: OutboxRow, defaultEnrich: Options['enric
   };
 }
 
-async function isGathering({ queries, channel, now }: Turn, row: OutboxRow): Promise<boolean> {
+async function isGathering({ queries, channel, now, pollHorizon = now }: Turn, row: OutboxRow): Promise<boolean> {
   const isFresh = row.task.kind === 'item' && row.startedAt === null && now - row.createdAt < GATHERING.maxMs;
-  return isFresh && row.lane === 'post' && queries.subscriptions.areFeedsDue(channel.id, GATHERING.fromFeedsDue, now);
+  return (
+    isFresh && row.lane === 'post' && queries.subscriptions.areFeedsDue(channel.id, GATHERING.fromFeedsDue, pollHorizon)
+  );
 }
 
 /** A reply lets its post's edit have one try first, since that shows whether the post was deleted. */

@@ -8,4 +8,6 @@ export interface Turn {
   channel: Channel;
   platform: Platform;
   now: number;
+  /** In a single round, a feed that falls due after this is not polled. */
+  pollHorizon?: number;
 }
