@@ -1,6 +1,7 @@
 import type { ParsedFeed } from '../../core/feed.js';
 import type { FeedDocument } from '../../core/fetch.js';
 import type { Fingerprint } from '../../core/identity/fingerprint.js';
+import { mayBeNetwork } from '../../core/outage.js';
 import { dateOf, findKnown, newestDate, newestFirst, versionOf, type ListedItem } from '../../core/overlap.js';
 import type { Poll } from '../../core/poll-plan.js';
 import type { Feed } from '../../core/source.js';
@@ -12,6 +13,8 @@ import type { Source } from '../../store/queries/feeds.js';
 import type { RelayContext } from '../context.js';
 
 const MAX_OLDER_PAGES = 10;
+/** A page comes again when new items push it back. Twice in a row, the server loops or ignores the page number. */
+const MAX_REPEATED_PAGES = 2;
 /** Nearly every document has one of the feed's latest few items, which spares loading more. */
 const FEW_ITEMS = 3;
 const MANY_ITEMS = 2000;
@@ -39,6 +42,12 @@ function isPast({ item }: ListedItem, { newsFrom }: History): boolean {
   return (dateOf(item) ?? Infinity) < newsFrom;
 }
 
+/** This poll is the only one that looks for the page's items, so a passing failure gets a second try. */
+async function readOlderPage(url: URL, { variant }: Source, session: FetchSession): Promise<Poll['result']> {
+  const page = await session.poll(url.href, {}, variant);
+  return page.kind === 'failed' && mayBeNetwork(page.problem) ? session.poll(url.href, {}, variant) : page;
+}
+
 /** The items of the older pages, newest first, up to the first known item or else to the first date that is past. */
 async function readOlderPages(
   feed: Source,
@@ -50,12 +59,14 @@ async function readOlderPages(
   const met = new Set(document.prints.map(versionOf));
   const missed: ListedItem[] = [];
   let url = olderAddress(document.feed, home, home);
+  let [last, repeats] = [document.prints.map(versionOf).join(), 0];
   for (let count = 0; url && count < MAX_OLDER_PAGES && session.bytes() <= MAX_BODY_BYTES; count++) {
-    const page = await session.poll(url.href, {}, feed.variant);
-    if (page.kind !== 'document') break;
+    const page = await readOlderPage(url, feed, session);
+    if (page.kind !== 'document' || page.prints.length === 0) break;
+    const versions = page.prints.map(versionOf).join();
+    [last, repeats] = [versions, versions === last ? repeats + 1 : 0];
+    if (repeats >= MAX_REPEATED_PAGES) break;
     const listed = newestFirst(page).filter(({ print }) => !met.has(versionOf(print)));
-    // A loop, or a server that ignores the page number.
-    if (listed.length === 0) break;
     const firstKnown = findKnown(
       listed.map(({ print }) => print),
       history.known,

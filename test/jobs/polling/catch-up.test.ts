@@ -41,6 +41,23 @@ test.each([
   expect(await heard()).toEqual(['Story 12']);
 });
 
+test.each([1, 2, 3, 5])('loses nothing when %i items come while it reads the older pages', async (more) => {
+  await rig.say(`/subscribe ${publish(stories(1, 2))}`);
+  publish(stories(1, 10), 2, (next) => {
+    if (next === 3) publish(stories(1, 10 + more));
+    return link(`/feed?paged=${next}`);
+  });
+  expect([...(await heard(HOUR_MS)), ...(await heard())].sort()).toEqual(titles(3, 10 + more).sort());
+});
+
+test('asks again for an older page that fails once', async () => {
+  await rig.say(`/subscribe ${publish(stories(1, 2))}`);
+  publish(stories(1, 6), 2, () => link('/older'));
+  let tries = 0;
+  rig.site.serve('/older', (_request, response) => response.writeHead(tries++ ? 200 : 502).end(rss(stories(1, 4))));
+  expect(await heard()).toEqual(titles(3, 6));
+});
+
 test('stops at ten pages, and says for a week that a gap may remain', async () => {
   await rig.say(`/subscribe ${publish(stories(1, 2))}`);
   publish(stories(1, 40));
