@@ -1,6 +1,6 @@
 import { addToGroup } from '../../src/core/batches.js';
 import type { Message } from '../../src/core/message.js';
-import type { Delivery, Followed, OutboxRow, Story, Task } from '../../src/core/model.js';
+import type { Delivery, Followed, OutboxRow, Recovery, Story, Task } from '../../src/core/model.js';
 import type { HistoryRange, PostedMessage } from '../../src/core/platform.js';
 import { DAY_MS, MINUTE_MS } from '../../src/core/time.js';
 import { changeNote } from '../../src/messages/change.js';
@@ -13,6 +13,11 @@ import type { Turn } from './turn.js';
 const KEEP_MS = 30 * DAY_MS;
 /** What looks like its predecessors is compared only while the feeds catch up, since a later one is surely new. */
 const CATCH_UP_MS = 15 * MINUTE_MS;
+/** Ends the heading of a long list's last message, which may have a single link. */
+const LAST_PART = /\((\d+)\/\1\)$/m;
+
+/** `backupPolledAt` is the time of the backup's last poll. */
+type Read = Extract<Recovery, { phase: 'read' }> & { backupPolledAt?: number };
 
 /** Stores a page of the history, unless it is unreadable, and says how the channel goes on. */
 export async function recordHistory(
@@ -24,7 +29,8 @@ export async function recordHistory(
   await queries.recovered.save(channel.id, page.messages);
   if (page.next !== undefined) return { recovery: { phase: 'reading', range: { ...range, cursor: page.next } } };
   const last = (await queries.recovered.of(channel.id)).at(-1);
-  return { recovery: last ? { phase: 'read', at: now } : null, lastMessageId: last?.messageId };
+  const read: Read = { phase: 'read', at: now, backupPolledAt: range.sinceMs + DAY_MS };
+  return { recovery: last ? read : null, lastMessageId: last?.messageId };
 }
 
 /** What the history showed, and whether something that came about at a time may be among it by its words alone. */
@@ -41,24 +47,54 @@ async function recovered(
   return undefined;
 }
 
+/** Whether a poll since the restore has seen the item. If not, its story may be older than what its post shows. */
+async function isCurrent({ queries, channel }: Turn, delivery: Delivery, { feed }: Followed): Promise<boolean> {
+  const { backupPolledAt = 0 } = channel.recovery as Read;
+  if (delivery.stateAt > backupPolledAt) return true;
+  if (feed.readAt <= backupPolledAt) return false;
+  const [item] = await queries.items.page(feed.id, delivery.itemNumber - 1);
+  return item?.number === delivery.itemNumber && item.absentSince === undefined;
+}
+
 /** An item may have changed since its post, and the restored database has never seen it otherwise. */
 async function tellUpdate(
-  { queries, channel, now }: Turn,
-  deliveryId: number,
-  { subscription }: Followed,
+  turn: Turn,
+  delivery: Delivery,
+  followed: Followed,
   [before, after]: [Story, Story],
   isOwn: boolean,
 ): Promise<void> {
+  const [{ queries, channel, now }, { subscription }] = [turn, followed];
   const { updates } = subscription.options;
   const message = updates !== 'ignore' && changeNote(before, after, channel, !isOwn);
-  if (!message) return;
-  const about = { deliveryId, subscriptionId: subscription.id };
+  // Polls tell the changes of an item that is being sent.
+  if (!message || delivery.state === 'sending' || !(await isCurrent(turn, delivery, followed))) return;
+  const about = { deliveryId: delivery.id, subscriptionId: subscription.id };
   const tasks: Task[] = updates === 'reply' ? [{ kind: 'reply', ...about, message }] : [];
   if (isOwn) tasks.push({ kind: 'edit', ...about });
   await queries.outbox.add(
     tasks.map((task) => ({ channelId: channel.id, task })),
     now,
   );
+}
+
+/** The lists that name the item, and whose link to it was taken for another feed's item. */
+async function sharedLists(
+  { queries, channel, now }: Turn,
+  delivery: Delivery,
+  { summary }: Message,
+  posts: PostedMessage[],
+): Promise<PostedMessage[]> {
+  const naming = posts.filter(({ text }) => text.includes(summary));
+  if (naming.length === 0) return [];
+  const sent = await queries.deliveries.sentBefore(channel.id, [delivery], now);
+  const taken = sent.filter(({ feedId }) => feedId !== delivery.feedId).map(({ messageId }) => messageId);
+  return naming.filter(({ messageId }) => taken.includes(messageId));
+}
+
+function isLastPart({ text }: PostedMessage, message: Message): boolean {
+  const part = LAST_PART.exec(text)?.[0];
+  return part !== undefined && !JSON.stringify(message).includes(part);
 }
 
 /** Marks as posted the deliveries that the channel got between a backup and its restore, and returns the others. */
@@ -83,12 +119,15 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
     const message = itemMessage(story, followed, channel);
     const withLink = (byLink.get(message.url) ?? []).filter(({ links }) => links.includes(message.url ?? ''));
     const marks = { message, feedName: feedName(followed), published: story.published, hasOwnLink };
-    const post = findShowing(marks, withLink, history.isEarly(delivery.stateAt) ? posts : []);
+    const all = history.isEarly(delivery.stateAt) ? posts : [];
+    const post =
+      findShowing(marks, withLink, all) ?? findShowing(marks, await sharedLists(turn, delivery, message, posts), all);
     if (!post) {
       unposted.push(delivery);
       continue;
     }
-    const isOwn = delivery.state !== 'held' && !used.has(post) && isOwnMessage(post, message);
+    const isOwn =
+      delivery.state !== 'held' && !used.has(post) && isOwnMessage(post, message) && !isLastPart(post, message);
     // The lines of a list are lost, so it stands as an empty one, which takes replies but no edits.
     const listId = isOwn ? null : await queries.lists.add(channel.id, { heading: '', lines: [] });
     await queries.deliveries.change([delivery.id], {
@@ -97,7 +136,7 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
       listId,
       stateAt: post.postedAt,
     });
-    await tellUpdate(turn, delivery.id, followed, shownOf(post, story, message, isOwn), isOwn);
+    await tellUpdate(turn, delivery, followed, shownOf(post, story, message, isOwn), isOwn);
     used.add(Object.assign(post, isOwn ? { text: '', links: [] } : without(post, marks)));
   }
   await queries.recovered.save(channel.id, [...used]);

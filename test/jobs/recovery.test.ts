@@ -1,21 +1,38 @@
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { deliver } from '../../jobs/deliver.js';
+import { pollHost } from '../../jobs/poll.js';
 import type { PostedMessage } from '../../src/core/platform.js';
-import { DAY_MS, HOUR_MS } from '../../src/core/time.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/core/time.js';
 import { useRig } from '../support/rig.js';
 import { stories, story } from '../support/stories.js';
 
 const rig = useRig();
 
+type Post = Pick<PostedMessage, 'text' | 'links' | 'replyTo'> & { agoMs?: number };
+
+const subscribe = (path?: string, title?: string) =>
+  rig.say(`/subscribe ${rig.publish([], path, title)} updates=reply`);
+
+/** Lets time pass and polls, but delivers nothing. */
+async function poll() {
+  await rig.restart(5 * MINUTE_MS);
+  for (const { host } of await rig.rows('feeds')) await pollHost(host, rig.app);
+}
+
 /** Subscribes, as at a backup, and restores that once the channel has had these messages. */
-async function restoreAfter(posts: (Pick<PostedMessage, 'text' | 'links'> & { agoMs?: number })[]) {
-  await rig.say(`/subscribe ${rig.publish([])} updates=reply`);
+async function restoreAfter(posts: Post[]) {
+  await subscribe();
+  await restore(posts);
+}
+
+async function restore(posts: Post[], beforeDelivery?: () => Promise<void>) {
   await rig.app.store.transaction(({ installation }) => installation.beginRecovery(rig.now()));
   const messages = posts.map(({ agoMs = 0, ...post }, n) => ({
     ...post,
     messageId: `m${n}`,
     postedAt: rig.now() - agoMs,
   }));
+  await beforeDelivery?.();
   await deliver(
     1,
     { ...rig.app.platforms.get('terminal')!, readHistory: async () => ({ kind: 'page', messages }) },
@@ -59,3 +76,92 @@ test.each([0, DAY_MS])(
     expect(await rig.posted()).toEqual(['Story 1']);
   },
 );
+
+describe('an item that waits in the backup', () => {
+  const resolved = story(1, { title: 'Resolved' });
+  const editedAndTold = [
+    { ...card(''), text: 'News\nResolved\nAll about 1.' },
+    { text: 'Updated\nThe title is now Resolved', links: [], replyTo: 'm0' },
+  ];
+  const replies = async () => (await sent()).filter((text) => !text.startsWith('edit') || text.includes('Story 1'));
+  async function backUp() {
+    await subscribe();
+    rig.publish([story(1)]);
+    await poll();
+    await rig.restart(MINUTE_MS);
+  }
+
+  test.each([
+    ['before the feed is read', [resolved], undefined],
+    ['after the feed is read', [resolved], poll],
+    ['after it has left the feed', [], poll],
+  ])('does not take back a later update, %s', async (_when, items, beforeDelivery) => {
+    await backUp();
+    rig.publish(items);
+    await restore(editedAndTold, beforeDelivery);
+    expect(await replies()).toEqual([]);
+  });
+
+  test("does not take back an update when the platform's clock is behind", async () => {
+    await backUp();
+    rig.publish([resolved]);
+    await restore(editedAndTold.map((post) => ({ ...post, agoMs: DAY_MS })));
+    expect(await replies()).toEqual([]);
+  });
+
+  test('has an update told once, if it was being sent', async () => {
+    await backUp();
+    const terminal = rig.app.platforms.get('terminal')!;
+    await deliver(1, { ...terminal, post: async () => ({ kind: 'retry', reason: 'busy', afterMs: 1000 }) }, rig.app);
+    expect(await rig.rows('entries')).toMatchObject([{ state: 'sending' }]);
+    rig.publish([resolved]);
+    await restore([card('All about 1.')], poll);
+    expect(await replies()).toEqual([expect.stringMatching(/^reply [^]*Resolved/)]);
+  });
+
+  test.each([
+    ['before', undefined],
+    ['after', poll],
+  ])('has an untold update told, if it is found %s the feed is read', async (_when, beforeDelivery) => {
+    await backUp();
+    rig.publish([resolved]);
+    await restore([card('All about 1.')], beforeDelivery);
+    expect(await replies()).toEqual([expect.stringMatching(/^reply [^]*Resolved/)]);
+  });
+});
+
+describe('two feeds with one link', () => {
+  const link = 'https://example.org/status';
+  const list = (heading: string, ...links: string[]) => ({
+    text: `${heading}\nNews\nMail is down\nOther\nChat is down`,
+    links,
+  });
+  async function incidentsAfter(post: Post, second: string) {
+    await subscribe('/other', 'Other');
+    await restoreAfter([post]);
+    rig.publish([story(1, { link, title: 'Mail is down' })]);
+    expect(await sent()).toEqual([]);
+    rig.publish([story(2, { link, title: second })], '/other', 'Other');
+    return sent();
+  }
+
+  test.each([
+    ['twice', list('3 new items', link, link, story(3).link!)],
+    ['once', list('3 new items', link, story(3).link!)],
+    ['and no other', list('30 new items (2/2)', link)],
+  ])('repeat nothing of a list whose history gives the link %s', async (_how, post) => {
+    expect(await incidentsAfter(post, 'Chat is down')).toEqual([]);
+  });
+
+  test('still post a story that the list does not name', async () => {
+    expect(await incidentsAfter(list('3 new items', link, story(3).link!), 'Login is down')).toEqual([
+      expect.stringMatching(/^post [^]*Login is down/),
+    ]);
+  });
+});
+
+test("a list's last part with a single line is not taken for the item's own message", async () => {
+  await restoreAfter([{ ...card(''), text: '30 new items from News (2/2)\nStory 1' }]);
+  rig.publish([story(1)]);
+  expect(await sent()).toEqual([]);
+});
