@@ -4,7 +4,16 @@ import { nearest } from '../src/core/nearest.js';
 import { fold } from '../src/core/text.js';
 import { platformEntry } from '../src/platforms/registry.js';
 import { echo } from '../src/relay/echo.js';
-import { bullets, command, option, optionSpecs, Refusal, usage, type Command, type CommandContext } from './support/command.js';
+import {
+  bullets,
+  command,
+  option,
+  optionSpecs,
+  Refusal,
+  usage,
+  type Command,
+  type CommandContext,
+} from './support/command.js';
 
 function line(name: string, description: string): Span[] {
   return [{ text: name, code: true }, { text: ` ${description}` }];
@@ -33,7 +42,10 @@ function everything(commands: Command[], context: CommandContext): Block[] {
   ];
 }
 
-function aboutOption({ name, description, choices }: OptionSpec, { words: { help }, audience }: CommandContext): Block[] {
+function aboutOption(
+  { name, description, choices }: OptionSpec,
+  { words: { help }, audience }: CommandContext,
+): Block[] {
   const query = [paragraph(help.queries), bullets(help.filter)];
   const template = [paragraph(help.template)];
   const more: Partial<Record<string, Block[]>> = {
@@ -50,13 +62,24 @@ function aboutOption({ name, description, choices }: OptionSpec, { words: { help
 }
 
 function aboutTopic(typed: string, commands: Command[], context: CommandContext): Block[] {
-  const topic = fold(typed).replace(/^\/?(?:feeds\s+)?|[=:]$/g, '').replace(/^(?:filters|query|queries)$/, 'filter');
+  const topic = fold(typed)
+    .replace(/^\/?(?:feeds\s+)?|[=:]$/g, '')
+    .replace(/^(?:filters|query|queries)$/, 'filter');
   const verbs = new Map(commands.map((one) => [one.name.replace('feeds ', ''), one]));
-  const options = offered(commands.flatMap((one) => one.options), context);
+  const options = offered(
+    commands.flatMap((one) => one.options),
+    context,
+  );
   const [named, spec] = [verbs.get(topic), options.find(({ name }) => name === topic)];
-  if (named) return [paragraph(line(usage(named), named.description[context.audience.language])), ...optionList(named.options, context)];
+  if (named)
+    return [
+      paragraph(line(usage(named), named.description[context.audience.language])),
+      ...optionList(named.options, context),
+    ];
   if (spec) return aboutOption(spec, context);
-  throw new Refusal(context.words.help.noTopic(echo(typed), nearest(topic, [...verbs.keys(), ...options.map(({ name }) => name)])));
+  throw new Refusal(
+    context.words.help.noTopic(echo(typed), nearest(topic, [...verbs.keys(), ...options.map(({ name }) => name)])),
+  );
 }
 
 export const help = command('feeds help', 'help', {

@@ -28,7 +28,9 @@ export const log: Command = command('feeds log', 'log', {
     const { words, relay } = context;
     const page = Math.max(1, readNumber(typed, log, context));
     const channel = await relay.store.channels.find(context.channel);
-    const entries = channel ? await relay.store.history.latest(channel.id, (page - 1) * ENTRIES_PER_PAGE, ENTRIES_PER_PAGE + 1) : [];
+    const entries = channel
+      ? await relay.store.history.latest(channel.id, (page - 1) * ENTRIES_PER_PAGE, ENTRIES_PER_PAGE + 1)
+      : [];
     if (entries.length === 0) return { blocks: [paragraph(words.log.empty)] };
     const footer = entries.length > ENTRIES_PER_PAGE ? words.log.more(page + 1) : undefined;
     return { blocks: [await logLines(entries.slice(0, ENTRIES_PER_PAGE), context)], footer };

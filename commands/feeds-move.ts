@@ -4,11 +4,25 @@ import { feedName } from '../src/messages/item.js';
 import { refusalText } from '../src/messages/refusal.js';
 import { echo } from '../src/relay/echo.js';
 import { copySubscription, moveSubscription } from '../src/relay/transfer.js';
-import { accepted, command, FEED, option, Refusal, requireAccess, usage, type Command, type Values } from './support/command.js';
+import {
+  accepted,
+  command,
+  FEED,
+  option,
+  Refusal,
+  requireAccess,
+  usage,
+  type Command,
+  type Values,
+} from './support/command.js';
 import { findFeed } from './support/find-feed.js';
 import { scopeElsewhere } from './support/scope.js';
 
-const TARGET = option('channel', { type: 'target', required: true, description: localized((words) => words.options.target) });
+const TARGET = option('channel', {
+  type: 'target',
+  required: true,
+  description: localized((words) => words.options.target),
+});
 /** A typed line ends with the channel, which the platform may have put in angle brackets. */
 const FEED_AND_CHANNEL = /^(.*?)(?:(?:^|\s+)to\s+|\s*)(<#[^<>]*>|(?<=^|\s)\S+)$/is;
 
@@ -33,7 +47,10 @@ function transferCommand(verb: 'move' | 'copy'): Command {
       const warnings = await requireAccess(context, target.place);
       const transfer = verb === 'move' ? moveSubscription : copySubscription;
       const { dropped } = await accepted(transfer(followed, context, target), context);
-      const done = words.transfer[verb === 'move' ? 'moved' : 'copied'](feedName(followed), `#${target.channelName ?? target.channel.id}`);
+      const done = words.transfer[verb === 'move' ? 'moved' : 'copied'](
+        feedName(followed),
+        `#${target.channelName ?? target.channel.id}`,
+      );
       const losses = dropped.map((reason) => words.transfer.dropped(reason.option, refusalText(reason, words)));
       return { blocks: [...[done, ...losses].map((line) => paragraph(line)), ...warnings] };
     },

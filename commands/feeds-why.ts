@@ -94,7 +94,9 @@ async function explain(sighting: Sighting, context: CommandContext): Promise<Blo
     ` · ${feedName(sighting.followed)}\n`,
     fate(sighting, delivery, context),
     rule,
-    identity ? [{ text: `\n${context.words.identity[identity]} (` }, { text: identity, code: true }, { text: ')' }] : [],
+    identity
+      ? [{ text: `\n${context.words.identity[identity]} (` }, { text: identity, code: true }, { text: ')' }]
+      : [],
   );
 }
 

@@ -18,17 +18,25 @@ function withoutBroadcast(result: MentionResult): MentionResult {
 }
 
 /** The user in one channel. Undefined when the platform does not say who they are. */
-export async function scopeOf(place: Place, conversation: Conversation, relay: RelayContext, maxFeeds: number): Promise<Scope | undefined> {
+export async function scopeOf(
+  place: Place,
+  conversation: Conversation,
+  relay: RelayContext,
+  maxFeeds: number,
+): Promise<Scope | undefined> {
   const user = await place.user();
   if (!user) return undefined;
   const { channel, channelName } = place;
   const rank = await rankIn(place, user.rank, conversation, relay);
   const isOperator = conversation.isShell === true || !platformEntry(channel.platform).service;
   const actor: Actor = {
-    person: isOperator ? { via: conversation.isShell ? 'shell' : 'chat' } : { id: conversation.userId, name: user.name, via: 'chat' },
+    person: isOperator
+      ? { via: conversation.isShell ? 'shell' : 'chat' }
+      : { id: conversation.userId, name: user.name, via: 'chat' },
     rank,
     maxFeeds,
-    resolveMentions: (text) => place.resolveMentions(text).then((result) => (leads(rank) ? result : withoutBroadcast(result))),
+    resolveMentions: (text) =>
+      place.resolveMentions(text).then((result) => (leads(rank) ? result : withoutBroadcast(result))),
     traits: () => (conversation.isShell ? Promise.resolve(undefined) : place.traits()),
   };
   return { relay, actor, channel, channelName, spaceId: conversation.spaceId, request: randomUUID() };
@@ -41,7 +49,10 @@ export function requirePermissions({ userLacks }: Place, posts: boolean, { words
 }
 
 /** The user in another channel that they can see, and may post in. */
-export async function scopeElsewhere(typed: string, context: CommandContext): Promise<(Scope & { place: Place }) | undefined> {
+export async function scopeElsewhere(
+  typed: string,
+  context: CommandContext,
+): Promise<(Scope & { place: Place }) | undefined> {
   const { conversation, relay, actor, request, words } = context;
   const place = await conversation.elsewhere(typed);
   if (!place) return undefined;

@@ -11,7 +11,10 @@ const SCHEDULE = /^(daily|weekdays?|weekly)?[ ,]*(?:([a-z]{2,})\.?)?[ ,]*(\d.*)?
 const BARE_TIME = /^\d+(?:[:.]\d| ?[ap]| ?uhr)/;
 
 function parseTimes(text: string): string | undefined {
-  const times = text.split(/,|(?<=[\dmhr]) (?=\d)/).filter((part) => part.trim() !== '').map(parseTime);
+  const times = text
+    .split(/,|(?<=[\dmhr]) (?=\d)/)
+    .filter((part) => part.trim() !== '')
+    .map(parseTime);
   return times.includes(undefined) || times.length > MAX_TIMES ? undefined : [...new Set(times)].sort().join();
 }
 
@@ -56,4 +59,3 @@ export function digestTime(
   const schedule = options.digest ?? (flood?.isHourly ? 'hourly' : undefined);
   return schedule === undefined ? null : nextDigestAt(schedule, timezone ?? 'UTC', now);
 }
-

@@ -15,4 +15,3 @@ export function languageNamed(typed: string): Language | undefined {
   const name = fold(typed).replace(/[-_][a-z]{2}$/, '');
   return LANGUAGES.find((language) => LANGUAGE_NAMES[language].includes(name));
 }
-

@@ -13,14 +13,24 @@ function parseSpan(text: string): string | undefined {
 
 /** The canonical form of quiet hours: `22:00-07:00`, `weekends`, or several of those with commas between. */
 export function parseQuietHours(text: string): string | undefined {
-  const parts = inEnglish(text).replace(/weekends?/g, ',$&,').split(',');
-  const spans = [...new Set(parts.map((part) => part.trim()).filter(Boolean).map(parseSpan))];
+  const parts = inEnglish(text)
+    .replace(/weekends?/g, ',$&,')
+    .split(',');
+  const spans = [
+    ...new Set(
+      parts
+        .map((part) => part.trim())
+        .filter(Boolean)
+        .map(parseSpan),
+    ),
+  ];
   return spans.length === 0 || spans.length > MAX_SPANS || spans.includes(undefined) ? undefined : spans.sort().join();
 }
 
 /** A span is under way when its next end comes before its next start. */
 function endOf(span: string, timezone: string, time: number): number | undefined {
-  const schedules = span === WEEKENDS ? ['weekly sat 00:00', 'weekly mon 00:00'] : span.split('-').map((clock) => `daily ${clock}`);
+  const schedules =
+    span === WEEKENDS ? ['weekly sat 00:00', 'weekly mon 00:00'] : span.split('-').map((clock) => `daily ${clock}`);
   const [start = 0, end = 0] = schedules.map((schedule) => nextDigestAt(schedule, timezone, time));
   return end < start ? end : undefined;
 }

@@ -13,7 +13,10 @@ export function subscriptionHealth(
   const { health } = catalogue(settings.language);
   const { failure } = feed.state;
   const [icon, state] = subscription.paused
-    ? ['⏸️', subscription.pausedUntil ? health.pausedUntil(formatTime(subscription.pausedUntil, settings)) : health.paused]
+    ? [
+        '⏸️',
+        subscription.pausedUntil ? health.pausedUntil(formatTime(subscription.pausedUntil, settings)) : health.paused,
+      ]
     : feed.nextPollAt === null
       ? ['🛑', health.gone]
       : failure

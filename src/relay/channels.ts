@@ -61,7 +61,11 @@ export async function handleEvent(platform: PlatformName, event: PlatformEvent, 
 }
 
 /** Keeps a known channel's name current, for lists that are made without asking the platform. */
-export async function noteChannelName({ channel: ref, channelName: name }: Pick<Place, 'channel' | 'channelName'>, { store }: RelayContext): Promise<void> {
+export async function noteChannelName(
+  { channel: ref, channelName: name }: Pick<Place, 'channel' | 'channelName'>,
+  { store }: RelayContext,
+): Promise<void> {
   const channel = name === undefined ? undefined : await store.channels.find(ref);
-  if (channel && channel.name !== name) await store.transaction(({ channels }) => channels.change(channel.id, { name }));
+  if (channel && channel.name !== name)
+    await store.transaction(({ channels }) => channels.change(channel.id, { name }));
 }

@@ -6,7 +6,19 @@ import type { PlatformName } from '../core/platform.js';
 import { maskUrl } from '../core/secrets.js';
 import type { Catalogue } from '../locales/index.js';
 import { PLATFORM_OPTIONS, PLATFORMS } from '../platforms/registry.js';
-import { parseColor, parseEncoding, parseFilter, parseHeader, parseIcon, parseMentions, parseName, parseSchedule, parseSelector, parseSpan, parseTemplate } from './option-parsers.js';
+import {
+  parseColor,
+  parseEncoding,
+  parseFilter,
+  parseHeader,
+  parseIcon,
+  parseMentions,
+  parseName,
+  parseSchedule,
+  parseSelector,
+  parseSpan,
+  parseTemplate,
+} from './option-parsers.js';
 
 type HelpKey = keyof Catalogue['options'];
 
@@ -19,7 +31,11 @@ function oneOf<Choice extends string>(choices: readonly Choice[]): Omit<OptionEn
 /** By the key under which each is stored, in the order in which users see them. */
 const TABLE: OptionTable<HelpKey> = {
   filter: { name: 'filter', syntax: 'query', parse: parseFilter, print: asTyped },
-  everyMs: { name: 'every', parse: (typed, { minPollIntervalMs }) => parseSpan(typed, minPollIntervalMs), print: (everyMs) => formatDuration(everyMs) },
+  everyMs: {
+    name: 'every',
+    parse: (typed, { minPollIntervalMs }) => parseSpan(typed, minPollIntervalMs),
+    print: (everyMs) => formatDuration(everyMs),
+  },
   digest: { name: 'digest', parse: parseSchedule, print: asTyped },
   urgent: { name: 'urgent', syntax: 'query', parse: parseFilter, print: asTyped },
   mention: {
@@ -41,7 +57,15 @@ const TABLE: OptionTable<HelpKey> = {
   enrich: { name: 'enrich', ...oneOf(ENRICH_MODES) },
   select: { name: 'select', syntax: 'prose', isSource: true, parse: parseSelector, print: asTyped },
   encoding: { name: 'encoding', isSource: true, parse: parseEncoding, print: asTyped },
-  header: { name: 'header', syntax: 'prose', isSource: true, isSecret: true, parse: parseHeader, print: asTyped, show: (header) => header.replace(/:.*/, ': ***') },
+  header: {
+    name: 'header',
+    syntax: 'prose',
+    isSource: true,
+    isSecret: true,
+    parse: parseHeader,
+    print: asTyped,
+    show: (header) => header.replace(/:.*/, ': ***'),
+  },
   ...PLATFORM_OPTIONS,
 };
 

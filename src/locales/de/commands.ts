@@ -68,7 +68,8 @@ export const commands: typeof english = {
     publish: 'Als Ankündigung veröffentlichen',
   },
   help: {
-    noTopic: (typed, nearest) => say`Zu [[${typed}]] habe ich keine Hilfe.${perhaps(nearest)} [[/feeds help]] nennt Befehle und Optionen.`,
+    noTopic: (typed, nearest) =>
+      say`Zu [[${typed}]] habe ich keine Hilfe.${perhaps(nearest)} [[/feeds help]] nennt Befehle und Optionen.`,
     more: say`[[/feeds help filter]] erklärt Filter; dort kann jeder Befehl und jede Option stehen.`,
     values: (choices) => say`Möglich sind ${choices}.`,
     filter: [
@@ -102,7 +103,8 @@ export const commands: typeof english = {
     mentionInText: (name, typed) =>
       say`[[${name}]] kann niemanden erwähnen. Nimm [[${typed}]] heraus und nutze die Option [[mention]].`,
     noThreads: say`[[thread]] geht nur in einem Text- oder Ankündigungskanal von Discord, in dem ich **Create Public Threads** habe.`,
-    quiet: (typed) => say`[[${typed}]] ist keine Ruhezeit. Nimm [[22:00-07:00]], [[weekends]] oder beides, durch Komma getrennt.`,
+    quiet: (typed) =>
+      say`[[${typed}]] ist keine Ruhezeit. Nimm [[22:00-07:00]], [[weekends]] oder beides, durch Komma getrennt.`,
     managers: say`[[managers]] nimmt Gruppen und Personen, und nur in Slack. Tippe @ und wähle sie aus.`,
     unknownCommand: (typed, nearest) =>
       say`Den Befehl [[${typed}]] gibt es nicht.${perhaps(nearest)} [[/feeds help]] zeigt alle Befehle.`,
@@ -257,11 +259,13 @@ export const commands: typeof english = {
     added: 'hinzugefügt',
     known: 'schon abonniert',
     updated: 'aktualisiert',
-    unknownOption: (typed, nearest) => say`Die Datei nennt eine Option [[${typed}]], die es nicht gibt.${perhaps(nearest)}`,
+    unknownOption: (typed, nearest) =>
+      say`Die Datei nennt eine Option [[${typed}]], die es nicht gibt.${perhaps(nearest)}`,
     without: (option, reason) => say`ohne [[${option}]]: ${reason}`,
   },
   export: {
-    withheld: (feeds) => say`Ausgelassen: ${count(feeds, 'Feed', 'Feeds')} mit Passwort oder Token. Das kann nur exportieren, wer es eingegeben hat, oder ein Admin.`,
+    withheld: (feeds) =>
+      say`Ausgelassen: ${count(feeds, 'Feed', 'Feeds')} mit Passwort oder Token. Das kann nur exportieren, wer es eingegeben hat, oder ein Admin.`,
     done: (feeds) =>
       say`${count(feeds, 'Feed', 'Feeds')} samt Optionen exportiert. Mit [[/feeds import]] kannst du die Datei wieder einlesen.`,
     secrets: say`Einige Adressen darin enthalten ein Passwort oder Token. Gib die Datei deshalb nicht weiter.`,

@@ -70,7 +70,8 @@ export const commands = {
     publish: 'Crosspost in an announcement channel',
   },
   help: {
-    noTopic: (typed: string, nearest?: string) => say`I have no help on [[${typed}]].${perhaps(nearest)} [[/feeds help]] lists the commands and options.`,
+    noTopic: (typed: string, nearest?: string) =>
+      say`I have no help on [[${typed}]].${perhaps(nearest)} [[/feeds help]] lists the commands and options.`,
     more: say`[[/feeds help filter]] explains filters; any command or option can stand there.`,
     values: (choices: string) => say`It takes ${choices}.`,
     filter: [
@@ -261,12 +262,13 @@ export const commands = {
     added: 'added',
     known: 'already followed',
     updated: 'updated',
-    unknownOption: (typed: string, nearest?: string) => say`The file names an option [[${typed}]], which does not exist.${perhaps(nearest)}`,
+    unknownOption: (typed: string, nearest?: string) =>
+      say`The file names an option [[${typed}]], which does not exist.${perhaps(nearest)}`,
     without: (option: string, reason: Span[]) => say`without [[${option}]]: ${reason}`,
   },
   export: {
     withheld: (feeds: number) =>
- say`Left out ${count(feeds, 'feed')} with a password or a token. Only the one who entered it, or an admin, can export it.`,
+      say`Left out ${count(feeds, 'feed')} with a password or a token. Only the one who entered it, or an admin, can export it.`,
     done: (feeds: number) =>
       say`Exported ${count(feeds, 'feed')}, options included. [[/feeds import]] reads this file.`,
     secrets: say`Some addresses in it hold a password or a token, so keep it private.`,

@@ -68,7 +68,8 @@ export const commands: typeof english = {
     publish: 'アナウンスチャンネルで投稿を公開',
   },
   help: {
-    noTopic: (typed, nearest) => say`[[${typed}]] のヘルプはありません。${perhaps(nearest)} [[/feeds help]] でコマンドとオプションを一覧できます。`,
+    noTopic: (typed, nearest) =>
+      say`[[${typed}]] のヘルプはありません。${perhaps(nearest)} [[/feeds help]] でコマンドとオプションを一覧できます。`,
     more: say`[[/feeds help filter]] でフィルターの説明を表示します。ほかのコマンドやオプションも指定できます。`,
     values: (choices) => say`指定できる値: ${choices}`,
     filter: [
@@ -102,7 +103,8 @@ export const commands: typeof english = {
     mentionInText: (name, typed) =>
       say`[[${name}]] ではメンションできません。[[${typed}]] を削除し、オプション [[mention]] を使ってください。`,
     noThreads: say`[[thread]] は、**Create Public Threads** の権限があるDiscordのテキストチャンネルかアナウンスチャンネルでのみ使えます。`,
-    quiet: (typed) => say`[[${typed}]] は時間帯として読めません。[[22:00-07:00]]、[[weekends]]、またはその両方をカンマで区切って指定してください。`,
+    quiet: (typed) =>
+      say`[[${typed}]] は時間帯として読めません。[[22:00-07:00]]、[[weekends]]、またはその両方をカンマで区切って指定してください。`,
     managers: say`[[managers]] にはグループか人を指定します（Slackのみ）。@ を入力して選んでください。`,
     unknownCommand: (typed, nearest) =>
       say`[[${typed}]] というコマンドはありません。${perhaps(nearest)}コマンドの一覧は [[/feeds help]] で確認できます。`,
@@ -258,7 +260,8 @@ export const commands: typeof english = {
     without: (option, reason) => say`[[${option}]] は適用していません：${reason}`,
   },
   export: {
-    withheld: (feeds) => say`パスワードかトークンのある${feeds}件のフィードは除外しました。エクスポートできるのは入力した本人か管理者だけです。`,
+    withheld: (feeds) =>
+      say`パスワードかトークンのある${feeds}件のフィードは除外しました。エクスポートできるのは入力した本人か管理者だけです。`,
     done: (feeds) =>
       say`${feeds}件のフィードをオプションとともにエクスポートしました。このファイルは [[/feeds import]] で読み込めます。`,
     secrets: say`パスワードやトークンを含むURLがあるため、このファイルは共有しないでください。`,

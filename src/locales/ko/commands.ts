@@ -68,7 +68,8 @@ export const commands: typeof english = {
     publish: '공지 채널을 팔로우하는 서버에도 게시',
   },
   help: {
-    noTopic: (typed, nearest) => say`[[${typed}]] 항목의 도움말은 없습니다.${perhaps(nearest)} [[/feeds help]] 명령으로 명령과 옵션을 볼 수 있습니다.`,
+    noTopic: (typed, nearest) =>
+      say`[[${typed}]] 항목의 도움말은 없습니다.${perhaps(nearest)} [[/feeds help]] 명령으로 명령과 옵션을 볼 수 있습니다.`,
     more: say`[[/feeds help filter]] 명령은 필터를 설명합니다. 다른 명령이나 옵션도 넣을 수 있습니다.`,
     values: (choices) => say`가능한 값: ${choices}`,
     filter: [
@@ -102,7 +103,8 @@ export const commands: typeof english = {
     mentionInText: (name, typed) =>
       say`[[${name}]] 옵션에서는 멘션할 수 없습니다. [[${typed}]] 부분을 빼고 [[mention]] 옵션을 사용해 주세요.`,
     noThreads: say`[[thread]] 옵션은 **Create Public Threads** 권한이 있는 Discord 텍스트 채널이나 공지 채널에서만 쓸 수 있습니다.`,
-    quiet: (typed) => say`[[${typed}]] 값은 시간대로 읽을 수 없습니다. [[22:00-07:00]], [[weekends]] 또는 둘 다 쉼표로 구분해 입력해 주세요.`,
+    quiet: (typed) =>
+      say`[[${typed}]] 값은 시간대로 읽을 수 없습니다. [[22:00-07:00]], [[weekends]] 또는 둘 다 쉼표로 구분해 입력해 주세요.`,
     managers: say`[[managers]] 옵션에는 그룹이나 사람을 지정합니다 (Slack 전용). @ 기호를 입력하고 골라 주세요.`,
     unknownCommand: (typed, nearest) =>
       say`[[${typed}]] 명령어는 없습니다.${perhaps(nearest)} 전체 명령어는 [[/feeds help]]에서 확인하세요.`,
@@ -254,7 +256,8 @@ export const commands: typeof english = {
     without: (option, reason) => say`[[${option}]] 옵션 제외: ${reason}`,
   },
   export: {
-    withheld: (feeds) => say`비밀번호나 토큰이 있는 피드 ${feeds}개는 제외했습니다. 입력한 본인이나 관리자만 내보낼 수 있습니다.`,
+    withheld: (feeds) =>
+      say`비밀번호나 토큰이 있는 피드 ${feeds}개는 제외했습니다. 입력한 본인이나 관리자만 내보낼 수 있습니다.`,
     done: (feeds) =>
       say`피드 ${feeds}개를 옵션과 함께 내보냈습니다. 이 파일은 [[/feeds import]] 명령어로 가져올 수 있습니다.`,
     secrets: say`일부 주소에 비밀번호나 토큰이 들어 있으니 이 파일을 공유하지 마세요.`,

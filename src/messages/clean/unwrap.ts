@@ -6,7 +6,8 @@ const MARGIN = { min: 60, max: 120 };
 /** People who wrap by hand, and markup that took up room, leave a line this much shorter. */
 const SLACK = 15;
 /** A list's marker, a chapter's time, a quotation or a label. */
-const OWN_LINE = /^(?:\s|[-*•·–—>#|+]\s|\p{Extended_Pictographic}|\(?\w{1,2}[.)]\s|\d+:\d\d|[\p{L}-]+(?: [\p{L}-]+)?[:：]\s)/u;
+const OWN_LINE =
+  /^(?:\s|[-*•·–—>#|+]\s|\p{Extended_Pictographic}|\(?\w{1,2}[.)]\s|\d+:\d\d|[\p{L}-]+(?: [\p{L}-]+)?[:：]\s)/u;
 const CODE = /[{}]$|\);$|^\$ | = /;
 const WIDE = /[\u2e80-\ud7a3\uff01-\uff60]/g;
 
@@ -44,5 +45,7 @@ function unwrapSpans(spans: Span[]): Span[] {
 /** Joins the lines of prose that was wrapped at a margin. */
 export function unwrap(block: Block): Block {
   if (block.kind === 'code') return block;
-  return block.kind === 'list' ? { ...block, items: block.items.map(unwrapSpans) } : { ...block, spans: unwrapSpans(block.spans) };
+  return block.kind === 'list'
+    ? { ...block, items: block.items.map(unwrapSpans) }
+    : { ...block, spans: unwrapSpans(block.spans) };
 }

@@ -39,8 +39,14 @@ export class HistoryQueries {
   }
 
   async prune(now: number): Promise<void> {
-    await this.db.deleteFrom('changes').where('at', '<', now - KEEP_HISTORY_MS).execute();
-    const expired = this.db.updateTable('changes').where('undo', 'is not', null).where('at', '<=', now - UNDO_WITHIN_MS);
+    await this.db
+      .deleteFrom('changes')
+      .where('at', '<', now - KEEP_HISTORY_MS)
+      .execute();
+    const expired = this.db
+      .updateTable('changes')
+      .where('undo', 'is not', null)
+      .where('at', '<=', now - UNDO_WITHIN_MS);
     await expired.set({ undo: null }).execute();
   }
 }

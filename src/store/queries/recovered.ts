@@ -20,9 +20,7 @@ export class RecoveredQueries {
           batch.map((one) => ({ channel_id: channelId, message_id: one.messageId, message: JSON.stringify(one) })),
         )
         .onConflict((conflict) =>
-          conflict
-            .columns(['channel_id', 'message_id'])
-            .doUpdateSet((eb) => ({ message: eb.ref('excluded.message') })),
+          conflict.columns(['channel_id', 'message_id']).doUpdateSet((eb) => ({ message: eb.ref('excluded.message') })),
         )
         .execute(),
     );

@@ -136,7 +136,11 @@ const spans = some(
 );
 const blocks = some<Block>(
   fc.oneof(
-    fc.record({ kind: fc.constantFrom('paragraph', 'quote'), spans, size: maybe(fc.constantFrom(1 as const, 'small' as const)) }),
+    fc.record({
+      kind: fc.constantFrom('paragraph', 'quote'),
+      spans,
+      size: maybe(fc.constantFrom(1 as const, 'small' as const)),
+    }),
     fc.record({ kind: fc.constant('list'), ordered: flag, items: some(spans) }),
     fc.record({ kind: fc.constant('code'), text }),
   ),
