@@ -1,6 +1,6 @@
 import { addToGroup } from '../../src/core/batches.js';
 import type { Message } from '../../src/core/message.js';
-import type { Delivery, Followed, OutboxRow, Recovery, Story, Task } from '../../src/core/model.js';
+import type { Delivery, Followed, OutboxRow, Story, Task } from '../../src/core/model.js';
 import type { HistoryRange, PostedMessage } from '../../src/core/platform.js';
 import { DAY_MS, MINUTE_MS } from '../../src/core/time.js';
 import { changeNote } from '../../src/messages/change.js';
@@ -16,21 +16,19 @@ const CATCH_UP_MS = 15 * MINUTE_MS;
 /** Ends the heading of a long list's last message, which may have a single link. */
 const LAST_PART = /\((\d+)\/\1\)$/m;
 
-/** `backupPolledAt` is the time of the backup's last poll. */
-type Read = Extract<Recovery, { phase: 'read' }> & { backupPolledAt?: number };
-
 /** Stores a page of the history, unless it is unreadable, and says how the channel goes on. */
 export async function recordHistory(
   { queries, channel, now }: Turn,
   range: HistoryRange,
   page?: { messages: PostedMessage[]; next?: string },
 ): Promise<ChannelChanges> {
-  if (!page) return { recovery: null };
+  if (!page || !channel.recovery) return { recovery: null };
+  const { backupPolledAt } = channel.recovery;
   await queries.recovered.save(channel.id, page.messages);
-  if (page.next !== undefined) return { recovery: { phase: 'reading', range: { ...range, cursor: page.next } } };
+  if (page.next !== undefined)
+    return { recovery: { phase: 'reading', range: { ...range, cursor: page.next }, backupPolledAt } };
   const last = (await queries.recovered.of(channel.id)).at(-1);
-  const read: Read = { phase: 'read', at: now, backupPolledAt: range.sinceMs + DAY_MS };
-  return { recovery: last ? read : null, lastMessageId: last?.messageId };
+  return { recovery: last ? { phase: 'read', at: now, backupPolledAt } : null, lastMessageId: last?.messageId };
 }
 
 /** What the history showed, and whether something that came about at a time may be among it by its words alone. */
@@ -49,7 +47,7 @@ async function recovered(
 
 /** Whether a poll since the restore has seen the item. If not, its story may be older than what its post shows. */
 async function isCurrent({ queries, channel }: Turn, delivery: Delivery, { feed }: Followed): Promise<boolean> {
-  const { backupPolledAt = 0 } = channel.recovery as Read;
+  const backupPolledAt = channel.recovery?.backupPolledAt ?? 0;
   if (delivery.stateAt > backupPolledAt) return true;
   if (feed.readAt <= backupPolledAt) return false;
   const [item] = await queries.items.page(feed.id, delivery.itemNumber - 1);

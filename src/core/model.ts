@@ -67,7 +67,9 @@ export interface OwnSettings {
 }
 
 /** After a restore, the channel's history tells what was posted since the backup. Nothing is sent until it is read. */
-export type Recovery = { phase: 'reading'; range: HistoryRange } | { phase: 'read'; at: number };
+export type Recovery = { backupPolledAt: number } & (
+  { phase: 'reading'; range: HistoryRange } | { phase: 'read'; at: number }
+);
 
 export interface Channel extends ChannelSettings {
   id: number;

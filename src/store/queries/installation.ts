@@ -43,10 +43,11 @@ export class InstallationQueries {
       .selectFrom('feeds')
       .select(({ fn }) => fn.max<number | null>('read_at').as('lastPollAt'))
       .executeTakeFirstOrThrow();
-    const sinceMs = Math.min(now, lastPollAt ?? now) - DAY_MS;
+    const backupPolledAt = Math.min(now, lastPollAt ?? now);
     const channels = await this.db.selectFrom('channels').select(['id', 'last_message_id']).orderBy('id').execute();
     for (const { id, last_message_id } of channels) {
-      const recovery: Recovery = { phase: 'reading', range: { afterMessageId: last_message_id ?? undefined, sinceMs } };
+      const range = { afterMessageId: last_message_id ?? undefined, sinceMs: backupPolledAt - DAY_MS };
+      const recovery: Recovery = { phase: 'reading', range, backupPolledAt };
       const changes = { recovery: JSON.stringify(recovery), pending: 1, due_at: now, holder: null, held_until: 0 };
       await this.db.updateTable('channels').set(changes).where('id', '=', id).execute();
     }
