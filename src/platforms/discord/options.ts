@@ -27,30 +27,27 @@ const tags: OptionEntry<string[], 'tags'> = {
   whyRequired: async (context) => ((await context.traits())?.forum?.tagRequired ? { code: 'tag-required' } : undefined),
 };
 
-const publish: OptionEntry<boolean, 'publish'> = {
-  name: 'publish',
-  choices: ['yes', 'no'],
-  isLocal: true,
-  async parse(typed, context) {
-    const parsed = parseSwitch(typed);
-    if (parsed.kind === 'invalid' || !parsed.value) return parsed;
-    const traits = await context.traits();
-    return !traits || traits.announcement ? parsed : invalid({ code: 'not-announcement' });
-  },
-  print: (isOn) => (isOn ? 'yes' : undefined),
-};
+/** A switch that only a channel with this trait can turn on. */
+function switchFor<Name extends string>(
+  name: Name,
+  trait: 'announcement' | 'threads',
+  code: 'not-announcement' | 'no-threads',
+): OptionEntry<boolean, Name> {
+  return {
+    name,
+    choices: ['yes', 'no'],
+    isLocal: true,
+    async parse(typed, context) {
+      const parsed = parseSwitch(typed);
+      if (parsed.kind === 'invalid' || !parsed.value) return parsed;
+      const traits = await context.traits();
+      return !traits || traits[trait] ? parsed : invalid({ code });
+    },
+    print: (isOn) => (isOn ? 'yes' : undefined),
+  };
+}
 
-const thread: OptionEntry<boolean, 'thread'> = {
-  name: 'thread',
-  choices: ['yes', 'no'],
-  isLocal: true,
-  async parse(typed, context) {
-    const parsed = parseSwitch(typed);
-    if (parsed.kind === 'invalid' || !parsed.value) return parsed;
-    const traits = await context.traits();
-    return !traits || traits.threads ? parsed : invalid({ code: 'no-threads' });
-  },
-  print: (isOn) => (isOn ? 'yes' : undefined),
-};
+const publish = switchFor('publish', 'announcement', 'not-announcement');
+const thread = switchFor('thread', 'threads', 'no-threads');
 
 export const options = { tags, publish, thread };
