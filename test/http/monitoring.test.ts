@@ -86,7 +86,7 @@ test.each(['HTTP_PORT', 'METRICS_PORT'])('names %s when its port is in use', asy
 
   const blocker = new pg.Client(url);
   await blocker.connect();
-  await blocker.query('begin; lock table hosts, outbox');
+  await blocker.query('begin; lock table installation, outbox');
   expect(await health()).toMatchObject({ code: 503, checks: { database: 'down', queue: 'up' } });
   expect(await metrics()).toContain('feedhorn_database_up 0');
   await blocker.end();

@@ -1,6 +1,7 @@
 import type { PageList } from '../../core/fetch.js';
 import { contains, headingRank, type Box } from './boxes.js';
-import { findEntries, type Entry } from './entries.js';
+import { findEntries } from './entries.js';
+import type { Entry } from './entry.js';
 import { isFurniture, isSidebar } from './furniture.js';
 import { isTitle, linkShape, type Address } from './links.js';
 import { findLists, type List } from './lists.js';

@@ -1,26 +1,9 @@
 import { headingRank, isInline, type Box } from './boxes.js';
+import type { Entry } from './entry.js';
 import { lineEntry, mayBeLine } from './lines.js';
 import { isTitle, readLink, type Address, type Link } from './links.js';
 import { isDate, titleOf, titlePart } from './titles.js';
 import { isOnlyDate, isPeriod, namesVersion, opensWithVersion, tellsWhen } from './words.js';
-
-/** A part of the page that may be an item. */
-export interface Entry {
-  box: Box;
-  /** The box, with the siblings that belong to it. */
-  parts: readonly Box[];
-  title: string;
-  titleBox: Box;
-  /** Absent for an entry that stands whole on the page, as in a changelog. */
-  link?: Link;
-  isDated: boolean;
-  /** Set for one that has neither a heading nor a link of its own. A `row` may stand among linked ones. */
-  line?: 'row' | 'block';
-  /** It stands below a heading that names a version, as one of that version's changes. */
-  isInRelease?: boolean;
-  /** The heading above it, where that names a day. */
-  day?: Box;
-}
 
 /** The likeliest link in a box, and its first without a title. */
 interface Links {

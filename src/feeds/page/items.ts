@@ -4,7 +4,7 @@ import { readTime, type Time } from '../parse/dates.js';
 import { present } from '../parse/result.js';
 import { contains, findBox, MAX_TITLE_LENGTH, type Box } from './boxes.js';
 import { entryHtml, entryImage } from './content.js';
-import type { Entry } from './entries.js';
+import type { Entry } from './entry.js';
 import { resolve, type Address } from './links.js';
 import { dateIn, dateline, isOnlyDate, MAX_LABEL_LENGTH, namesVersion } from './words.js';
 

@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text.js';
 import { type Box } from './boxes.js';
-import type { Entry } from './entries.js';
+import type { Entry } from './entry.js';
 import type { Link } from './links.js';
 import { isDate, titleOf } from './titles.js';
 import { MAX_LABEL_LENGTH, opensWithDate, opensWithVersion } from './words.js';

@@ -1,5 +1,6 @@
 import { headingRank, type Box } from './boxes.js';
-import { isRelease, type Entry } from './entries.js';
+import { isRelease } from './entries.js';
+import type { Entry } from './entry.js';
 import { hostOf, linkShape, type Address } from './links.js';
 import { isOnlyDate, namesVersion, width } from './words.js';
 
