@@ -1,25 +1,28 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import type { Env } from '../support/program.js';
+import type { Env, Installation } from '../support/program.js';
 import { hasServices, sharedPostgres } from '../support/services.js';
 import { rss } from '../support/site.js';
 import { messagesIn, useStage } from '../support/stage.js';
 import { stories } from '../support/stories.js';
 import { until } from '../support/wait.js';
+import { runHere, startHere } from './in-process.js';
 import { stoppedAfterTest } from './operating.js';
 
 const stage = useStage();
 const NOTHING = { code: 0, stdout: 'Nothing to change.\n' };
 
-function apply(text: string, flags: string[] = [], env: Env = {}) {
+const shell: Installation['shell'] = (args, env) => runHere(stage.bot, args, env);
+
+function apply(text: string, flags: string[] = [], env: Env = {}, run = shell) {
   writeFileSync(join(stage.bot.folder, 'feeds.yaml'), text);
-  return stage.bot.shell(['apply', 'feeds.yaml', ...flags], env);
+  return run(['apply', 'feeds.yaml', ...flags], env);
 }
 
 const inTerminal = (...feeds: string[]) =>
   `channels:\n  terminal:\n    feeds:\n${feeds.map((feed) => `      - ${feed.replaceAll('\n', '\n        ')}\n`).join('')}`;
-const listed = async () => (await stage.bot.shell(['list'])).stdout;
+const listed = async () => (await shell(['list'])).stdout;
 
 test.each(['SQLite', ...(hasServices('postgres') ? ['PostgreSQL'] : [])])(
   'adds, changes and prunes beside a bot on %s, and logs it',
@@ -33,7 +36,7 @@ test.each(['SQLite', ...(hasServices('postgres') ? ['PostgreSQL'] : [])])(
     const head = `channels:\n  slack:${channel}:\n`;
     const first = `${head}    timezone: Europe/Berlin\n    feeds:\n      - url: ${one}\n        filter: story\n      - url: ${two}\n        paused: yes\n`;
     const diff = `slack:${channel} #news\n  ~ timezone: (none) → Europe/Berlin\n  + ${one}\n      filter: story\n  + ${two}\n      paused\n\n`;
-    expect((await apply(first, ['--dry-run'])).stdout).toContain(`${diff}2 to add, 1 to change`);
+    expect((await apply(first, ['--dry-run'], {}, bot.shell)).stdout).toContain(`${diff}2 to add, 1 to change`);
     expect(await listed()).toBe('');
     expect(await apply(first)).toMatchObject({ code: 0, stdout: `${diff}2 added, 1 changed, 0 removed.\n` });
     expect(await apply(first)).toMatchObject(NOTHING);
@@ -43,7 +46,7 @@ test.each(['SQLite', ...(hasServices('postgres') ? ['PostgreSQL'] : [])])(
 
     const second = `${head}    feeds:\n      - ${one}\n`;
     expect((await apply(second)).stdout).toMatch(/Berlin → \(none\)[^]*filter: story → \(none\)[^]*lacks 1 /);
-    expect((await apply(second, ['--prune'])).stdout).toContain(`  - ${two} (Two)`);
+    expect((await apply(second, ['--prune'], {}, bot.shell)).stdout).toContain(`  - ${two} (Two)`);
     expect((await listed()).trim().split('\n')).toHaveLength(1);
     expect((await slack.command(channel, 'feeds log')).text.match(/shell/g)).toHaveLength(6);
   },
@@ -105,7 +108,7 @@ test('an export holds no secret, changes nothing here, and makes the same instal
     filter: '"zero day"',
   });
   await slack.command(channel, 'feeds pause');
-  await bot.shell([
+  await shell([
     'exec',
     '--channel',
     `slack:${channel}`,
@@ -127,7 +130,7 @@ test('an export holds no secret, changes nothing here, and makes the same instal
   expect(statSync(secrets).mode & 0o077).toBe(0);
   writeFileSync(join(bot.folder, '.env'), readFileSync(secrets));
   expect((await apply(stdout, [], elsewhere)).stdout).toContain('1 added, 3 changed');
-  expect((await bot.shell(['export', '--all'], elsewhere)).stdout).toBe(stdout);
+  expect((await shell(['export', '--all'], elsewhere)).stdout).toBe(stdout);
   expect(stage.site.requests.at(-1)).toMatchObject({
     path: '/feed?token=hunter2&page=1',
     headers: { 'x-key': 'sw0rd#fish' },
@@ -148,9 +151,10 @@ test.each([
     );
   }
   const text = inTerminal(entry.replace('SITE', stage.site.url('')));
-  const program = await stage.bot.start();
+  const program = await startHere(stage.bot);
   expect((await apply(text, [], { KEY: key })).stdout).toContain('1 added');
   count = 2;
+  program.skip(1000);
   await until(() => program.stdout.includes('Story 2'));
   [key, count] = ['newsesame', 3];
   const { stdout, stderr } = await apply(text, ['--prune'], { KEY: key });
@@ -158,6 +162,7 @@ test.each([
   expect(stdout + stderr).not.toContain('sesame');
   expect(await apply(text, ['--prune'], { KEY: key })).toMatchObject(NOTHING);
   count = 4;
+  program.skip(10_000);
   await until(() => program.stdout.includes('Story 4'));
   expect(program.stdout.match(/Story \d/g)).toEqual(['Story 2', 'Story 3', 'Story 4']);
 });
@@ -199,7 +204,7 @@ test('one address with two headers is two feeds, and each keeps its own', async 
   const entry = (key: string, name: string) => `url: ${stage.publish([])}\nheader: 'X-Key: ${key}'\nname: ${name}`;
   await apply(inTerminal(entry('a', 'First'), entry('b', 'Second')));
   expect(await apply(inTerminal(entry('b', 'Second'), entry('a', 'First')), ['--prune'])).toMatchObject(NOTHING);
-  expect(await apply((await stage.bot.shell(['export', '--all'])).stdout, ['--prune'])).toMatchObject(NOTHING);
+  expect(await apply((await shell(['export', '--all'])).stdout, ['--prune'])).toMatchObject(NOTHING);
   expect((await apply(inTerminal(entry('c', 'Second'), entry('a', 'First')))).stdout).toContain(
     'header: a new secret\n\n0 added, 1 changed',
   );
@@ -228,8 +233,8 @@ test('a part of an address that comes from the environment is masked, however pl
   expect((await apply(file, [], env)).stdout).toContain('masked from now on');
   expect(await apply(file, [], env)).toMatchObject(NOTHING);
   const rotated = await apply(file, [], { ...env, WORD: 'sailfish' });
-  const exported = await stage.bot.shell(['export', '--all']);
+  const exported = await shell(['export', '--all']);
   expect([rotated.stdout, exported.stdout, exported.stderr, await listed()].join()).not.toMatch(/fish|marlin/);
-  expect((await stage.bot.shell(['exec', 'log'])).stdout).not.toMatch(/sailfish|marlin/);
+  expect((await shell(['exec', 'log'])).stdout).not.toMatch(/sailfish|marlin/);
   expect(await apply(exported.stdout, ['--prune'])).toMatchObject(NOTHING);
 });

@@ -4,18 +4,19 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { MAIN } from '../support/program.js';
 import { until } from '../support/wait.js';
+import { runHere } from './in-process.js';
 import { digestsIn, install, startFeed, withSqlite } from './operating.js';
 
 test('a bot goes on from a backup that was made while it wrote, repeating only what came after', async () => {
   const [home, elsewhere, feed] = [install(), install(), await startFeed()];
-  await home.shell(['import', '-'], {}, feed.url);
+  await runHere(home, ['import', '-'], {}, feed.url);
   const bot = await home.start();
   feed.publish();
   await until(() => bot.stdout.includes('Story-1.'));
   await feed.polled();
 
   const busy = await startFeed('Busy');
-  await home.shell(['import', '-'], {}, busy.url);
+  await runHere(home, ['import', '-'], {}, busy.url);
   const publishing = setInterval(busy.publish, 200);
   await until(() => bot.stdout.includes('Busy-1.'));
   const result = await home.shell(['backup', 'copy.db']).finally(() => clearInterval(publishing));
@@ -36,12 +37,12 @@ test('a bot goes on from a backup that was made while it wrote, repeating only w
 
 test('replaces an earlier backup, and no other file', async () => {
   const [home, restored] = [install(), install()];
-  await home.shell(['list']);
-  await home.shell(['backup', 'copy.db']);
-  expect((await home.shell(['backup', 'copy.db'])).stdout).toContain('in place of the earlier backup');
+  await runHere(home, ['list']);
+  await runHere(home, ['backup', 'copy.db']);
+  expect((await runHere(home, ['backup', 'copy.db'])).stdout).toContain('in place of the earlier backup');
 
   copyFileSync(join(home.folder, 'copy.db'), restored.database);
-  await restored.shell(['list']);
+  await runHere(restored, ['list']);
   writeFileSync(join(home.folder, 'notes.txt'), 'Mine');
   symlinkSync(home.database, join(home.folder, 'link.db'));
   const before = digestsIn(home.folder);
@@ -54,15 +55,15 @@ test('replaces an earlier backup, and no other file', async () => {
     ['.', 'is a folder'],
     ['missing/copy.db', 'no folder missing'],
   ] as const) {
-    expect(await home.shell(['backup', file])).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
+    expect(await runHere(home, ['backup', file])).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
   }
   expect(digestsIn(home.folder)).toEqual(before);
 });
 
 test('a backup that runs out of space leaves the earlier one, and no part of itself', async () => {
   const home = install();
-  await home.shell(['list']);
-  await home.shell(['backup', 'copy.db']);
+  await runHere(home, ['list']);
+  await runHere(home, ['backup', 'copy.db']);
   const [files, earlier] = [readdirSync(home.folder), readFileSync(join(home.folder, 'copy.db'))];
   const command = ['-c', 'ulimit -f 80 && exec "$@"', 'sh', process.execPath, MAIN, 'backup', 'copy.db'];
   const result = spawnSync('/bin/sh', command, { cwd: home.folder, env: home.env, encoding: 'utf8' });
@@ -73,8 +74,11 @@ test('a backup that runs out of space leaves the earlier one, and no part of its
 
 test('writes nothing where there is no SQLite database to copy', async () => {
   const home = install();
-  expect(await home.shell(['backup', 'copy.db'])).toMatchObject({ code: 1, stderr: expect.stringMatching(/DATA_DIR/) });
-  const onPostgres = await home.shell(['backup', 'copy.db'], { DATABASE_URL: 'postgres://127.0.0.1/feedhorn' });
+  expect(await runHere(home, ['backup', 'copy.db'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/DATA_DIR/),
+  });
+  const onPostgres = await runHere(home, ['backup', 'copy.db'], { DATABASE_URL: 'postgres://127.0.0.1/feedhorn' });
   expect(onPostgres).toMatchObject({ code: 1, stderr: expect.stringContaining('pg_dump') });
   expect(readdirSync(home.folder)).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { startDiscord } from '../support/discord/index.js';
 import { freePort, hasServices, startPostgres, startRedis } from '../support/services.js';
 import { startSlack } from '../support/slack/index.js';
+import { runHere } from './in-process.js';
 import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './operating.js';
 
 function followFirstFeed(database: string, platform: string, channels: string[]) {
@@ -52,7 +53,7 @@ test('names each channel that needs mending, and changes neither the database no
   const [home, feed] = [install({ ...discord.env, ...slack.env }), await startFeed()];
   const [open, forbidden, blind] = [discord.addChannel(), discord.addChannel(), discord.addChannel()];
   const [member, outside] = [slack.addChannel(), slack.addChannel({ isMember: false })];
-  await home.shell(['import', '-', '--channel', `discord:${open}`], {}, feed.url);
+  await runHere(home, ['import', '-', '--channel', `discord:${open}`], {}, feed.url);
   followFirstFeed(home.database, 'discord', [forbidden, blind]);
   followFirstFeed(home.database, 'slack', [member, outside]);
   expect((await home.shell(['doctor'])).code).toBe(0);
@@ -80,7 +81,7 @@ test('names each channel that needs mending, and changes neither the database no
 test("keeps to Discord's rate over many channels", async () => {
   const discord = stoppedAfterTest(await startDiscord());
   const [home, feed] = [install(discord.env), await startFeed()];
-  await home.shell(['import', '-'], {}, feed.url);
+  await runHere(home, ['import', '-'], {}, feed.url);
   const channels = Array.from({ length: 30 }, () => discord.addChannel('text', discord.addGuild()));
   followFirstFeed(home.database, 'discord', channels);
   const { stdout } = await home.shell(['doctor']);

@@ -1,12 +1,13 @@
 import { expect, test } from '@jest/globals';
 import { rss } from '../support/site.js';
 import { useStage } from '../support/stage.js';
+import { runHere } from './in-process.js';
 
 const stage = useStage();
 const opml = (...outlines: string[]) =>
   `<opml><body>${outlines.map((one) => `<outline ${one}/>`).join('')}</body></opml>`;
 const importing = (text: string, ...flags: string[]) =>
-  stage.bot.shell(['import', '-', ...flags], stage.slack.env, text);
+  runHere(stage.bot, ['import', '-', ...flags], stage.slack.env, text);
 
 test('says "updated" only when it changed options', async () => {
   const [plain, filtered] = ['', 'feedhorn:filter="a"'].map((more) => opml(`xmlUrl="${stage.publish([])}" ${more}`));

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { startDiscord } from '../support/discord/index.js';
 import { hasServices, sharedPostgres, startRedis, type SharedPostgres } from '../support/services.js';
 import { until } from '../support/wait.js';
+import { runHere } from './in-process.js';
 import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './operating.js';
 
 (hasServices('postgres', 'redis') ? describe : describe.skip)('migrate-to', () => {
@@ -11,7 +12,7 @@ import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './o
 
   async function subscribed() {
     const [home, feed, url] = [install(), await startFeed(), await postgres.createDatabase()];
-    await home.shell(['import', '-'], {}, feed.url);
+    await runHere(home, ['import', '-'], {}, feed.url);
     return { home, url };
   }
 
@@ -73,7 +74,7 @@ import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './o
         insert into lists values (700, 1, ''); delete from lists;
         insert into channels (id, platform, external_id) values (90, 'slack', 'C1'); delete from channels where id = 90`),
     );
-    expect((await home.shell(['migrate-to', url])).stdout).toContain('items\t12001\n');
+    expect((await runHere(home, ['migrate-to', url])).stdout).toContain('items\t12001\n');
     const [facts] = await postgres.query(
       `select nextval('lists_id_seq')::int as list, nextval('channels_id_seq')::int as channel,
         nextval('outbox_id_seq')::int as outbox, (select title from items where number = 12099)`,
@@ -85,19 +86,22 @@ import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './o
   test('moves nothing if one row fails, and can then be run again', async () => {
     const { home, url } = await subscribed();
     withSqlite(home.database, (sqlite) => sqlite.exec("update subscriptions set skipped = 'many'"));
-    expect(await home.shell(['migrate-to', url])).toMatchObject({ code: 1, stderr: expect.stringContaining('many') });
+    expect(await runHere(home, ['migrate-to', url])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('many'),
+    });
     expect(await postgres.query('select 1 from feeds union select 1 from channels', url)).toEqual([]);
     withSqlite(home.database, (sqlite) => sqlite.exec('update subscriptions set skipped = 0'));
-    expect((await home.shell(['migrate-to', url], { DATABASE_URL: url })).code).toBe(0);
+    expect((await runHere(home, ['migrate-to', url], { DATABASE_URL: url })).code).toBe(0);
   });
 
   test('refuses a target that holds rows, whoever they belong to', async () => {
     const { home, url } = await subscribed();
     const foreign = await postgres.createDatabase();
     await postgres.query('create table orders as select 1', foreign);
-    await home.shell(['migrate-to', url]);
+    await runHere(home, ['migrate-to', url]);
     for (const target of [url, foreign]) {
-      expect(await home.shell(['migrate-to', target])).toMatchObject({
+      expect(await runHere(home, ['migrate-to', target])).toMatchObject({
         code: 1,
         stderr: expect.stringContaining('not empty'),
       });
@@ -113,21 +117,21 @@ import { digestsIn, install, startFeed, stoppedAfterTest, withSqlite } from './o
       [['--role', 'bot'], redis.url],
     ] as [string[], string][]) {
       const bot = await home.start(args, { REDIS_URL });
-      expect(await home.shell(['migrate-to', url])).toMatchObject({
+      expect(await runHere(home, ['migrate-to', url])).toMatchObject({
         code: 1,
         stderr: expect.stringContaining('Stop it'),
       });
       await bot.stop('SIGKILL');
     }
-    expect((await home.shell(['migrate-to', url])).stdout).toContain('subscriptions\t1\n');
+    expect((await runHere(home, ['migrate-to', url])).stdout).toContain('subscriptions\t1\n');
   });
 
   test('names what is wrong with the target, without its password', async () => {
     const { home, url } = await subscribed();
-    expect((await home.shell(['migrate-to', 'feedhorn'])).stderr).toContain('postgres://');
+    expect((await runHere(home, ['migrate-to', 'feedhorn'])).stderr).toContain('postgres://');
     const missing = await home.shell(['migrate-to', `${url.replace('@', ':hunter2@')}_missing`]);
     expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining('does not exist') });
     expect(missing.stderr).not.toContain('hunter2');
-    expect((await home.shell(['migrate-to', url], { DATABASE_URL: `${url}_other` })).stderr).toContain('pg_dump');
+    expect((await runHere(home, ['migrate-to', url], { DATABASE_URL: `${url}_other` })).stderr).toContain('pg_dump');
   });
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { HOUR_MS } from '../../src/core/time.js';
+import { runHere } from '../cli/in-process.js';
 import { digestsIn, install, startFeed, withSqlite } from '../cli/operating.js';
 import { shiftedClock, type Program } from '../support/program.js';
 import { freePort, hasServices, startPostgres, type PostgresServer } from '../support/services.js';
@@ -23,7 +24,7 @@ function limitFileSize({ child }: Program, bytes: number | 'unlimited') {
 /** Runs a bot through an outage in which two items appear, and checks that each item is posted once. */
 async function survives(home: ReturnType<typeof install>, outage: Outage) {
   const feed = await startFeed();
-  await home.shell(['import', '-'], {}, feed.url);
+  await runHere(home, ['import', '-'], {}, feed.url);
   const bot = await home.start();
   feed.publish();
   await until(() => bot.stdout.includes('Story-1.'));
@@ -59,14 +60,14 @@ async function refusesSecondRun(home: ReturnType<typeof install>) {
   for (const args of [['run'], ['run', '--once']]) {
     expect(await home.shell(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('already running') });
   }
-  expect((await home.shell(['list'])).code).toBe(0);
+  expect((await runHere(home, ['list'])).code).toBe(0);
   await first.stop('SIGKILL');
   expect((await home.shell(['run', '--once'])).code).toBe(0);
 }
 
 async function refusesNewer(home: ReturnType<typeof install>) {
-  for (const command of ['run', 'list', 'doctor']) {
-    const { code, stdout, stderr } = await home.shell([command]);
+  const results = [await home.shell(['run']), await runHere(home, ['list']), await home.shell(['doctor'])];
+  for (const { code, stdout, stderr } of results) {
     expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('newer release')]);
   }
 }
@@ -84,7 +85,7 @@ describe('on SQLite', () => {
 
   (hasPrlimit ? test : test.skip)('a full disk brings no feed more requests than its interval', async () => {
     const [home, feed] = [install({ POLL_INTERVAL: '1h' }), await startFeed()];
-    await home.shell(['import', '-'], {}, feed.url);
+    await runHere(home, ['import', '-'], {}, feed.url);
     const bot = home.launch(['run'], shiftedClock(2 * HOUR_MS));
     feed.site.serve('/feed', (_request, response) => {
       limitFileSize(bot, 0);
@@ -144,7 +145,7 @@ test('an unreachable PostgreSQL stops the start, and no SQLite database takes it
 
   test('the database of a newer release is refused without one write', async () => {
     const home = await onPostgres();
-    await home.shell(['list']);
+    await runHere(home, ['list']);
     await postgres.query(NEWER, home.env.DATABASE_URL);
     // Every transaction that writes takes the next of these ids.
     const nextWrite = () => postgres.query('select pg_snapshot_xmax(pg_current_snapshot())::text');

@@ -1,29 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import Sqlite from 'better-sqlite3';
+import { readConfig } from '../../src/config.js';
+import { MINUTE_MS } from '../../src/core/time.js';
+import { runHere, startHere } from '../cli/in-process.js';
+import { install, stoppedAfterTest } from '../cli/operating.js';
 import { call, startHub, type Form } from '../support/hub.js';
-import { installation, type Env } from '../support/program.js';
+import type { Env } from '../support/program.js';
 import { freePort, hasServices, sharedPostgres, startRedis } from '../support/services.js';
 import { rss, startSite } from '../support/site.js';
 import { until } from '../support/wait.js';
 
-const cleanups: (() => Promise<unknown>)[] = [];
-afterEach(async () => {
-  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-});
-
 /** Unless a test shortens the interval, only a push can cause a poll. */
 async function setUp(settings: Env = {}) {
   const [site, hub, port] = await Promise.all([startSite(), startHub(), freePort()]);
+  [site, hub].forEach(stoppedAfterTest);
   const origin = `http://127.0.0.1:${port}`;
-  const home = installation({
+  const home = install({
     POLL_INTERVAL: '1h',
     MIN_POLL_INTERVAL: '1s',
     HTTP_PORT: String(port),
     PUBLIC_URL: `${origin}/bots/feedhorn/`,
     ...settings,
   });
-  cleanups.push(site.stop, hub.stop, home.remove);
   const titles: string[] = [];
   const document = (extra = hub.link) =>
     rss(
@@ -37,17 +36,17 @@ async function setUp(settings: Env = {}) {
   publish('Backlog');
   const url = site.url('/feed');
   const follow = async (address = url, more?: Env) =>
-    expect((await home.shell(['import', '-'], more, address)).code).toBe(0);
+    expect((await runHere(home, ['import', '-'], more, address)).code).toBe(0);
   const confirmed = (count = 1) => until(() => hub.confirmed[count - 1]);
   const rows = () => {
-    const database = new Sqlite(`${home.folder}/feedhorn.db`, { readonly: true });
+    const database = new Sqlite(home.database, { readonly: true });
     const all = database.prepare('select * from pushes').all() as any[];
     database.close();
     return all;
   };
   const start = async () => {
     await follow();
-    return { program: await home.start(), form: await confirmed() };
+    return { program: await startHere(home), form: await confirmed() };
   };
   return { site, hub, home, origin, url, document, publish, follow, confirmed, rows, start };
 }
@@ -97,7 +96,7 @@ describe('WebSub', () => {
     const { hub, home, url, follow, rows } = await setUp({ MIN_POLL_INTERVAL: '1m' });
     hub.verifies = 'never';
     await follow();
-    const program = await home.start();
+    const program = await startHere(home);
     const form = await until(() => hub.requests[0]);
     expect(await hub.verify(form, { 'hub.topic': `${url}/other` })).toBe(false);
     expect(await hub.verify(form, { 'hub.mode': 'unsubscribe' })).toBe(false);
@@ -109,43 +108,53 @@ describe('WebSub', () => {
   });
 
   test('backs off from a refusing hub, and renews with the same callback', async () => {
-    const { hub, home, follow, confirmed } = await setUp();
-    Object.assign(hub, { isRefusing: true, leaseSeconds: 1 });
+    const { hub, home, follow, confirmed, rows } = await setUp({ MIN_POLL_INTERVAL: '1m' });
+    hub.isRefusing = true;
     await follow();
-    await home.start();
-    await until(() => hub.requests.length === 2);
-    hub.isRefusing = false;
-    const [first, renewal] = [await confirmed(), await confirmed(2)];
-    expect(Number(first.at) - Number(hub.requests[1]!.at)).toBeGreaterThan(1500);
+    const program = await startHere(home);
+    for (const [index, minutes] of [1, 2].entries()) {
+      await until(() => hub.requests.length === index + 1);
+      expect(Math.ceil((rows()[0].due_at - program.now()) / MINUTE_MS)).toBe(minutes);
+      hub.isRefusing = index === 0;
+      program.skip(minutes * MINUTE_MS);
+    }
+    const first = await confirmed();
+    program.skip(hub.leaseSeconds * 900);
+    const renewal = await confirmed(2);
     expect(renewal).toEqual({ ...first, at: renewal.at });
   });
 
   test('unsubscribes with the last channel, even across a crash', async () => {
-    const { hub, home, url, confirmed, rows, start } = await setUp();
-    const { program, form } = await start();
+    const { hub, home, url, follow, confirmed, rows } = await setUp();
+    await follow();
+    const [program, form] = [await home.start(), await confirmed()];
     hub.isRefusing = true;
     await program.type(`/unsubscribe ${url}`);
     await program.stop('SIGKILL');
-    await home.start();
+    const restarted = await startHere(home);
     expect((await hub.push(form)).status).toBe(410);
     hub.isRefusing = false;
+    restarted.skip(MINUTE_MS);
     expect(await confirmed(2)).toMatchObject({ 'hub.mode': 'unsubscribe', 'hub.callback': form['hub.callback'] });
     expect(rows()).toEqual([]);
   });
 
   test('follows a feed to another hub, and leaves when the hub vanishes or the feed is gone', async () => {
     const { site, hub, publish, confirmed, rows, start } = await setUp({ POLL_INTERVAL: '1s' });
-    const other = await startHub();
-    cleanups.push(other.stop);
-    await start();
+    const other = stoppedAfterTest(await startHub());
+    const { program } = await start();
     publish('Moved', other.link);
+    program.skip(1000);
     await until(() => other.confirmed[0]);
     await confirmed(2);
     publish('No hub', '');
+    program.skip(1000);
     await until(() => other.confirmed[1]);
     publish('Back');
+    program.skip(1000);
     await confirmed(3);
     site.serve('/feed', (_request, response) => response.writeHead(410).end());
+    program.skip(1000);
     await confirmed(4);
     const modes = [...hub.confirmed, ...other.confirmed].map((form) => form['hub.mode']);
     expect(modes).toEqual(Array(3).fill(['subscribe', 'unsubscribe']).flat());
@@ -160,7 +169,7 @@ describe('WebSub', () => {
     const target = site.url('/new');
     site.serve('/new', document());
     await follow([url, target].slice(0, feeds).join('\n'));
-    await home.start();
+    await startHere(home);
     await confirmed(feeds);
     site.serve('/new', `${document()}\n`);
     site.serve('/feed', (_request, response) => response.writeHead(301, { location: target }).end());
@@ -177,7 +186,7 @@ describe('WebSub', () => {
     const { hub, home, origin, confirmed, start } = await setUp();
     const { program, form } = await start();
     await program.stop();
-    await home.start([], { PUBLIC_URL: origin });
+    await startHere(home, { PUBLIC_URL: origin });
     await confirmed(3);
     const callback = (mode: string) => hub.confirmed.slice(1).find((one) => one['hub.mode'] === mode)!['hub.callback'];
     expect(callback('unsubscribe')).toBe(form['hub.callback']);
@@ -202,7 +211,7 @@ describe('WebSub', () => {
     expect(site.requests.length).toBeLessThan(statuses.length / 10);
   });
 
-  test('keeps a push until its host has rested', async () => {
+  test('keeps a push until the time that its host asked for', async () => {
     const { site, hub, publish, start } = await setUp();
     const { program, form } = await start();
     site.serve('/feed', (_request, response) => response.writeHead(429, { 'retry-after': '2' }).end());
@@ -218,14 +227,14 @@ describe('WebSub', () => {
     const { site, hub, home, publish, follow } = await setUp({ ALLOWED_PRIVATE_HOSTS: 'localhost' });
     publish('Guarded');
     await follow(site.url('/feed').replace('127.0.0.1', 'localhost'));
-    const program = await home.start();
+    const program = await startHere(home);
     await until(() => program.stderr.includes('private-address'));
     expect(hub.requests).toEqual([]);
   });
 });
 
 test.each(['challenge', 'post'] as const)('rssCloud: passes the test by %s, and posts when notified', async (how) => {
-  const { hub, url, publish, rows, start } = await setUp();
+  const { hub, home, url, publish, rows, start } = await setUp();
   hub.cloudTest = how;
   publish('Cloudy', hub.cloud);
   const { program, form } = await start();
@@ -237,7 +246,7 @@ test.each(['challenge', 'post'] as const)('rssCloud: passes the test by %s, and 
   publish('Notified', hub.cloud);
   await hub.notify(form);
   await until(() => program.stdout.includes('Notified'));
-  await program.type(`/unsubscribe ${url}`);
+  await runHere(home, ['exec', `/unsubscribe ${url}`]);
   await until(() => rows().length === 0);
   expect((await hub.notify(form)).status).toBe(404);
 });
@@ -247,9 +256,10 @@ test('rssCloud: asks again after a refusal that came with status 200', async () 
   hub.isRefusing = true;
   publish('Cloudy', hub.cloud);
   await follow();
-  const program = await home.start();
+  const program = await startHere(home);
   await until(() => program.stderr.includes('did not take'));
   hub.isRefusing = false;
+  program.skip(1000);
   expect((await confirmed()).path).toBe(hub.requests[0]!.path);
 });
 
@@ -258,13 +268,13 @@ test('PUBLIC_URL needs HTTP_PORT, except for a single round', async () => {
   expect(await home.shell(['run'])).toMatchObject({ code: 1, stderr: expect.stringContaining('needs HTTP_PORT') });
   expect((await home.shell(['run', '--once'])).code).toBe(0);
   for (const PUBLIC_URL of ['example.org', 'https://example.org/?a=b']) {
-    expect((await home.shell(['run'], { PUBLIC_URL })).stderr).toContain('Bad setting: PUBLIC_URL must');
+    expect(() => readConfig({ PUBLIC_URL })).toThrow('Bad setting: PUBLIC_URL must');
   }
 });
 
 (hasServices('redis', 'postgres') ? test : test.skip)('a bot takes the calls for what a worker asks', async () => {
   const [redis, postgres] = await Promise.all([startRedis(), sharedPostgres()]);
-  cleanups.push(redis.stop, postgres.stop);
+  [redis, postgres].forEach(stoppedAfterTest);
   const settings = { REDIS_URL: redis.url, DATABASE_URL: await postgres.createDatabase() };
   const { hub, home, url, publish, confirmed } = await setUp(settings);
   const bot = await home.start(['--role', 'bot']);
