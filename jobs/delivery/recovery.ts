@@ -4,7 +4,8 @@ import type { Delivery, Followed, OutboxRow, Story, Task } from '../../src/core/
 import type { HistoryRange, PostedMessage } from '../../src/core/platform.js';
 import { DAY_MS, MINUTE_MS } from '../../src/core/time.js';
 import { changeNote } from '../../src/messages/change.js';
-import { feedName, itemMessage } from '../../src/messages/item.js';
+import { itemMessage } from '../../src/messages/item.js';
+import { groupNames } from '../../src/messages/listing.js';
 import { findShowing, isOwnMessage, saysAllOf, shownOf, without } from '../../src/messages/recognize.js';
 import type { ChannelChanges } from '../../src/store/queries/channels.js';
 import type { Turn } from './turn.js';
@@ -13,8 +14,6 @@ import type { Turn } from './turn.js';
 const KEEP_MS = 30 * DAY_MS;
 /** What looks like its predecessors is compared only while the feeds catch up, since a later one is surely new. */
 const CATCH_UP_MS = 15 * MINUTE_MS;
-/** Ends the heading of a long list's last message, which may have a single link. */
-const LAST_PART = /\((\d+)\/\1\)$/m;
 
 /** Stores a page of the history, unless it is unreadable, and says how the channel goes on. */
 export async function recordHistory(
@@ -76,25 +75,6 @@ async function tellUpdate(
   );
 }
 
-/** The lists that name the item, and whose link to it was taken for another feed's item. */
-async function sharedLists(
-  { queries, channel, now }: Turn,
-  delivery: Delivery,
-  { summary }: Message,
-  posts: PostedMessage[],
-): Promise<PostedMessage[]> {
-  const naming = posts.filter(({ text }) => text.includes(summary));
-  if (naming.length === 0) return [];
-  const sent = await queries.deliveries.sentBefore(channel.id, [delivery], now);
-  const taken = sent.filter(({ feedId }) => feedId !== delivery.feedId).map(({ messageId }) => messageId);
-  return naming.filter(({ messageId }) => taken.includes(messageId));
-}
-
-function isLastPart({ text }: PostedMessage, message: Message): boolean {
-  const part = LAST_PART.exec(text)?.[0];
-  return part !== undefined && !JSON.stringify(message).includes(part);
-}
-
 /** Marks as posted the deliveries that the channel got between a backup and its restore, and returns the others. */
 export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise<Delivery[]> {
   const { queries, channel } = turn;
@@ -105,6 +85,7 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
   for (const post of posts) for (const link of new Set(post.links)) addToGroup(byLink, link, post);
   const subscriptions = await queries.subscriptions.ofChannel(channel.id);
   const followedBy = new Map<number | null, Followed>(subscriptions.map((one) => [one.subscription.id, one]));
+  const groups = new Set(subscriptions.flatMap(groupNames));
   const [unposted, used]: [Delivery[], Set<PostedMessage>] = [[], new Set()];
 
   for (const delivery of deliveries) {
@@ -116,16 +97,14 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
     }
     const message = itemMessage(story, followed, channel);
     const withLink = (byLink.get(message.url) ?? []).filter(({ links }) => links.includes(message.url ?? ''));
-    const marks = { message, feedName: feedName(followed), published: story.published, hasOwnLink };
-    const all = history.isEarly(delivery.stateAt) ? posts : [];
-    const post =
-      findShowing(marks, withLink, all) ?? findShowing(marks, await sharedLists(turn, delivery, message, posts), all);
-    if (!post) {
+    const marks = { message, feedNames: groupNames(followed), groups, published: story.published, hasOwnLink };
+    const showing = findShowing(marks, withLink, history.isEarly(delivery.stateAt) ? posts : []);
+    if (!showing) {
       unposted.push(delivery);
       continue;
     }
-    const isOwn =
-      delivery.state !== 'held' && !used.has(post) && isOwnMessage(post, message) && !isLastPart(post, message);
+    const { posted: post, line } = showing;
+    const isOwn = !line && isOwnMessage(post, message);
     // The lines of a list are lost, so it stands as an empty one, which takes replies but no edits.
     const listId = isOwn ? null : await queries.lists.add(channel.id, { heading: '', lines: [] });
     await queries.deliveries.change([delivery.id], {
@@ -135,7 +114,7 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
       stateAt: post.postedAt,
     });
     await tellUpdate(turn, delivery, followed, shownOf(post, story, message, isOwn), isOwn);
-    used.add(Object.assign(post, isOwn ? { text: '', links: [] } : without(post, marks)));
+    used.add(Object.assign(post, without(showing, message)));
   }
   await queries.recovered.save(channel.id, [...used]);
   return unposted;

@@ -62,11 +62,16 @@ export function listMessage(listing: Listing): Message {
   };
 }
 
+/** What stands above a feed's lines: its name, with the subscription's id if the list has a namesake. */
+export function groupNames(followed: Followed): [string, string] {
+  return [feedName(followed), `${feedName(followed)} (${followed.subscription.id})`];
+}
+
 function linesByFeed(sections: Section[]): ListLine[] {
   const namesakes = groupBy(sections, feedName);
   return sections.flatMap((section) => {
-    const name = feedName(section);
-    const group = namesakes.get(name)?.length === 1 ? name : `${name} (${section.subscription.id})`;
+    const [name, numbered] = groupNames(section);
+    const group = namesakes.get(name)?.length === 1 ? name : numbered;
     return section.deliveries.map((delivery) => ({ ...lineOf(delivery), group }));
   });
 }

@@ -2,14 +2,15 @@ import { unescape } from 'node:querystring';
 import { imagesOf, mapSpans, notificationOf, paragraph, spansOf, type Block, type Message } from '../core/message.js';
 import type { Story } from '../core/model.js';
 import type { PostedMessage } from '../core/platform.js';
-import { blocksText, fold } from '../core/text.js';
+import { blocksText, fold, lettersOf } from '../core/text.js';
 import { HOUR_MS, SECOND_MS } from '../core/time.js';
 import { sentences } from './change.js';
+import { readList, readsAlike, type PostedLine } from './posted-list.js';
 
 /** Platforms cut long titles and texts, so only this many letters of each are looked for. */
 const OPENING_LETTERS = 60;
-/** Stays in the place of a link that was matched, or a list would pass for its last item's own message. */
-const TAKEN_LINK = 'urn:feedhorn:taken';
+/** Stays in the place of a list's line that was matched, so that the others keep their links. */
+const TAKEN_LINE = '(taken by an item)';
 /** A feed that names the wrong time zone dates its items up to this much ahead. */
 const MAX_ZONE_ERROR_MS = 14 * HOUR_MS;
 
@@ -17,15 +18,18 @@ const MAX_ZONE_ERROR_MS = 14 * HOUR_MS;
 export interface Marks {
   /** The item as a message of its own. */
   message: Message;
-  feedName: string;
+  /** The names under which its feed stands in a list, and those of all the channel's feeds. */
+  feedNames: string[];
+  groups: Set<string>;
   published?: number;
   /** Whether no other item of its feed has its link. */
   hasOwnLink: boolean;
 }
 
-/** Text without what a platform's markup, escaping and spacing could change. */
-function lettersOf(text: string): string {
-  return fold(text).replace(/[^\p{L}\p{N}]+/gu, '');
+/** Where the history shows an item: in a whole message, or in one line of a list. */
+export interface Showing {
+  posted: PostedMessage;
+  line?: PostedLine;
 }
 
 /** Whether the words of `part` stand in `text`, and not as the start of a longer word: "Story 1" is not in "Story 12". */
@@ -36,6 +40,16 @@ function contains(text: string, part: string): boolean {
   const letters = words.join('');
   let end = 0;
   return words.some(({ length }) => letters.endsWith(whole, (end += length)));
+}
+
+/** Whether `name` stands by itself in `text`, as a feed's does in every style of post. */
+function standsApart(text: string, name: string): boolean {
+  const parts = (whole: string): string =>
+    `|${whole
+      .split(/[\n·:|[\]]/)
+      .map(lettersOf)
+      .join('|')}|`;
+  return parts(text).includes(parts(name));
 }
 
 function blocksOf({ content, caption = [] }: Message): Block[] {
@@ -64,7 +78,7 @@ export function saysAllOf(posted: PostedMessage[], message: Message): boolean {
   return posted.length > 0 && lines.every((line) => posted.some(({ text }) => contains(text, line)));
 }
 
-/** Whether `posted` is the item's own message, which can be edited, as opposed to a list that has it among others. */
+/** Whether `posted` is the item's own message, which can be edited. One that has other links may only refer to it. */
 export function isOwnMessage(posted: PostedMessage, message: Message): boolean {
   const own = linksOf(message).map((link) => link && unescape(link));
   // A platform may make a link of an address that stands in the text.
@@ -72,24 +86,35 @@ export function isOwnMessage(posted: PostedMessage, message: Message): boolean {
   return posted.links.map((link) => unescape(link)).every((link) => own.includes(link) || words.includes(link));
 }
 
-/** The message that showed the item. `withLink` are those that have its link, and `all` is oldest first. */
-export function findShowing(marks: Marks, withLink: PostedMessage[], all: PostedMessage[]): PostedMessage | undefined {
-  const { message, feedName, published = 0, hasOwnLink } = marks;
+/** Where the item was shown. `withLink` are the messages that have its link, and `all` is oldest first. */
+export function findShowing(marks: Marks, withLink: PostedMessage[], all: PostedMessage[]): Showing | undefined {
+  const { message, feedNames, groups, published = 0, hasOwnLink } = marks;
+  const { summary, url } = message;
   // An alert that recurs reads like its predecessors, but none of those was posted after its date.
   // It has a link of its own if the feed lists only the latest, so only a link's sole post gets the benefit of doubt.
   const slackMs = hasOwnLink && withLink.length === 1 && all.length > 0 ? MAX_ZONE_ERROR_MS : SECOND_MS;
-  const isLateEnough = ({ postedAt }: PostedMessage): boolean => published <= postedAt + slackMs;
-  const showsLink = message.url !== undefined && linksOf(message).includes(message.url);
-  const reads = (posted: PostedMessage): boolean => isLateEnough(posted) && saysAllOf([posted], message);
-  const isNamed = (posted: PostedMessage): boolean => isLateEnough(posted) && contains(posted.text, message.summary);
-  const isRetitled = (posted: PostedMessage): boolean =>
-    hasOwnLink && isLateEnough(posted) && contains(posted.text, feedName);
-  return (
-    withLink.find(isNamed) ??
-    withLink.find(reads) ??
-    withLink.find(isRetitled) ??
-    (showsLink ? undefined : (all.find(reads) ?? (message.url === undefined ? all.find(isNamed) : undefined)))
-  );
+  const placesIn = (messages: PostedMessage[]): Showing[] =>
+    messages
+      .filter(({ postedAt }) => published <= postedAt + slackMs)
+      .flatMap((posted) => readList(posted, groups)?.map((line) => ({ posted, line })) ?? { posted });
+  const isOfFeed = ({ group }: PostedLine): boolean => feedNames.some((name) => readsAlike(group, name));
+
+  const isNamed = ({ posted, line }: Showing): boolean =>
+    line ? readsAlike(line.text, summary) && (hasOwnLink || isOfFeed(line)) : contains(posted.text, summary);
+  // Any message says all that a bare link does.
+  const reads = ({ posted, line }: Showing): boolean =>
+    !line && (readsAlike(textOf(message), '') ? readsAlike(posted.text, '') : saysAllOf([posted], message));
+  const isRetitled = ({ posted, line }: Showing): boolean =>
+    hasOwnLink &&
+    (line
+      ? line.links.includes(unescape(url ?? '')) && isOfFeed(line)
+      : feedNames.some((name) => standsApart(posted.text, name)));
+
+  const linked = placesIn(withLink);
+  const found = linked.find(isNamed) ?? linked.find(reads) ?? linked.find(isRetitled);
+  if (found || (url !== undefined && linksOf(message).includes(url))) return found;
+  const others = placesIn(all);
+  return others.find(reads) ?? (url === undefined ? others.find(isNamed) : undefined);
 }
 
 /** What `message` would show of the story now, and how much of that `posted` shows. */
@@ -112,12 +137,9 @@ export function shownOf(
   return [{ ...said, title: hasTitle ? story.title : undefined }, withLines(lines)];
 }
 
-/** What is left of `posted` for other items, once it has been taken for this one. */
-export function without(posted: PostedMessage, { message, hasOwnLink }: Marks): PostedMessage {
-  const text = posted.text.replace(message.summary.replace(/ ?…$/, ''), '');
-  return {
-    ...posted,
-    text,
-    links: posted.links.map((link) => (hasOwnLink && link === message.url ? TAKEN_LINK : link)),
-  };
+/** What is left of a message for other items. Which line of a list had a title that has changed is not known. */
+export function without({ posted, line }: Showing, { summary }: Message): PostedMessage {
+  if (!line) return { ...posted, text: '', links: [] };
+  if (!readsAlike(line.text, summary)) return posted;
+  return { ...posted, text: posted.text.split('\n').with(line.index, TAKEN_LINE).join('\n') };
 }

@@ -146,17 +146,39 @@ describe('two feeds with one link', () => {
   }
 
   test.each([
-    ['twice', list('3 new items', link, link, story(3).link!)],
-    ['once', list('3 new items', link, story(3).link!)],
-    ['and no other', list('30 new items (2/2)', link)],
+    ['twice', list('3 new items from 2 feeds', link, link, story(3).link!)],
+    ['once', list('3 new items from 2 feeds', link, story(3).link!)],
+    ['and no other', list('30 new items from 2 feeds (2/2)', link)],
   ])('repeat nothing of a list whose history gives the link %s', async (_how, post) => {
     expect(await incidentsAfter(post, 'Chat is down')).toEqual([]);
   });
 
   test('still post a story that the list does not name', async () => {
-    expect(await incidentsAfter(list('3 new items', link, story(3).link!), 'Login is down')).toEqual([
+    expect(await incidentsAfter(list('3 new items from 2 feeds', link, story(3).link!), 'Login is down')).toEqual([
       expect.stringMatching(/^post [^]*Login is down/),
     ]);
+  });
+
+  test.each([
+    ['a list that names both feeds', list('2 new items from 2 feeds', link, story(3).link!)],
+    ['a list that has the link twice', list('2 new items from 2 feeds', link)],
+    [
+      'a list that has it in a title',
+      { text: '1 new item from News\nOther things\nLogin is down for some', links: [link] },
+    ],
+    ['a post that mentions its feed', { text: 'News\nMail is down\nOther services work.', links: [link] }],
+  ])("post a story that comes before the other feed's, after %s", async (_what, post) => {
+    await subscribe('/other', 'Other');
+    await restoreAfter([post]);
+    rig.publish([story(2, { link, title: 'Login is down' })], '/other', 'Other');
+    expect(await rig.posted()).toEqual(['Login is down']);
+  });
+
+  test('repeat no item that got another title after it was listed with both', async () => {
+    await subscribe('/other', 'Other');
+    await restoreAfter([list('2 new items from 2 feeds', story(3).link!, link)]);
+    rig.publish([story(2, { link, title: 'Chat is back' })], '/other', 'Other');
+    expect(await sent()).toEqual([expect.stringMatching(/^reply [^]*Chat is back/)]);
   });
 });
 
@@ -164,4 +186,32 @@ test("a list's last part with a single line is not taken for the item's own mess
   await restoreAfter([{ ...card(''), text: '30 new items from News (2/2)\nStory 1' }]);
   rig.publish([story(1)]);
   expect(await sent()).toEqual([]);
+});
+
+test("a title that ends like a list's part does not make a list its own message", async () => {
+  const title = 'Finale (2/2)';
+  await restoreAfter([{ ...card(''), text: `30 new items from News (2/2)\n${title}` }]);
+  rig.publish([story(1, { title })]);
+  expect(await sent()).toEqual([]);
+});
+
+describe('a title that begins like a listed one', () => {
+  const link = 'https://example.org/releases';
+  const releases = (...versions: string[]) => versions.map((one) => story(one, { link, title: `Release ${one}` }));
+  const listed = (...versions: string[]) => ({
+    text: ['2 new items from News', ...versions.map((one) => `Release ${one}`)].join('\n'),
+    links: [link],
+  });
+
+  test('takes only its own line', async () => {
+    await restoreAfter([listed('1.2.1', '1.2')]);
+    rig.publish(releases('1.2.1', '1.2'));
+    expect(await sent()).toEqual([]);
+  });
+
+  test('is posted if it has no line', async () => {
+    await restoreAfter([listed('1.2.1', '1.3')]);
+    rig.publish(releases('1.3', '1.2.1', '1.2'));
+    expect(await rig.posted()).toEqual(['Release 1.2']);
+  });
 });

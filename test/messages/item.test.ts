@@ -270,10 +270,10 @@ describe.each(['discord', 'slack'] as const)('after a restore on %s', (platform)
           const posted = readBack(message);
           const find = (one: Message) =>
             findShowing(
-              { message: one, feedName: 'Harbour', hasOwnLink: one.url !== undefined },
+              { message: one, feedNames: ['Harbour'], groups: new Set(), hasOwnLink: one.url !== undefined },
               posted.links.includes(one.url!) ? [posted] : [],
               [posted],
-            );
+            )?.posted;
           const other = post(platform, options, { ...fields, title: 'Storm', link: message.url && `${LINK}2` });
           expect([options, fields, find(message), isOwnMessage(posted, message), find(other)]).toEqual([
             options,
@@ -285,4 +285,19 @@ describe.each(['discord', 'slack'] as const)('after a restore on %s', (platform)
         }
     },
   );
+
+  test.each(STYLES.slice(0, 3))('a post with %j is known by its link and feed under another title', (style) => {
+    const posted = readBack(post(platform, style));
+    const message = post(platform, style, { title: 'Storm' });
+    const find = (name: string) =>
+      findShowing({ message, feedNames: [name], groups: new Set(), hasOwnLink: true }, [posted], [posted]);
+    expect([find('Harbour'), find('Ferry')]).toEqual([{ posted }, undefined]);
+  });
+
+  test('a bare link that an edit left without its title is known', () => {
+    const message = post(platform, { style: 'link' });
+    const posted = readBack({ ...message, feedName: undefined });
+    const marks = { message, feedNames: ['Harbour'], groups: new Set<string>(), hasOwnLink: true };
+    expect(findShowing(marks, [posted], [posted])).toEqual({ posted });
+  });
 });

@@ -1,0 +1,74 @@
+import { describe, expect, test } from '@jest/globals';
+import { LANGUAGES } from '../../src/core/language.js';
+import type { Listing, Story } from '../../src/core/model.js';
+import { headline } from '../../src/messages/item.js';
+import {
+  backlogListing,
+  digestListing,
+  groupNames,
+  listMessage,
+  numberedParts,
+  type Section,
+} from '../../src/messages/listing.js';
+import { readList, readsAlike } from '../../src/messages/posted-list.js';
+import * as discord from '../../src/platforms/discord/render.js';
+import { readPosted as readDiscord } from '../../src/platforms/discord/stored.js';
+import { readPosted as readSlack } from '../../src/platforms/slack/posted.js';
+import * as slack from '../../src/platforms/slack/render.js';
+
+const TITLES = [
+  'Release 1.2',
+  '*Bold* [x] <b> & `y`',
+  '1. See https://example.net/a',
+  '🎉 :tada: Party',
+  '港のニュース',
+];
+
+function section(id: number, name: string): Section {
+  const deliveries = (id === 1 ? [...TITLES, name] : TITLES).map((title, index) => {
+    const story = { title, link: `https://example.org/${id}/(${index})`, body: [], categories: [] };
+    return { alert: 'burst', story: { ...story, matched: index === 0 ? ['release'] : undefined } };
+  });
+  const options = { name, mention: [{ kind: 'role', id: '1' }] };
+  return { subscription: { id, options }, feed: { state: {} }, deliveries } as unknown as Section;
+}
+const SECTIONS = [section(1, 'A_b * (c)'), section(2, 'News'), section(3, 'News')];
+const GROUPS = ['A_b * (c)', 'News (2)', 'News (3)'];
+
+describe.each(['discord', 'slack'] as const)('on %s', (platform) => {
+  function read(listing: Listing) {
+    const message = listMessage(listing);
+    const posted =
+      platform === 'discord'
+        ? readDiscord({ id: '1', ...discord.render(message).body })
+        : readSlack({ ts: '1.0', ...(slack.render(message) as object) });
+    return readList(posted, new Set(SECTIONS.flatMap(groupNames)));
+  }
+
+  test.each(LANGUAGES)('every kind of list in %s is read back with its titles and feeds', (language) => {
+    const audience = { ref: { platform, id: '1' }, language, timezone: null };
+    for (const sections of [SECTIONS.slice(0, 1), SECTIONS])
+      for (const whole of [backlogListing(sections, audience), digestListing(sections, [], audience, 0)])
+        for (const listing of [whole, { ...whole, plain: true }, numberedParts(whole, [[], whole.lines])[1]!]) {
+          const titles = sections.flatMap(({ deliveries }) => deliveries.map(({ story }) => headline(story as Story)));
+          const groups = sections.flatMap(({ deliveries }, index) => deliveries.map(() => GROUPS[index]));
+          const lines = read(listing)?.map(({ text, group }, index) => ({
+            title: readsAlike(text, titles[index] ?? '') ? titles[index] : text,
+            group,
+          }));
+          expect(lines).toEqual(titles.map((title, index) => ({ title, group: groups[index] })));
+        }
+  });
+
+  test('a line has its link only if the links can be counted off', () => {
+    const linksOf = (...urls: (string | undefined)[]) =>
+      read({
+        heading: '2 new items from 2 feeds',
+        lines: urls.map((url, index) => ({ text: 'Story', url, group: GROUPS[index] })),
+      })?.map(({ links }) => links);
+    const [one, two] = ['https://example.org/(1)', 'https://example.org/2'];
+    expect(linksOf(one, two)).toEqual([[one], [two]]);
+    expect(linksOf(undefined, two)).toEqual([[], []]);
+    expect(linksOf(two, two)).toEqual([[], []]);
+  });
+});
