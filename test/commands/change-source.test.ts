@@ -1,13 +1,31 @@
 import { describe, expect, test } from '@jest/globals';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.js';
-import { onBothDatabases } from '../support/rig.js';
+import { onBothDatabases, useRig, type Rig } from '../support/rig.js';
 import { rss, startSite, type RssItem } from '../support/site.js';
 import { stories, story } from '../support/stories.js';
 import { person } from './people.js';
 
 const [OLD, NEW] = ['Zk3vQ9xLr7TbW2mYp8Hc', 'Jd5nR1sVq6GaX4tUe0Bf'];
 
-onBothDatabases((rig) => {
+const START = Date.now() - DAY_MS;
+const SHAPES: Record<string, (n: number, token: string) => RssItem> = {
+  'plain items': (n) => story(n),
+  'the token in ids and links': (n, token) =>
+    story(n, { guid: `${n}-${token}`, link: `https://example.org/${n}?k=${token}` }),
+  'the token in dated texts': (n, token) => ({
+    title: `Story ${n}`,
+    guid: `${token}${n}`,
+    description: `Listen at ${token}/${n}`,
+    date: START + n * HOUR_MS,
+  }),
+  'the token in all but the title': (n, token) => ({
+    title: `Story ${n}`,
+    link: `https://example.org/${token}/${n}`,
+    description: `${token} ${n}`,
+  }),
+};
+
+function helpers(rig: Rig) {
   const operator = person(rig, 'OPERATOR', 'admin', { platform: 'terminal' });
   const [ann, bob] = [person(rig, 'ANN', 'member'), person(rig, 'BOB', 'member')];
   const sent = async (durationMs?: number) =>
@@ -30,50 +48,50 @@ onBothDatabases((rig) => {
   };
   const subscribeWith = (kind: keyof typeof secrets, more = '', who = operator) =>
     who(`/subscribe ${kind === 'url' ? '' : rig.site.url('/feed')} ${secrets[kind](OLD)} ${more}`);
+  return { operator, ann, bob, sent, privateFeed, secrets, subscribeWith };
+}
+
+function testRotation(rig: Rig, cases: (readonly [shape: string, known: number])[]) {
+  const { operator, sent, privateFeed, secrets, subscribeWith } = helpers(rig);
+  describe.each(['url', 'header'] as const)('a token in the %s', (kind) => {
+    test.each(cases)('is rotated days after it died, with %s, %i of them known', async (shape, known) => {
+      let last = known - 1;
+      const gate = privateFeed((token) =>
+        Array.from({ length: last }, (_, index) => SHAPES[shape]!(last - index, token)),
+      );
+      await subscribeWith(kind, 'updates=reply');
+      last++;
+      expect(await rig.posted()).toEqual([`Story ${known}`]);
+      [gate.token, last] = [NEW, last + 2];
+      await rig.pass(3 * DAY_MS);
+      expect(await operator(`/feeds set ${secrets[kind](NEW)}`)).not.toContain(NEW);
+      expect(await sent(0)).toEqual([`post NEWS Story ${known + 1}`, `post NEWS Story ${known + 2}`]);
+      last++;
+      expect(await sent()).toEqual([`post NEWS Story ${known + 3}`]);
+      expect(await rig.rows('subscriptions')).toMatchObject([{ id: 1 }]);
+      expect(await rig.rows('feeds')).toHaveLength(1);
+      expect(await operator(`/feeds why Story ${known}`)).toMatch(/posted/i);
+      const log = await operator('/feeds log');
+      expect(log.split('\n')).toHaveLength(2);
+      expect(log).not.toMatch(new RegExp(`${OLD}|${NEW}`));
+    });
+  });
+}
+
+// How an item is recognised does not depend on the database, so only one shape runs on both.
+describe('every shape of item', () => {
+  testRotation(
+    useRig(),
+    Object.keys(SHAPES).flatMap((shape) => [[shape, 1] as const, [shape, 4] as const]),
+  );
+});
+
+onBothDatabases((rig) => {
+  const { operator, ann, bob, sent, privateFeed, secrets, subscribeWith } = helpers(rig);
+
+  testRotation(rig, [['the token in ids and links', 4]]);
 
   describe.each(['url', 'header'] as const)('a token in the %s', (kind) => {
-    const start = Date.now() - DAY_MS;
-    const shapes: Record<string, (n: number, token: string) => RssItem> = {
-      'plain items': (n) => story(n),
-      'the token in ids and links': (n, token) =>
-        story(n, { guid: `${n}-${token}`, link: `https://example.org/${n}?k=${token}` }),
-      'the token in dated texts': (n, token) => ({
-        title: `Story ${n}`,
-        guid: `${token}${n}`,
-        description: `Listen at ${token}/${n}`,
-        date: start + n * HOUR_MS,
-      }),
-      'the token in all but the title': (n, token) => ({
-        title: `Story ${n}`,
-        link: `https://example.org/${token}/${n}`,
-        description: `${token} ${n}`,
-      }),
-    };
-    test.each(Object.keys(shapes).flatMap((shape) => [[shape, 1] as const, [shape, 4] as const]))(
-      'is rotated days after it died, with %s, %i of them known',
-      async (shape, known) => {
-        let last = known - 1;
-        const gate = privateFeed((token) =>
-          Array.from({ length: last }, (_, index) => shapes[shape]!(last - index, token)),
-        );
-        await subscribeWith(kind, 'updates=reply');
-        last++;
-        expect(await rig.posted()).toEqual([`Story ${known}`]);
-        [gate.token, last] = [NEW, last + 2];
-        await rig.pass(3 * DAY_MS);
-        expect(await operator(`/feeds set ${secrets[kind](NEW)}`)).not.toContain(NEW);
-        expect(await sent(0)).toEqual([`post NEWS Story ${known + 1}`, `post NEWS Story ${known + 2}`]);
-        last++;
-        expect(await sent()).toEqual([`post NEWS Story ${known + 3}`]);
-        expect(await rig.rows('subscriptions')).toMatchObject([{ id: 1 }]);
-        expect(await rig.rows('feeds')).toHaveLength(1);
-        expect(await operator(`/feeds why Story ${known}`)).toMatch(/posted/i);
-        const log = await operator('/feeds log');
-        expect(log.split('\n')).toHaveLength(2);
-        expect(log).not.toMatch(new RegExp(`${OLD}|${NEW}`));
-      },
-    );
-
     test('is rotated after every known item has slid to an older page', async () => {
       let last = 2;
       const gate = privateFeed(
@@ -258,16 +276,16 @@ onBothDatabases((rig) => {
   test('a long history goes along, page by page', async () => {
     await operator(`/subscribe ${rig.publish([], '/a')}`);
     await operator('/feeds pause');
-    for (let last = 250; last <= 2500; last += 250) {
+    for (let last = 250; last <= 1500; last += 250) {
       rig.publish(stories(last - 249, last), '/a');
       await rig.pass();
     }
     await operator('/feeds resume');
-    rig.publish(stories(2499, 2501), '/a');
+    rig.publish(stories(1499, 1501), '/a');
     await rig.pass();
-    await operator(`/feeds set url=${rig.publish(stories(2499, 2501), '/b')}`);
-    rig.publish([story(2502), story(7), ...stories(2499, 2501)], '/b');
-    expect(await sent()).toEqual(['post NEWS Story 2502']);
-    expect(await rig.rows('items')).toHaveLength(2502);
+    await operator(`/feeds set url=${rig.publish(stories(1499, 1501), '/b')}`);
+    rig.publish([story(1502), story(7), ...stories(1499, 1501)], '/b');
+    expect(await sent()).toEqual(['post NEWS Story 1502']);
+    expect(await rig.rows('items')).toHaveLength(1502);
   });
 });

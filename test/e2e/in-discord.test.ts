@@ -1,26 +1,24 @@
 import { test } from '@jest/globals';
-import { messagesIn, useStage } from '../support/stage.js';
+import { startDiscord } from '../support/discord/index.js';
+import { messagesIn } from '../support/stage.js';
 import { stories, story } from '../support/stories.js';
 import { until } from '../support/wait.js';
-import { testsInAnyChat } from './any-chat.js';
+import { testsInAnyChat, useChat } from './any-chat.js';
 
-const stage = useStage();
+const chat = useChat(startDiscord);
 
-testsInAnyChat(stage, 'discord');
-
-test('an edit that always meets a server error lets later posts pass', async () => {
-  const { discord } = stage;
-  await stage.bot.start([], discord.env);
-  const channel = discord.addChannel();
-  await discord.command(channel, 'subscribe', { url: stage.publish([]) });
-  stage.publish(stories(1, 1));
+test.concurrent('an edit that always meets a server error lets later posts pass', async () => {
+  const { simulator: discord, channel, publish } = await chat.following();
+  publish(stories(1, 1));
   await messagesIn(discord, channel, 1);
   let edits = 0;
-  discord.onRequest = (line) => (line.startsWith('PATCH /channels') && ++edits ? 500 : undefined);
-  stage.publish([story(1, { title: 'Corrected' })]);
+  discord.onRequest = (line) => (line.startsWith(`PATCH /channels/${channel}/`) && ++edits ? 500 : undefined);
+  publish([story(1, { title: 'Corrected' })]);
   await until(() => edits > 0);
-  stage.publish([story(2), story(1, { title: 'Corrected' })]);
+  publish([story(2), story(1, { title: 'Corrected' })]);
   await messagesIn(discord, channel, 2);
   discord.onRequest = undefined;
   await until(() => discord.messages(channel)[0]!.text.includes('Corrected'));
 });
+
+testsInAnyChat(chat, (discord) => discord.addUser('eager', ['Manage Channels']));

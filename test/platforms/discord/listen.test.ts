@@ -1,11 +1,19 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from '@jest/globals';
+import { afterEach, expect, jest, test } from '@jest/globals';
 import { until } from '../../support/wait.js';
 import { listening, localized, setUp } from './harness.js';
 
 const GONE = { code: 'gone' };
+
+/** The SDK leaves 5 s between two logins. */
+function skipLoginPause() {
+  const { now } = Date;
+  jest.spyOn(Date, 'now').mockImplementation(() => now() + 5000);
+}
+
+afterEach(() => void jest.restoreAllMocks());
 
 test('registers localised commands for channel managers, with the Guilds intent alone', async () => {
   const { discord } = await listening();
@@ -57,6 +65,7 @@ test('keeps trying through an outage at the start and a failed registration', as
 test('connects again after an outage, and asks for closed channels to be tried', async () => {
   const { discord, platform, channel, events, logged } = await listening();
   events.length = 0;
+  skipLoginPause();
   discord.outage = true;
   discord.gateway.disconnect();
   await until(() => logged.length > 0);
@@ -160,6 +169,7 @@ test('goes back to the first address when the resume address is dead', async () 
   dead.outage = true;
   discord.gateway.resumeUrl = dead.gateway.url;
   await platform.listen(host);
+  skipLoginPause();
   discord.gateway.interrupt();
   await until(() => discord.gateway.identifies.length === 2 && platform.isConnected());
   expect((await discord.command(channel, 'feeds list')).text).toBe('Done');
