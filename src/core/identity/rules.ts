@@ -1,5 +1,5 @@
 import { DAY_MS } from '../time.js';
-import { dateGapMs, sameSlug } from './fingerprint.js';
+import { dateGapMs, printedDate, sameSlug } from './fingerprint.js';
 import { isPresent } from './items.js';
 import type { Agreement, Pair } from './pairs.js';
 import { CHANGEABLE, CORRECTION_MS, hasChanged, hasOwnWords, resembles, type Trends } from './trends.js';
@@ -31,6 +31,12 @@ function leftEarly({ known }: Pair, { oldestUnchanged }: Trends): boolean {
   return isPresent(known) && oldestUnchanged < known.number;
 }
 
+/** An alert that had ended is back with a later date. In a longer feed it may be an old article that was touched up. */
+function hasReturned({ id, date, listing, known }: Pair, { isShort }: Trends): boolean {
+  const isLater = date === 'differs' && printedDate(listing.print) - printedDate(known.print) >= CORRECTION_MS;
+  return isShort && id === 'unique' && !isPresent(known) && isLater;
+}
+
 /** Surest first. The first rule that applies to a pair decides about it. docs/identity.md has a row for each. */
 export const RULES = [
   { name: 'unchanged', verdict: 'same', reason: 'Feedhorn has seen this item before, exactly as it is now.' },
@@ -45,8 +51,9 @@ export const RULES = [
     name: 'position',
     verdict: 'new',
     reason: 'This item is new, though the feed gave it the ID or link of an earlier one.',
-    applies: (pair, { shifted, isRewritten }) => {
-      if (isRewritten) return true;
+    applies: (pair, trends) => {
+      const { shifted, isRewritten } = trends;
+      if (isRewritten || hasReturned(pair, trends)) return true;
       const keepsPlace = (shifted.id && pair.id === 'unique') || (shifted.link && pair.link === 'unique');
       return keepsPlace && !hasOwnWords(pair);
     },

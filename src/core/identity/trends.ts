@@ -15,6 +15,8 @@ type Changeable = (typeof CHANGEABLE)[number];
 export interface Trends {
   /** The number of the oldest unchanged item; Infinity where there is none. */
   oldestUnchanged: number;
+  /** It lists fewer than several items, as a feed of alerts does. */
+  isShort: boolean;
   /** Ids or links passed from one item to another, as those do that count positions. */
   shifted: Record<'id' | 'link', boolean>;
   /** Every id or link that stayed has wholly other words now. */
@@ -82,11 +84,12 @@ export async function observeTrends(pairs: Pair[], listings: Listing[], known: K
     if (!isPresent(pair.known) && pair.date === 'differs') return;
     if (resembles(pair, shifted.link)) for (const field of CHANGEABLE) counts[field] += Number(hasChanged(pair, field));
   });
-  const mayRecur = listings.length < SEVERAL && pairs.some((pair) => pair.id === 'differs' && isLater(pair));
+  const isShort = listings.length < SEVERAL;
+  const mayRecur = isShort && pairs.some((pair) => pair.id === 'differs' && isLater(pair));
   const needed = isAnyUnchanged || mayRecur ? SEVERAL : SEVERAL - 1;
   const changed = new Set(CHANGEABLE.filter((field) => counts[field] >= needed));
   if (shifted.id) changed.add('id');
   if (shifted.link) changed.add('link');
   const isRewritten = !isAnyUnchanged && pairs.length >= SEVERAL && pairs.every(isRewrite);
-  return { oldestUnchanged, shifted, isRewritten, changed };
+  return { oldestUnchanged, isShort, shifted, isRewritten, changed };
 }

@@ -389,3 +389,8 @@ test('names the links that other items share, now or earlier', async () => {
   expect((await follower.poll([story(3), story(3), story(2, HOME), story(1, HOME)])).sharedLinks).toEqual(home);
   expect((await follower.poll([story(5), story(4, HOME), story(3)])).sharedLinks).toEqual(home);
 });
+
+test('an alert is posted each time that it returns under its id, and not when it only flickers', async () => {
+  const alert = (daysAgo: number) => [story(1, { published: ago(24 * daysAgo) })];
+  expect(await outcome(alert(9), [], alert(6), [], alert(6), alert(6), [], alert(3), alert(3))).toBe('|1|||||1|');
+});

@@ -76,6 +76,9 @@ const EXAMPLES: Record<RuleName, Record<string, History>> = {
   reparsed: {},
   position: {
     'the only anchor passes to a new item': byPlace((place) => ({ ...linkAt(place), id: `${place}` }), [1], [2, 1]),
+    'an alert returns under its id': alone({}, NEXT_WEEK).toSpliced(1, 0, []),
+    'an alert returns with other words, after an all-clear': alone(HOME, TEXT, NEXT_DAY).toSpliced(1, 0, [story(9)]),
+    'an alert returns beside another': back({}, NEXT_DAY),
     'anchors shift up': byPlace(anchor, [5, 4, 3], [3, 2]),
     'ids shift below a new item': byPlace(idByPlace, [5, 4, 3, 1], [5, 4, 2, 3]),
     'anchors shift': byPlace(anchor, [5, 4, 3], [6, 2, 5]),
@@ -90,6 +93,9 @@ const EXAMPLES: Record<RuleName, Record<string, History>> = {
     ),
   },
   'same-id': {
+    'after a gap, with a date of the same day': alone({}, SOON).toSpliced(1, 0, []),
+    'after a gap, with an earlier date': alone({}, later(-48)).toSpliced(1, 0, []),
+    'after a gap in a longer feed': together({}, () => NEXT_WEEK).toSpliced(1, 0, []),
     'with its link': alone({}, TITLE, TEXT, NEXT_DAY),
     'with its text': alone({}, TITLE, LINK, NEXT_DAY),
     'with its title on a shared page': alone(HOME, TEXT, NEXT_DAY),
@@ -245,7 +251,7 @@ const EXAMPLES: Record<RuleName, Record<string, History>> = {
     'a fixed id and title': alone({}, LINK, TEXT, NEXT_DAY),
     'a fixed id and page': alone(HOME, TITLE, TEXT, NEXT_DAY),
     'the id of the item that slid out': oldest(HOME, TITLE, TEXT, NEXT_DAY),
-    'the id of an item that left earlier': back(HOME, TITLE, TEXT, NEXT_DAY),
+    'the id of an item that left earlier': back(HOME, TITLE, TEXT, SOON),
     'a title and a date': among({}, ID, LINK, TEXT),
     'a date and boilerplate': among(BOILERPLATE, ID, LINK),
     'an undated alert that returns': back(UNDATED, ID),
