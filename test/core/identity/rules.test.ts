@@ -1,66 +1,39 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { fingerprint } from '../../../src/core/identity/fingerprint.js';
-import { isPresent } from '../../../src/core/identity/items.js';
 import { RULES, type RuleName } from '../../../src/core/identity/rules.js';
+import { ago, BOILERPLATE, HOME, NO_ID, stories, story, UNDATED } from './follower.js';
 import {
-  ago,
-  BOILERPLATE,
-  Follower,
-  HOME,
-  NO_ID,
-  stories,
-  story,
-  UNDATED,
-  type Change,
-  type Story,
-} from './follower.js';
-
-const BARE = { ...NO_ID, ...UNDATED };
-const NO_LINK = { link: undefined };
-const NO_TEXT = { summaryHtml: undefined };
-const [ID, TITLE, TEXT] = [{ id: 'other' }, { title: 'Other' }, { summaryHtml: 'Other words' }];
-const LINK = { link: 'https://news.test/elsewhere' };
-const later = (hours: number) => ({ published: ago(23 * 24 - hours) });
-const [SOON, NEXT_DAY, NEXT_WEEK] = [later(1), later(24), later(168)];
-
-type History = Story[][];
-
-/** Story 2 changes while an older story stays, a newer one stays, it is all the feed has, or it was away. */
-const among = (kind: Change, ...changes: Change[]): History => [
-  [story(2, kind), story(1, kind)],
-  [story(2, Object.assign({ ...kind }, ...changes)), story(1, kind)],
-];
-const oldest = (kind: Change, ...changes: Change[]): History =>
-  among(kind, ...changes).map(([item]) => [story(3, kind), item!]);
-const alone = (kind: Change, ...changes: Change[]): History => among(kind, ...changes).map(([item]) => [item!]);
-const back = (kind: Change, ...changes: Change[]): History => among(kind, ...changes).toSpliced(1, 0, [story(1, kind)]);
-
-/** The `serials` all change at once, and the `staying` do not. */
-const together = (kind: Change, change: (serial: number) => Change, serials = [4, 3, 2], staying: number[] = []) => [
-  stories([...serials, ...staying], () => kind),
-  [...stories(serials, (serial) => ({ ...kind, ...change(serial) })), ...stories(staying, () => kind)],
-];
-const rebuilt = (serial: number) => ({ id: `build/${serial}`, published: ago(1) });
-const renumbered = (serial: number) => ({ id: `build/${serial}` });
-const session = (serial: number) => ({ link: `https://news.test/stories/${serial}?visit=2` });
-const newPage = (serial: number) => ({ link: `https://news.test/next-${serial}` });
-const reworded = (serial: number) => ({ summaryHtml: `Other words ${serial}` });
-const retitled = (serial: number) => ({ title: `Other ${serial}` });
-const all =
-  (...changes: ((serial: number) => Change)[]) =>
-  (serial: number): Change =>
-    Object.assign({}, ...changes.map((change) => change(serial)));
-
-const byPlace = (kind: (place: number) => Change, ...windows: number[][]) =>
-  windows.map((serials) => stories(serials, (_, place) => kind(place)));
-const idByPlace = (place: number) => ({ ...HOME, ...UNDATED, id: `${place}` });
-const linkAt = (place: number) => ({ link: `https://news.test/log#entry-${place}` });
-const anchor = (place: number) => ({ ...BARE, ...linkAt(place) });
-const twice = (kind: Change, ...copies: Change[]): History => [
-  [story(1)],
-  [story(2, kind), ...copies.map((copy) => story(2, { ...kind, ...copy })), story(1)],
-];
+  BARE,
+  NO_LINK,
+  NO_TEXT,
+  ID,
+  TITLE,
+  TEXT,
+  LINK,
+  later,
+  SOON,
+  NEXT_DAY,
+  NEXT_WEEK,
+  among,
+  oldest,
+  alone,
+  back,
+  together,
+  rebuilt,
+  renumbered,
+  session,
+  newPage,
+  reworded,
+  retitled,
+  all,
+  byPlace,
+  idByPlace,
+  linkAt,
+  anchor,
+  twice,
+  lastPoll,
+  type History,
+} from './histories.js';
 
 /** For each rule, histories whose last document it decides about story 2. */
 const EXAMPLES: Record<RuleName, Record<string, History>> = {
@@ -284,15 +257,6 @@ const EXAMPLES: Record<RuleName, Record<string, History>> = {
   },
 };
 
-async function lastPoll(history: History) {
-  const follower = new Follower();
-  for (const document of history.slice(0, -1)) await follower.poll(document);
-  const number = [...follower.known.values()].findLast((item) => follower.names.get(item.number) === '2')?.number;
-  const { added, changed, posted } = await follower.poll(history.at(-1)!);
-  const arrival = added.find(({ listing }) => (listing.item as Story).name === '2');
-  return { rule: (arrival ?? changed.find((item) => item.number === number))?.rule, isKnown: !arrival, posted };
-}
-
 for (const { name: rule, verdict } of RULES) {
   for (const [example, history] of Object.entries(EXAMPLES[rule])) {
     test(`${rule}: ${example}`, async () => {
@@ -301,52 +265,6 @@ for (const { name: rule, verdict } of RULES) {
     });
   }
 }
-
-test.each<[string, History, number]>([
-  ['under another id and date', twice({}, { ...ID, ...NEXT_DAY }), 2],
-  ['with another text', twice({}, TEXT), 2],
-  ['under another date, without an id', twice(NO_ID, NEXT_DAY), 2],
-  ['with a link to the home page', twice(HOME, ID), 2],
-  ['without a link', twice(NO_LINK, ID), 2],
-  ['three times', twice({}, SOON, NEXT_DAY), 3],
-  ['above its known listing', [[story(2)], [story(2, ID), story(2)]], 0],
-  ['below its known listing', [[story(2)], [story(2), story(2, ID)]], 0],
-])('a page that is listed again %s makes the right number of posts', async (_, history, count) => {
-  expect((await lastPoll(history)).posted).toHaveLength(count);
-});
-
-test('a second listing leaves the known one as it is', async () => {
-  const follower = new Follower();
-  await follower.poll([story(2)]);
-  await follower.poll([story(2, ID), story(2)]);
-  expect(follower.known.get(1)!.print).toEqual(fingerprint(story(2)));
-  expect((await follower.poll([story(2, ID)])).changed).toMatchObject([{ number: 1, rule: 'same-date' }]);
-});
-
-test('two known items stay two, though they read like one that is listed twice', async () => {
-  const follower = new Follower();
-  await follower.poll([story(2), story(2, ID), story(2, TEXT)]);
-  expect((await follower.poll([story(2), story(2, ID)])).changed).toHaveLength(1);
-  const edited = [story(2, { categories: ['a'] }), story(2, { ...ID, categories: ['a'] })];
-  expect((await follower.poll(edited)).updated).toHaveLength(2);
-});
-
-test('two earlier versions are not both the known item', async () => {
-  const versions = [[story(2)], [story(2, TEXT)], [story(2, TITLE)]];
-  expect((await lastPoll([...versions, [story(2), story(2, TEXT)]])).posted).toEqual(['2']);
-});
-
-test.each<[string, Story, Story[], Story]>([
-  ['the same print', story(2), [], story(2)],
-  ['its print as an earlier version', story(3), [story(2)], story(2)],
-  ['its date and text', story(2, { ...ID, ...LINK, ...TITLE, ...TEXT, ...SOON }), [], story(2, { ...TEXT, ...SOON })],
-])('a listing is one known item, though another has %s', async (_, other, earlier, listed) => {
-  const follower = new Follower();
-  await follower.poll([story(2)]);
-  follower.known.set(2, { number: 2, print: fingerprint(other), earlier: earlier.map(fingerprint) });
-  await follower.poll([listed]);
-  expect([...follower.known.values()].map(isPresent)).toEqual([true, false]);
-});
 
 test('every rule has a row in the docs, in order', () => {
   const docs = readFileSync('docs/identity.md', 'utf8');

@@ -1,10 +1,10 @@
 import { describe, expect, test } from '@jest/globals';
-import { deliver } from '../../jobs/deliver.js';
-import { pollHost } from '../../jobs/poll.js';
-import type { PostedMessage } from '../../src/core/platform.js';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/core/time.js';
-import { useRig } from '../support/rig.js';
-import { stories, story } from '../support/stories.js';
+import { deliver } from '../../../jobs/deliver.js';
+import { pollHost } from '../../../jobs/poll.js';
+import type { PostedMessage } from '../../../src/core/platform.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../src/core/time.js';
+import { useRig } from '../../support/rig.js';
+import { stories, story } from '../../support/stories.js';
 
 const rig = useRig();
 
