@@ -3,12 +3,16 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import Sqlite from 'better-sqlite3';
+import { restore } from '../../src/cli/restore.js';
+import { readConfig } from '../../src/config.js';
+import type { Env } from '../support/program.js';
 import { hasServices, sharedPostgres, type SharedPostgres } from '../support/services.js';
 import type { Simulator } from '../support/simulator.js';
 import type { RssItem } from '../support/site.js';
 import { useStage } from '../support/stage.js';
 import { stories, story } from '../support/stories.js';
 import { until } from '../support/wait.js';
+import { runHere } from './in-process.js';
 
 const stage = useStage();
 const backupFile = () => join(stage.bot.folder, 'backup');
@@ -19,14 +23,16 @@ const alert = (guid: string, date: number): RssItem => ({
   link: 'https://example.org/jobs',
 });
 
+const shell = (args: string[], env?: Env, input?: string) => runHere(stage.bot, args, env, input);
+
 async function succeeds(...args: string[]) {
-  const result = await stage.bot.shell(args);
+  const result = await (args[0] === 'restore' ? stage.bot.shell(args) : shell(args));
   expect(result).toMatchObject({ code: 0 });
   return result.stdout;
 }
 
 /** Posts of every kind between a backup and its restore, and then what is really new. */
-async function postsNothingTwice(backUp: () => Promise<unknown>, restore: () => Promise<unknown>) {
+async function postsNothingTwice(backUp: () => Promise<unknown>, putBack: () => Promise<unknown>) {
   const { discord, slack, bot } = stage;
   Object.assign(bot.env, discord.env, slack.env);
   const options: Record<string, string>[] = [{ updates: 'reply' }, { style: 'link' }, { template: '{title}' }];
@@ -57,7 +63,7 @@ async function postsNothingTwice(backUp: () => Promise<unknown>, restore: () => 
   await publish([alert('a', Date.now() - 60_000), story(1)], ({ updates }) => (updates ? 3 : 2));
   await publish(stories(10, 21), () => 1);
   await program.stop();
-  await restore();
+  await putBack();
 
   await bot.start();
   const recurrence = alert('b', Date.now() + 2000);
@@ -89,11 +95,11 @@ describe('on SQLite', () => {
 
   test('a backup that is copied into place by hand is recognised too', async () => {
     const { bot } = stage;
-    expect((await bot.shell(['import', '-'], {}, stage.publish([]))).code).toBe(0);
+    expect((await shell(['import', '-'], {}, stage.publish([]))).code).toBe(0);
     await succeeds('backup', backupFile());
     copyFileSync(backupFile(), join(bot.folder, 'feedhorn.db'));
-    expect((await bot.shell(['list'])).stderr).toContain('was restored');
-    expect((await bot.shell(['list'])).stderr).toBe('');
+    expect((await shell(['list'])).stderr).toContain('was restored');
+    expect((await shell(['list'])).stderr).toBe('');
   });
 
   test('refuses a running bot and any file that is no backup, and changes nothing', async () => {
@@ -123,7 +129,7 @@ describe('on SQLite', () => {
       absent: /ENOENT/,
     };
     for (const [name, cause] of Object.entries(causes)) {
-      expect(await bot.shell(['restore', file(name)])).toMatchObject({ code: 1, stderr: expect.stringMatching(cause) });
+      await expect(restore(file(name), readConfig(bot.env), console)).rejects.toThrow(cause);
     }
     expect(existsSync(file('feedhorn.db.replaced'))).toBe(false);
     expect(await succeeds('list')).toContain('News');
@@ -131,7 +137,7 @@ describe('on SQLite', () => {
 
   test('replaces a database that is damaged', async () => {
     const { bot } = stage;
-    await bot.shell(['import', '-'], {}, stage.publish([]));
+    await shell(['import', '-'], {}, stage.publish([]));
     await succeeds('backup', backupFile());
     for (const suffix of ['', '-wal']) writeFileSync(join(bot.folder, `feedhorn.db${suffix}`), 'x'.repeat(9000));
     await succeeds('restore', backupFile());
@@ -161,11 +167,11 @@ describe('on SQLite', () => {
       code: 1,
       stderr: expect.stringContaining('Stop it'),
     });
-    expect((await bot.shell(['list'])).stderr).toBe('');
+    expect((await shell(['list'])).stderr).toBe('');
 
     const DATABASE_URL = await postgres.createDatabase();
     execFileSync('pg_restore', [`--dbname=${DATABASE_URL}`, backupFile()]);
-    expect((await bot.shell(['list'], { DATABASE_URL })).stderr).toContain('was restored');
-    expect((await bot.shell(['list'], { DATABASE_URL })).stderr).toBe('');
+    expect((await shell(['list'], { DATABASE_URL })).stderr).toContain('was restored');
+    expect((await shell(['list'], { DATABASE_URL })).stderr).toBe('');
   });
 });
