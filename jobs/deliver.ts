@@ -11,13 +11,13 @@ import { retractRepeat } from './delivery/retract.js';
 /** Shorter pauses get a timer, which is more punctual than the sweep. */
 const MAX_TIMED_PAUSE_MS = 10 * SECOND_MS;
 
-interface Begun {
+interface LeasedStep {
   lease: ChannelLease;
   step: Step;
 }
 
 /** A channel's next step, or else when it has one, and the hosts whose articles it waits for. */
-type Beginning = Begun | { dueAt?: number; hosts?: string[] };
+type Next = LeasedStep | { dueAt?: number; hosts?: string[] };
 
 async function perform(step: Step, lease: ChannelLease, platform: Platform, context: RelayContext): Promise<Result> {
   const channelId = lease.channel.ref.id;
@@ -38,22 +38,17 @@ async function perform(step: Step, lease: ChannelLease, platform: Platform, cont
 }
 
 /** Leases the channel and puts its next step on record, if one is due. */
-async function begin(
-  queries: Queries,
-  channelId: number,
-  platform: Platform,
-  context: RelayContext,
-): Promise<Beginning> {
+async function begin(queries: Queries, channelId: number, platform: Platform, context: RelayContext): Promise<Next> {
   const lease = context.stopping.aborted ? undefined : await ChannelLease.take(queries, channelId, context);
   if (!lease) return {};
-  const turn = { queries, channel: lease.channel, platform, now: context.now(), pollHorizon: context.pollHorizon };
-  const plan = await nextStep(turn, context.defaultEnrich);
+  const tx = { queries, channel: lease.channel, platform, now: context.now(), pollHorizon: context.pollHorizon };
+  const plan = await nextStep(tx, context.defaultEnrich);
   return plan.kind === 'wait'
     ? { dueAt: await queries.channels.release(channelId, context.now(), plan.until), hosts: plan.hosts }
     : { lease, step: plan };
 }
 
-async function takeStep({ lease, step }: Begun, platform: Platform, context: RelayContext): Promise<Beginning> {
+async function takeStep({ lease, step }: LeasedStep, platform: Platform, context: RelayContext): Promise<Next> {
   const sentRowId = step.kind === 'post' ? step.row.id : undefined;
   const result = await lease.during(() => perform(step, lease, platform, context), sentRowId);
   if (result.kind === 'retry' && result.global && result.afterMs)

@@ -52,14 +52,14 @@ async function enqueuePart(
   }
   if (!platform) return undefined;
 
-  const turn = { queries, channel, platform, now };
-  const claimed = groupBy(await claimNonDuplicates(turn, held), ({ subscriptionId }) => subscriptionId);
+  const tx = { queries, channel, platform, now };
+  const claimed = groupBy(await claimNonDuplicates(tx, held), ({ subscriptionId }) => subscriptionId);
   const sections = due.flatMap((one) => {
     const deliveries = claimed.get(one.subscription.id);
     return deliveries ? { ...one, deliveries } : [];
   });
   const listing = digestListing(sections, isLast ? followed : [], channel, now);
-  if (sections.length > 0) await enqueueListing(turn, mayMention ? listing : { ...listing, mentions: undefined });
+  if (sections.length > 0) await enqueueListing(tx, mayMention ? listing : { ...listing, mentions: undefined });
   return { channel, isLast };
 }
 

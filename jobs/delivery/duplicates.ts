@@ -6,8 +6,8 @@ import { isSameStory, type Wording } from '../../src/core/same-story.js';
 import { blocksText } from '../../src/core/text.js';
 import { feedName } from '../../src/messages/item.js';
 import { escalate } from '../../src/relay/urgent.js';
+import type { ChannelTx } from './lease.js';
 import { dropRecovered } from './recovery.js';
-import type { Turn } from './turn.js';
 
 /** Bounds the work for a link that very many items have, such as a status page's. */
 const MAX_COMPARED = 20;
@@ -45,7 +45,11 @@ async function findOriginal(delivery: Delivery, sent: Sent): Promise<Delivery | 
   return sameLink.find((other) => other.story && isSameStory(wordingOf(story), wordingOf(other.story)));
 }
 
-async function dropDuplicate({ queries, channel, now }: Turn, delivery: Delivery, original: Delivery): Promise<void> {
+async function dropDuplicate(
+  { queries, channel, now }: ChannelTx,
+  delivery: Delivery,
+  original: Delivery,
+): Promise<void> {
   const followedBy = ({ subscriptionId }: Delivery): Promise<Followed | undefined> | undefined =>
     subscriptionId === null ? undefined : queries.subscriptions.byId(subscriptionId);
   const first = await followedBy(original);
@@ -63,15 +67,15 @@ async function dropDuplicate({ queries, channel, now }: Turn, delivery: Delivery
 }
 
 /** Marks as being sent, and returns, the deliveries whose story the channel has not had yet. */
-export async function claimNonDuplicates(turn: Turn, deliveries: Delivery[]): Promise<Delivery[]> {
-  const { queries, channel, now } = turn;
-  const candidates = await dropRecovered(turn, deliveries);
+export async function claimNonDuplicates(tx: ChannelTx, deliveries: Delivery[]): Promise<Delivery[]> {
+  const { queries, channel, now } = tx;
+  const candidates = await dropRecovered(tx, deliveries);
   const sent = new Sent();
   for (const earlier of await queries.deliveries.sentBefore(channel.id, candidates, now)) sent.add(earlier);
   const claimed: Delivery[] = [];
   for (const delivery of candidates) {
     const original = await findOriginal(delivery, sent);
-    if (original) await dropDuplicate(turn, delivery, original);
+    if (original) await dropDuplicate(tx, delivery, original);
     else {
       sent.add(delivery);
       claimed.push(delivery);

@@ -3,7 +3,7 @@ import { MAX_POSTS_OF_CHANNEL, MAX_POSTS_OF_FEED } from '../../src/core/flood.js
 import type { Delivery, Followed, OutboxRow } from '../../src/core/model.js';
 import type { Options } from '../../src/core/options.js';
 import { urlPartsOf } from '../../src/core/secret-parts.js';
-import type { Turn } from './turn.js';
+import type { ChannelTx } from './lease.js';
 
 type Wanted = Delivery & { url: string };
 
@@ -13,7 +13,7 @@ interface ArticleWait {
   hosts: string[];
 }
 
-async function wanted({ queries }: Turn, deliveries: Delivery[], enrich: Options['enrich']): Promise<Wanted[]> {
+async function wanted({ queries }: ChannelTx, deliveries: Delivery[], enrich: Options['enrich']): Promise<Wanted[]> {
   const found: Wanted[] = [];
   const followedBy = new Map<number, Followed | undefined>();
   for (const delivery of deliveries) {
@@ -29,7 +29,7 @@ async function wanted({ queries }: Turn, deliveries: Delivery[], enrich: Options
 }
 
 /** The items behind the first that will be posted singly. */
-async function following({ queries, channel }: Turn, row: OutboxRow): Promise<Delivery[]> {
+async function following({ queries, channel }: ChannelTx, row: OutboxRow): Promise<Delivery[]> {
   const waiting = await queries.outbox.waitingItems(channel.id, row.lane, MAX_POSTS_OF_CHANNEL);
   const single = waiting.filter(
     ({ id, subscriptionId }) =>
@@ -43,16 +43,16 @@ async function following({ queries, channel }: Turn, row: OutboxRow): Promise<De
  * asked for at the same time, so that their waits do not add up.
  */
 export async function awaitExtras(
-  turn: Turn,
+  tx: ChannelTx,
   row: OutboxRow,
   delivery: Delivery,
   defaultEnrich: Options['enrich'],
 ): Promise<ArticleWait | undefined> {
-  const { queries, now } = turn;
+  const { queries, now } = tx;
   if (row.task.kind !== 'item' || row.lane !== 'post' || row.message || !delivery.story) return undefined;
-  const [first] = await wanted(turn, [delivery], defaultEnrich);
+  const [first] = await wanted(tx, [delivery], defaultEnrich);
   if (!first) return undefined;
-  const others = await wanted(turn, await following(turn, row), defaultEnrich);
+  const others = await wanted(tx, await following(tx, row), defaultEnrich);
   const articles = await queries.articles.ask([first, ...others], now);
   const own = articles.find(({ feedId, itemNumber }) => feedId === first.feedId && itemNumber === first.itemNumber);
   if (!own) return undefined;

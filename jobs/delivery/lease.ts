@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Channel } from '../../src/core/model.js';
+import type { Platform } from '../../src/core/platform.js';
 import { SECOND_MS } from '../../src/core/time.js';
 import type { Queries } from '../../src/store/index.js';
 import { delay, type RelayContext } from '../../src/relay/context.js';
@@ -10,6 +11,16 @@ const RENEW_EVERY_MS = SECOND_MS;
 /** Allows for the clocks of two machines to differ. */
 const MARGIN_MS = 500;
 const RECORD_ATTEMPTS = 60;
+
+/** One transaction's work on a locked channel. */
+export interface ChannelTx {
+  queries: Queries;
+  channel: Channel;
+  platform: Platform;
+  now: number;
+  /** In a single round, a feed that falls due after this is not polled. */
+  pollHorizon?: number;
+}
 
 /** The right to be a channel's one sender for one step. It lapses unless it is renewed. */
 export class ChannelLease {
@@ -70,8 +81,8 @@ export class ChannelLease {
           if (!current) return undefined;
           await record(queries, current);
           const dueAt = await queries.channels.release(channel.id, context.now());
-          const goesOn = attempt === 1 && dueAt !== undefined && dueAt <= context.now();
-          return goesOn ? { next: await goOn(queries) } : { dueAt };
+          const continues = attempt === 1 && dueAt !== undefined && dueAt <= context.now();
+          return continues ? { next: await goOn(queries) } : { dueAt };
         });
       } catch (err) {
         if (attempt === RECORD_ATTEMPTS || context.stopping.aborted) throw err;

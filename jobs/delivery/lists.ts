@@ -12,13 +12,13 @@ import {
 } from '../../src/messages/listing.js';
 import type { WaitingItem } from '../../src/store/queries/outbox.js';
 import { claimNonDuplicates } from './duplicates.js';
+import type { ChannelTx } from './lease.js';
 import { dropRecovered } from './recovery.js';
-import type { Turn } from './turn.js';
 
 /** Bounds one transaction. What is left of a larger backlog or digest follows in the same way. */
 export const MAX_LISTED_AT_ONCE = 1000;
 
-async function splitListing(listing: Listing, { platform }: Turn): Promise<Listing[]> {
+async function splitListing(listing: Listing, { platform }: ChannelTx): Promise<Listing[]> {
   const parts: ListLine[][] = [];
   for (let rest = listing.lines; rest.length > 0;) {
     await nextTurn();
@@ -31,13 +31,13 @@ async function splitListing(listing: Listing, { platform }: Turn): Promise<Listi
 
 /** Puts a listing in the outbox, as however many messages it takes. */
 export async function enqueueListing(
-  turn: Turn,
+  tx: ChannelTx,
   listing: Listing,
   inPlaceOf?: OutboxRow,
   subscriptionId?: number,
 ): Promise<void> {
-  const { queries, channel, now } = turn;
-  for (const part of await splitListing(listing, turn)) {
+  const { queries, channel, now } = tx;
+  for (const part of await splitListing(listing, tx)) {
     const listId = await queries.lists.add(channel.id, part);
     await queries.deliveries.change(deliveryIdsOf(part), { listId });
     const task = { kind: 'list', listId, subscriptionId } as const;
@@ -50,7 +50,11 @@ export async function enqueueListing(
 }
 
 /** The items that go into lists together with the first row's: the lane's if they are many or were held, or else its feed's. */
-async function findBacklog({ queries, channel }: Turn, row: OutboxRow, subscriptionId: number): Promise<WaitingItem[]> {
+async function findBacklog(
+  { queries, channel }: ChannelTx,
+  row: OutboxRow,
+  subscriptionId: number,
+): Promise<WaitingItem[]> {
   const waiting = await queries.outbox.waitingItems(channel.id, row.lane, MAX_LISTED_AT_ONCE);
   const wasHeld = row.lane === 'post' && waiting.length > 1 && quietUntil(channel, row.createdAt) !== undefined;
   if (wasHeld || waiting.length > MAX_POSTS_OF_CHANNEL) return waiting;
@@ -59,19 +63,16 @@ async function findBacklog({ queries, channel }: Turn, row: OutboxRow, subscript
 }
 
 /** Turns the first row's backlog, if it is part of one, into lists at the front of its lane. */
-export async function collapseBacklog(turn: Turn, row: OutboxRow): Promise<boolean> {
-  const { queries, channel } = turn;
+export async function collapseBacklog(tx: ChannelTx, row: OutboxRow): Promise<boolean> {
+  const { queries, channel } = tx;
   const { task, unconfirmedSince, misses, fallbackLevel } = row;
   // An attempt that may yet arrive keeps its key and its form, by which a second copy is recognised.
   if (task.kind !== 'item' || unconfirmedSince !== null || misses > 0 || fallbackLevel > 0) return false;
-  const backlog = await findBacklog(turn, row, task.subscriptionId);
+  const backlog = await findBacklog(tx, row, task.subscriptionId);
   if (backlog.length === 0) return false;
 
   await queries.outbox.remove(backlog.map(({ id }) => id));
-  const claimed = await claimNonDuplicates(
-    turn,
-    await queries.deliveries.byIds(backlog.map((item) => item.deliveryId)),
-  );
+  const claimed = await claimNonDuplicates(tx, await queries.deliveries.byIds(backlog.map((item) => item.deliveryId)));
   const sections: Section[] = [];
   for (const [id, deliveries] of groupBy(claimed, ({ subscriptionId }) => subscriptionId)) {
     const followed = id !== null && (await queries.subscriptions.byId(id));
@@ -80,34 +81,34 @@ export async function collapseBacklog(turn: Turn, row: OutboxRow): Promise<boole
     if (followed.subscription.options.mention) await queries.deliveries.quietBurst(id);
   }
   const only = sections.length === 1 ? sections[0]?.subscription.id : undefined;
-  await enqueueListing(turn, backlogListing(sections, channel), row, only);
+  await enqueueListing(tx, backlogListing(sections, channel), row, only);
   return true;
 }
 
 /** Puts another listing where a list stands in the outbox. */
-async function replaceList(turn: Turn, row: OutboxRow, listing: Listing): Promise<void> {
-  await turn.queries.outbox.remove([row.id]);
-  await enqueueListing(turn, listing, row, 'subscriptionId' in row.task ? row.task.subscriptionId : undefined);
+async function replaceList(tx: ChannelTx, row: OutboxRow, listing: Listing): Promise<void> {
+  await tx.queries.outbox.remove([row.id]);
+  await enqueueListing(tx, listing, row, 'subscriptionId' in row.task ? row.task.subscriptionId : undefined);
 }
 
 /** Takes out of a list from a backup what the channel has had since. Returns whether there was any such thing. */
-export async function trimRecoveredList(turn: Turn, row: OutboxRow): Promise<boolean> {
-  const { queries, channel } = turn;
+export async function trimRecoveredList(tx: ChannelTx, row: OutboxRow): Promise<boolean> {
+  const { queries, channel } = tx;
   if (row.task.kind !== 'list' || channel.recovery?.phase !== 'read' || row.createdAt >= channel.recovery.at)
     return false;
   const listing = await queries.lists.byId(row.task.listId);
   const deliveries = await queries.deliveries.byIds(deliveryIdsOf(listing));
-  const left = new Set<number | undefined>((await dropRecovered(turn, deliveries)).map(({ id }) => id));
+  const left = new Set<number | undefined>((await dropRecovered(tx, deliveries)).map(({ id }) => id));
   if (left.size === deliveries.length) return false;
-  await replaceList(turn, row, { ...listing, lines: listing.lines.filter(({ deliveryId }) => left.has(deliveryId)) });
+  await replaceList(tx, row, { ...listing, lines: listing.lines.filter(({ deliveryId }) => left.has(deliveryId)) });
   return true;
 }
 
 /** A refused list is sent again as plain text, and if that is refused too, as one message for each item. */
-export async function replaceRefusedList(turn: Turn, row: OutboxRow, listId: number): Promise<void> {
-  const { queries, channel, now } = turn;
+export async function replaceRefusedList(tx: ChannelTx, row: OutboxRow, listId: number): Promise<void> {
+  const { queries, channel, now } = tx;
   const listing = await queries.lists.byId(listId);
-  if (!listing.plain) return replaceList(turn, row, { ...listing, plain: true });
+  if (!listing.plain) return replaceList(tx, row, { ...listing, plain: true });
   await queries.outbox.remove([row.id]);
   for (const [index, { id, subscriptionId }] of (await queries.deliveries.byIds(deliveryIdsOf(listing))).entries()) {
     const alert = index === 0 && listing.mentions ? 'urgent' : null;

@@ -10,9 +10,9 @@ import { itemMessage } from '../../src/messages/item.js';
 import { deliveryIdsOf, lineOf, listMessage } from '../../src/messages/listing.js';
 import { claimNonDuplicates } from './duplicates.js';
 import { awaitExtras } from './extras.js';
+import type { ChannelTx } from './lease.js';
 import { collapseBacklog, trimRecoveredList } from './lists.js';
-import { dropRecovered, wasSaid } from './recovery.js';
-import type { Turn } from './turn.js';
+import { dropRecovered, wasPosted } from './recovery.js';
 
 export interface SendStep {
   /** `find` looks for a message whose last attempt has no known outcome. */
@@ -43,7 +43,7 @@ const GATHERING = { fromFeedsDue: 3, maxMs: 3 * SECOND_MS, lookEveryMs: 100 };
 const MAX_DROPPED_AT_ONCE = 20;
 
 async function messageOf(
-  { queries, channel }: Turn,
+  { queries, channel }: ChannelTx,
   delivery: Delivery,
   mention: boolean,
 ): Promise<Message | undefined> {
@@ -56,7 +56,7 @@ async function messageOf(
 }
 
 async function listEdit(
-  { queries, platform }: Turn,
+  { queries, platform }: ChannelTx,
   listId: number,
 ): Promise<Pick<EditStep, 'message' | 'list'> | undefined> {
   const before = await queries.lists.byId(listId);
@@ -68,10 +68,10 @@ async function listEdit(
   return showsNews && platform.fits(message) ? { message, list: { id: listId, listing } } : undefined;
 }
 
-async function editStep(turn: Turn, row: OutboxRow, delivery: Delivery | undefined): Promise<Step | undefined> {
+async function editStep(tx: ChannelTx, row: OutboxRow, delivery: Delivery | undefined): Promise<Step | undefined> {
   if (!delivery?.messageId) return undefined;
   const { listId, messageId } = delivery;
-  const edit = listId === null ? { message: await messageOf(turn, delivery, false) } : await listEdit(turn, listId);
+  const edit = listId === null ? { message: await messageOf(tx, delivery, false) } : await listEdit(tx, listId);
   return (
     edit?.message && { ...edit, kind: 'edit', row, message: withFallback(edit.message, row.fallbackLevel), messageId }
   );
@@ -79,35 +79,35 @@ async function editStep(turn: Turn, row: OutboxRow, delivery: Delivery | undefin
 
 /** The message of a row that is not on its way; undefined when the channel has had it, or it has lost its subject. */
 async function compose(
-  turn: Turn,
+  tx: ChannelTx,
   row: OutboxRow,
   delivery?: Delivery,
   replyTo?: string,
 ): Promise<Message | undefined> {
   const { task } = row;
-  if (task.kind === 'list') return row.message ?? listMessage(await turn.queries.lists.byId(task.listId));
+  if (task.kind === 'list') return row.message ?? listMessage(await tx.queries.lists.byId(task.listId));
   if (task.kind === 'note' || task.kind === 'reply') {
     // An urgent mention goes out even if the message that it would answer is deleted, or still waits.
     const hasSubject = task.kind === 'note' || replyTo !== undefined || task.message.mentions !== undefined;
-    return hasSubject && !(await wasSaid(turn, row, task.message, replyTo)) ? task.message : undefined;
+    return hasSubject && !(await wasPosted(tx, row, task.message, replyTo)) ? task.message : undefined;
   }
   if (!delivery) return row.message ?? undefined;
-  if (row.message) return (await dropRecovered(turn, [delivery])).length > 0 ? row.message : undefined;
-  const [claimed] = await claimNonDuplicates(turn, [delivery]);
-  return claimed && messageOf(turn, claimed, claimed.alert !== null);
+  if (row.message) return (await dropRecovered(tx, [delivery])).length > 0 ? row.message : undefined;
+  const [claimed] = await claimNonDuplicates(tx, [delivery]);
+  return claimed && messageOf(tx, claimed, claimed.alert !== null);
 }
 
 /** Undefined when the row has nothing left to say. */
-async function stepFor(turn: Turn, row: OutboxRow, defaultEnrich: Options['enrich']): Promise<Plan | undefined> {
-  const { queries, channel, now } = turn;
+async function stepFor(tx: ChannelTx, row: OutboxRow, defaultEnrich: Options['enrich']): Promise<Plan | undefined> {
+  const { queries, channel, now } = tx;
   const { task } = row;
   const delivery = 'deliveryId' in task ? await queries.deliveries.byId(task.deliveryId) : undefined;
-  if (task.kind === 'edit') return editStep(turn, row, delivery);
-  const wait = delivery && (await awaitExtras(turn, row, delivery, defaultEnrich));
+  if (task.kind === 'edit') return editStep(tx, row, delivery);
+  const wait = delivery && (await awaitExtras(tx, row, delivery, defaultEnrich));
   if (wait) return { kind: 'wait', ...wait };
   const replyTo = (task.kind === 'reply' && delivery?.messageId) || undefined;
   const isUnconfirmed = row.unconfirmedSince !== null;
-  const message = isUnconfirmed ? row.message : await compose(turn, row, delivery, replyTo);
+  const message = isUnconfirmed ? row.message : await compose(tx, row, delivery, replyTo);
   if (!message) return undefined;
   const startedAt = row.startedAt ?? now;
   // The send is on record before it starts: whoever finds this mark asks the platform before sending again.
@@ -122,7 +122,7 @@ async function stepFor(turn: Turn, row: OutboxRow, defaultEnrich: Options['enric
   };
 }
 
-async function isGathering({ queries, channel, now, pollHorizon = now }: Turn, row: OutboxRow): Promise<boolean> {
+async function isGathering({ queries, channel, now, pollHorizon = now }: ChannelTx, row: OutboxRow): Promise<boolean> {
   const isFresh = row.task.kind === 'item' && row.startedAt === null && now - row.createdAt < GATHERING.maxMs;
   return (
     isFresh && row.lane === 'post' && queries.subscriptions.areFeedsDue(channel.id, GATHERING.fromFeedsDue, pollHorizon)
@@ -130,25 +130,25 @@ async function isGathering({ queries, channel, now, pollHorizon = now }: Turn, r
 }
 
 /** A reply lets its post's edit have one try first, since that shows whether the post was deleted. */
-async function firstRow({ queries, channel, now }: Turn): Promise<OutboxRow | undefined> {
+async function firstRow({ queries, channel, now }: ChannelTx): Promise<OutboxRow | undefined> {
   const row = await queries.outbox.first(channel.id);
   if (row?.task.kind !== 'reply' || row.lane !== 'post' || row.startedAt !== null) return row;
   return (await queries.outbox.dueEdit(row.task.deliveryId, now)) ?? row;
 }
 
 /** Decides what to do next in a leased channel. A suspended one is tried with its first message, if it has any. */
-export async function nextStep(turn: Turn, defaultEnrich: Options['enrich']): Promise<Plan> {
-  const { queries, channel, now } = turn;
+export async function nextStep(tx: ChannelTx, defaultEnrich: Options['enrich']): Promise<Plan> {
+  const { queries, channel, now } = tx;
   if (channel.recovery?.phase === 'reading') return { kind: 'history', range: channel.recovery.range };
   for (let dropped = 1; ; dropped++) {
-    const row = await firstRow(turn);
+    const row = await firstRow(tx);
     if (channel.suspension && (!row || row.notBefore > now)) return { kind: 'probe' };
     if (!row || row.notBefore > now) return { kind: 'wait', until: row?.notBefore ?? now };
     const quietEnd = row.lane === 'urgent' || row.unconfirmedSince !== null ? undefined : quietUntil(channel, now);
     if (quietEnd !== undefined) return channel.suspension ? { kind: 'probe' } : { kind: 'wait', until: quietEnd };
-    if (await isGathering(turn, row)) return { kind: 'wait', until: now + GATHERING.lookEveryMs };
-    if (!(await collapseBacklog(turn, row)) && !(await trimRecoveredList(turn, row))) {
-      const step = await stepFor(turn, row, defaultEnrich);
+    if (await isGathering(tx, row)) return { kind: 'wait', until: now + GATHERING.lookEveryMs };
+    if (!(await collapseBacklog(tx, row)) && !(await trimRecoveredList(tx, row))) {
+      const step = await stepFor(tx, row, defaultEnrich);
       if (step) return step;
       await queries.outbox.remove([row.id]);
     }

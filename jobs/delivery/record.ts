@@ -11,10 +11,10 @@ import { OPEN, suspend } from '../../src/relay/channels.js';
 import { deliveryIdsOf } from '../../src/messages/listing.js';
 import { setAsideNotice } from '../../src/messages/notices.js';
 import { nextFallbackLevel, LAST_FALLBACK } from '../../src/messages/fallback.js';
+import type { ChannelTx } from './lease.js';
 import { replaceRefusedList } from './lists.js';
 import type { EditStep, SendStep, Step } from './prepare.js';
 import { recordHistory } from './recovery.js';
-import type { Turn } from './turn.js';
 
 const MAX_RETRY_GAP_MS = 30 * SECOND_MS;
 const FIRST_LOOK_MS = 500;
@@ -27,9 +27,7 @@ const MAX_REASON_LENGTH = 300;
 /** `paced`: the step was not taken, to keep to the platform's rate. */
 export type Result = ChangeOutcome | FindOutcome | HistoryOutcome | Access | { kind: 'paced'; afterMs: number };
 
-interface Scene extends Turn {
-  log: Log;
-}
+type Recording = ChannelTx & { log: Log };
 
 /** The deliveries that a row's message shows. */
 export async function shownBy(queries: Queries, { task }: OutboxRow): Promise<number[]> {
@@ -37,7 +35,11 @@ export async function shownBy(queries: Queries, { task }: OutboxRow): Promise<nu
   return task.kind === 'item' || task.kind === 'single' ? [task.deliveryId] : [];
 }
 
-async function finish({ queries, channel, now }: Scene, { row, message }: SendStep, messageId?: string): Promise<void> {
+async function finish(
+  { queries, channel, now }: Recording,
+  { row, message }: SendStep,
+  messageId?: string,
+): Promise<void> {
   const deliveryIds = await shownBy(queries, row);
   await queries.deliveries.change(deliveryIds, { state: 'posted', messageId, stateAt: now });
   await queries.outbox.remove([row.id]);
@@ -47,12 +49,12 @@ async function finish({ queries, channel, now }: Scene, { row, message }: SendSt
   }
 }
 
-async function refused(scene: Scene, { row, message }: SendStep | EditStep, reason: string): Promise<void> {
-  const { queries, channel, now } = scene;
+async function refused(tx: Recording, { row, message }: SendStep | EditStep, reason: string): Promise<void> {
+  const { queries, channel, now } = tx;
   const { task } = row;
   const fallbackLevel = nextFallbackLevel(message, row.fallbackLevel);
-  scene.log.warn({ channel: channel.ref, reason, setAside: fallbackLevel === undefined }, 'A message was refused');
-  if (task.kind === 'list') return replaceRefusedList(scene, row, task.listId);
+  tx.log.warn({ channel: channel.ref, reason, setAside: fallbackLevel === undefined }, 'A message was refused');
+  if (task.kind === 'list') return replaceRefusedList(tx, row, task.listId);
   if (fallbackLevel !== undefined) return queries.outbox.change(row.id, { fallbackLevel, unconfirmedSince: null });
   await queries.outbox.remove([row.id]);
   if (task.kind !== 'item' && task.kind !== 'single') return;
@@ -63,14 +65,14 @@ async function refused(scene: Scene, { row, message }: SendStep | EditStep, reas
 }
 
 /** The history may lag, so a message counts as absent only once its attempt has had time to show up there. */
-async function notFound(scene: Scene, { row, message, begunAt }: SendStep): Promise<ChannelChanges> {
-  const { queries, platform } = scene;
+async function notFound(tx: Recording, { row, message, begunAt }: SendStep): Promise<ChannelChanges> {
+  const { queries, platform } = tx;
   const settledAt = (row.unconfirmedSince ?? 0) + platform.pace.settleMs;
   if (begunAt < settledAt) return { readyAt: settledAt };
   const misses = row.misses + 1;
   const goesPlain = misses >= MISSES_BEFORE_PLAIN && message.content.kind !== 'plain';
   if (goesPlain && row.task.kind === 'list') {
-    await replaceRefusedList(scene, row, row.task.listId);
+    await replaceRefusedList(tx, row, row.task.listId);
   } else {
     await queries.outbox.change(row.id, {
       unconfirmedSince: null,
@@ -82,10 +84,10 @@ async function notFound(scene: Scene, { row, message, begunAt }: SendStep): Prom
 }
 
 /** An edit is safe to repeat at any time, so whatever it meets holds up only edits. */
-async function recordEdit(scene: Scene, step: EditStep, result: Result): Promise<ChannelChanges> {
-  const { queries, channel, now } = scene;
+async function recordEdit(tx: Recording, step: EditStep, result: Result): Promise<ChannelChanges> {
+  const { queries, channel, now } = tx;
   const { id, task, misses } = step.row;
-  if (result.kind === 'rejected') await refused(scene, step, result.reason);
+  if (result.kind === 'rejected') await refused(tx, step, result.reason);
   else if ((result.kind === 'retry' || result.kind === 'paced') && result.afterMs !== undefined) {
     await queries.outbox.change(id, { notBefore: now + Math.ceil(result.afterMs) });
     return {};
@@ -106,12 +108,12 @@ async function recordEdit(scene: Scene, step: EditStep, result: Result): Promise
   return OPEN;
 }
 
-async function recordSend(scene: Scene, step: SendStep, result: Result): Promise<ChannelChanges> {
-  const { queries, channel, now } = scene;
+async function recordSend(tx: Recording, step: SendStep, result: Result): Promise<ChannelChanges> {
+  const { queries, channel, now } = tx;
   switch (result.kind) {
     case 'posted':
     case 'found': {
-      await finish(scene, step, result.messageId);
+      await finish(tx, step, result.messageId);
       const readyAt = now + Math.ceil((result.kind === 'posted' && result.waitMs) || 0);
       return { ...OPEN, readyAt, lastMessageId: result.messageId };
     }
@@ -121,19 +123,19 @@ async function recordSend(scene: Scene, step: SendStep, result: Result): Promise
       return { failures, readyAt: now + backOff(failures, FIRST_LOOK_MS, MAX_LOOK_GAP_MS) };
     }
     case 'rejected':
-      await refused(scene, step, result.reason);
+      await refused(tx, step, result.reason);
       return { ...OPEN, readyAt: now + SECOND_MS };
     default:
-      return notFound(scene, result.kind === 'absent' ? step : { ...step, begunAt: Infinity });
+      return notFound(tx, result.kind === 'absent' ? step : { ...step, begunAt: Infinity });
   }
 }
 
-async function changesFor(scene: Scene, step: Step, result: Result): Promise<ChannelChanges> {
-  const { queries, channel, now } = scene;
+async function changesFor(tx: Recording, step: Step, result: Result): Promise<ChannelChanges> {
+  const { queries, channel, now } = tx;
   const isUnsent = result.kind === 'retry' || result.kind === 'paced' || result.kind === 'unreachable';
   if (step.kind === 'post' && isUnsent) await queries.outbox.change(step.row.id, { unconfirmedSince: null });
   if (result.kind === 'unreachable') return suspend(channel, result.suspension, now);
-  if (step.kind === 'edit') return recordEdit(scene, step, result);
+  if (step.kind === 'edit') return recordEdit(tx, step, result);
   if (result.kind === 'paced' && step.kind === 'post') {
     // Only the lane waits, since urgent posts have a share of the rate to themselves.
     await queries.outbox.change(step.row.id, { notBefore: now + Math.ceil(result.afterMs) });
@@ -145,11 +147,11 @@ async function changesFor(scene: Scene, step: Step, result: Result): Promise<Cha
     return { failures, readyAt: now + backOff(failures, SECOND_MS, MAX_RETRY_GAP_MS) };
   }
   if (step.kind === 'probe') return OPEN;
-  if (step.kind !== 'history') return recordSend(scene, step, result);
-  return { ...OPEN, ...(await recordHistory(scene, step.range, result.kind === 'page' ? result : undefined)) };
+  if (step.kind !== 'history') return recordSend(tx, step, result);
+  return { ...OPEN, ...(await recordHistory(tx, step.range, result.kind === 'page' ? result : undefined)) };
 }
 
-function report({ channel, log }: Scene, result: Result, changes: ChannelChanges): void {
+function report({ channel, log }: Recording, result: Result, changes: ChannelChanges): void {
   const fields = { channel: channel.ref, ...('reason' in result && { reason: result.reason }) };
   if (changes.suspension && !channel.suspension)
     log.warn({ ...fields, suspension: changes.suspension }, 'Delivery is suspended');
@@ -160,8 +162,8 @@ function report({ channel, log }: Scene, result: Result, changes: ChannelChanges
 }
 
 /** Writes down what came of a step. The caller has the channel's lease. */
-export async function record(scene: Scene, step: Step, result: Result): Promise<void> {
-  const changes = await changesFor(scene, step, result);
-  await scene.queries.channels.change(scene.channel.id, { readyAt: scene.now, ...changes });
-  report(scene, result, changes);
+export async function record(tx: Recording, step: Step, result: Result): Promise<void> {
+  const changes = await changesFor(tx, step, result);
+  await tx.queries.channels.change(tx.channel.id, { readyAt: tx.now, ...changes });
+  report(tx, result, changes);
 }

@@ -8,7 +8,7 @@ import { itemMessage } from '../../src/messages/item.js';
 import { groupNames } from '../../src/messages/listing.js';
 import { findShowing, isOwnMessage, saysAllOf, shownOf, without } from '../../src/messages/recognize.js';
 import type { ChannelChanges } from '../../src/store/queries/channels.js';
-import type { Turn } from './turn.js';
+import type { ChannelTx } from './lease.js';
 
 /** Long enough for a feed that is down at the restore, and for a weekly digest. */
 const KEEP_MS = 30 * DAY_MS;
@@ -17,7 +17,7 @@ const CATCH_UP_MS = 15 * MINUTE_MS;
 
 /** Stores a page of the history, unless it is unreadable, and says how the channel goes on. */
 export async function recordHistory(
-  { queries, channel, now }: Turn,
+  { queries, channel, now }: ChannelTx,
   range: HistoryRange,
   page?: { messages: PostedMessage[]; next?: string },
 ): Promise<ChannelChanges> {
@@ -32,9 +32,9 @@ export async function recordHistory(
 
 /** What the history showed, and whether something that came about at a time may be among it by its words alone. */
 async function recovered(
-  turn: Turn,
+  tx: ChannelTx,
 ): Promise<{ messages: PostedMessage[]; isEarly(time: number): boolean } | undefined> {
-  const { queries, channel, now } = turn;
+  const { queries, channel, now } = tx;
   if (channel.recovery?.phase !== 'read') return undefined;
   const { at } = channel.recovery;
   if (now - at < KEEP_MS)
@@ -45,7 +45,7 @@ async function recovered(
 }
 
 /** Whether a poll since the restore has seen the item. If not, its story may be older than what its post shows. */
-async function isCurrent({ queries, channel }: Turn, delivery: Delivery, { feed }: Followed): Promise<boolean> {
+async function isCurrent({ queries, channel }: ChannelTx, delivery: Delivery, { feed }: Followed): Promise<boolean> {
   const backupPolledAt = channel.recovery?.backupPolledAt ?? 0;
   if (delivery.stateAt > backupPolledAt) return true;
   if (feed.readAt <= backupPolledAt) return false;
@@ -54,18 +54,18 @@ async function isCurrent({ queries, channel }: Turn, delivery: Delivery, { feed 
 }
 
 /** An item may have changed since its post, and the restored database has never seen it otherwise. */
-async function tellUpdate(
-  turn: Turn,
+async function enqueueUpdate(
+  tx: ChannelTx,
   delivery: Delivery,
   followed: Followed,
   [before, after]: [Story, Story],
   isOwn: boolean,
 ): Promise<void> {
-  const [{ queries, channel, now }, { subscription }] = [turn, followed];
+  const [{ queries, channel, now }, { subscription }] = [tx, followed];
   const { updates } = subscription.options;
   const message = updates !== 'ignore' && changeNote(before, after, channel, !isOwn);
   // Polls tell the changes of an item that is being sent.
-  if (!message || delivery.state === 'sending' || !(await isCurrent(turn, delivery, followed))) return;
+  if (!message || delivery.state === 'sending' || !(await isCurrent(tx, delivery, followed))) return;
   const about = { deliveryId: delivery.id, subscriptionId: subscription.id };
   const tasks: Task[] = updates === 'reply' ? [{ kind: 'reply', ...about, message }] : [];
   if (isOwn) tasks.push({ kind: 'edit', ...about });
@@ -76,9 +76,9 @@ async function tellUpdate(
 }
 
 /** Marks as posted the deliveries that the channel got between a backup and its restore, and returns the others. */
-export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise<Delivery[]> {
-  const { queries, channel } = turn;
-  const history = await recovered(turn);
+export async function dropRecovered(tx: ChannelTx, deliveries: Delivery[]): Promise<Delivery[]> {
+  const { queries, channel } = tx;
+  const history = await recovered(tx);
   if (!history) return deliveries;
   const posts = history.messages.filter(({ replyTo }) => replyTo === undefined);
   const byLink = new Map<string | undefined, PostedMessage[]>();
@@ -113,7 +113,7 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
       listId,
       stateAt: post.postedAt,
     });
-    await tellUpdate(turn, delivery, followed, shownOf(post, story, message, isOwn), isOwn);
+    await enqueueUpdate(tx, delivery, followed, shownOf(post, story, message, isOwn), isOwn);
     used.add(Object.assign(post, without(showing, message)));
   }
   await queries.recovered.save(channel.id, [...used]);
@@ -121,8 +121,8 @@ export async function dropRecovered(turn: Turn, deliveries: Delivery[]): Promise
 }
 
 /** Whether the channel got this reply or notice between a backup and its restore. */
-export async function wasSaid(turn: Turn, row: OutboxRow, message: Message, replyTo?: string): Promise<boolean> {
-  const history = await recovered(turn);
+export async function wasPosted(tx: ChannelTx, row: OutboxRow, message: Message, replyTo?: string): Promise<boolean> {
+  const history = await recovered(tx);
   if (!history?.isEarly(row.createdAt)) return false;
   if (history.messages.some(({ key }) => key === row.key)) return true;
   // A notice that was made after the restore, as by `/feeds test`, is meant to be said again.

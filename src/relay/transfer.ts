@@ -15,14 +15,14 @@ import { subscribe } from './subscribe.js';
 import { channelFeeds, withSubscription } from './subscriptions.js';
 
 /** `dropped` holds the options that the target has no use for, such as a forum's tags. */
-export type Transferred = Followed & { kind: 'transferred'; dropped: BadOption[] };
+type Transferred = Followed & { kind: 'transferred'; dropped: BadOption[] };
 
 /** The options as the target takes them, if the actor may give it this feed. */
-async function admit(
+async function checkTransfer(
   followed: Followed,
   from: Scope,
   to: Scope,
-): Promise<{ kind: 'admitted'; options: Options; dropped: BadOption[] } | Refused> {
+): Promise<{ kind: 'allowed'; options: Options; dropped: BadOption[] } | Refused> {
   const refusal = (await checkManage(from)) ?? (await checkManage(to));
   if (refusal) return refusal;
   // The target's readers get what the secret unlocks.
@@ -42,17 +42,17 @@ async function admit(
     dropped.push(parsed.reason);
     options[key] = undefined;
   }
-  return (await checkRequired(options, to)) ?? { kind: 'admitted', options, dropped };
+  return (await checkRequired(options, to)) ?? { kind: 'allowed', options, dropped };
 }
 
 /** The target gets the feed's items from now on. */
 export async function copySubscription(followed: Followed, from: Scope, to: Scope): Promise<Transferred | Refused> {
-  const admitted = await admit(followed, from, to);
-  if (admitted.kind === 'refused') return admitted;
+  const allowed = await checkTransfer(followed, from, to);
+  if (allowed.kind === 'refused') return allowed;
   const { paused, pausedUntil, secretsBy, channelId } = followed.subscription;
   const request = {
     typedUrl: followed.feed.url,
-    changes: admitted.options,
+    changes: allowed.options,
     paused,
     inherited: { pausedUntil, secretsBy },
   };
@@ -62,24 +62,24 @@ export async function copySubscription(followed: Followed, from: Scope, to: Scop
   const undo =
     copy.kind === 'added' ? ({ kind: 'copy', subscription: snapshotOf(copy), to: to.channel } as const) : undefined;
   await from.relay.store.transaction((queries) => logChange(queries, from, channelId, change, undo));
-  return { ...copy, kind: 'transferred', dropped: admitted.dropped };
+  return { ...copy, kind: 'transferred', dropped: allowed.dropped };
 }
 
 /** Each item reaches one of the two channels: what waits goes along, and what is on its way stays. */
 export async function moveSubscription(followed: Followed, from: Scope, to: Scope): Promise<Transferred | Refused> {
-  const admitted = await admit(followed, from, to);
-  if (admitted.kind === 'refused') return admitted;
+  const allowed = await checkTransfer(followed, from, to);
+  if (allowed.kind === 'refused') return allowed;
   const { relay } = from;
-  const { options, dropped } = admitted;
+  const { options, dropped } = allowed;
   const target = await relay.store.transaction((queries) => lockChannel(queries, to));
   const outcome = await withSubscription(
     followed,
     from,
     async (queries, before) => {
-      const isAsAdmitted =
+      const isUnchanged =
         before.feed.url === followed.feed.url &&
         isDeepStrictEqual(before.subscription.options, followed.subscription.options);
-      if (!isAsAdmitted) return { ...before, kind: 'changed' } as const;
+      if (!isUnchanged) return { ...before, kind: 'changed' } as const;
       const [channel, now] = [await lockChannel(queries, to), relay.now()];
       const rival = await queries.subscriptions.find(channel.id, before.feed.id);
       if (rival) return refused({ code: 'already-followed', feed: feedName(before), id: rival.id });
