@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
-import { escapeUTF8 } from 'entities/escape';
 import { Parser } from 'htmlparser2';
+import xmlbuilder from 'xmlbuilder';
 import { oneLine, printable } from '../core/text.js';
 
 export interface ListedFeed {
@@ -11,6 +11,8 @@ export interface ListedFeed {
 
 const NAMESPACE = 'urn:feedhorn:opml';
 const OPTION_PREFIX = 'feedhorn:';
+/** XML cannot hold these, even as references. */
+const NOT_XML = /[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]/gu;
 const COMMENT = /<!--.*?(?:-->|$)/gs;
 const BEFORE_TAG = /(?=<\/?(?:opml|body|outline)(?:[\s/>]|$))/i;
 /** Each kind of quote: the straight one, and those that a chat client or a word processor puts in its place. */
@@ -41,29 +43,27 @@ export function isOpmlCutOff(text: string): boolean {
 }
 
 export function writeOpml(title: string, feeds: (ListedFeed & { siteUrl?: string })[]): string {
-  const outlines = feeds.map(({ url, title = url, siteUrl, options }) => {
-    const attributes = [
-      ...Object.entries({ type: 'rss', text: printable(title), title: printable(title), xmlUrl: url }),
-      ...(siteUrl ? [['htmlUrl', siteUrl] as const] : []),
+  const outline = feeds.map(({ url, title = url, siteUrl, options }) => {
+    const values = [
+      ...Object.entries({
+        type: 'rss',
+        text: printable(title),
+        title: printable(title),
+        xmlUrl: url,
+        htmlUrl: siteUrl,
+      }),
       ...Object.entries(options).map(([name, value]) => [OPTION_PREFIX + name, value] as const),
     ];
-    return `    <outline ${attributes.map(([name, value]) => `${name}="${escape(value)}"`).join(' ')}/>`;
+    return Object.fromEntries(values.map(([name, value]) => [`@${name}`, value?.replace(NOT_XML, '')]));
   });
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<opml version="2.0" xmlns:feedhorn="${NAMESPACE}">`,
-    `  <head><title>${escape(printable(title))}</title></head>`,
-    '  <body>',
-    ...outlines,
-    '  </body>',
-    '</opml>',
-    '',
-  ].join('\n');
+  const opml = { '@version': '2.0', '@xmlns:feedhorn': NAMESPACE, head: { title }, body: { outline } };
+  return `${xmlbuilder.create({ opml }, { encoding: 'UTF-8' }).end({ pretty: true })}\n`;
 }
 
 /**
  * The structural tags, each with the text up to the next. An end tag's name starts with `/`.
- * Each is parsed alone, so that a broken one costs no other, and folders nest to any depth in linear time.
+ * A parser of whole documents gives up on a pasted part or a lost quote. Each tag is parsed alone instead,
+ * so that a broken one costs no other, and folders nest to any depth in linear time.
  */
 function findTags(text: string): { name: string | undefined; source: string }[] {
   const sources = text.replace(COMMENT, '').split(BEFORE_TAG);
@@ -95,9 +95,4 @@ function readOutline(source: string): ListedFeed | undefined {
   const names = Object.keys(attributes).filter((name) => name.startsWith(OPTION_PREFIX));
   const options = Object.fromEntries(names.map((name) => [name.slice(OPTION_PREFIX.length), value(name)]));
   return title && title !== url ? { url, title, options } : { url, options };
-}
-
-/** Line breaks and tabs are references, since XML readers turn literal ones in an attribute into spaces. */
-function escape(value: string): string {
-  return escapeUTF8(value).replace(/[\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -79,3 +79,19 @@ test('restores every option exactly after an export', () => {
     { seed: 7, numRuns: 500 },
   );
 });
+
+test('writes well-formed XML whatever a feed calls itself', () => {
+  const feed = { url: 'https://example.org/', siteUrl: 'https://example.org/\x01', title: 'A\uffff > B', options: {} };
+  expect(writeOpml('Feeds', [feed])).toBe(`<?xml version="1.0" encoding="UTF-8"?>
+<opml version="2.0" xmlns:feedhorn="urn:feedhorn:opml">
+  <head>
+    <title>Feeds</title>
+  </head>
+  <body>
+    <outline type="rss" text="A > B" title="A > B" xmlUrl="https://example.org/" htmlUrl="https://example.org/"/>
+  </body>
+</opml>
+`);
+  expect(writeOpml('Feeds', [{ ...feed, siteUrl: undefined }])).not.toContain('htmlUrl');
+  expect([readOpml(writeOpml('Feeds', [])), isOpmlCutOff(writeOpml('Feeds', []))]).toEqual([[], false]);
+});

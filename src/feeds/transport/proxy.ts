@@ -1,53 +1,39 @@
-import http from 'node:http';
+import { request } from 'node:http';
 import { isIP, type Socket } from 'node:net';
+import { getProxyForUrl } from 'proxy-from-env';
 import { bareHost, isInRange, parseRange } from '../guard.js';
 import { basicAuthorization } from './credentials.js';
 import { errorCode, ProblemError } from './errors.js';
 
 /** These follow RFC 9112 §3.2.2, and replace a forwarded request's Host header with the host of its URL. */
 const REPLACES_HOST = /squid|tinyproxy/i;
+const OUTER_DOTS = /^\*?\.|\.(?=:|$)/g;
 
+/** A proxy is a whole http or https URL. */
 export interface ProxySettings {
   http?: string;
   https?: string;
   noProxy?: string;
 }
 
-function parseProxy(name: string, text: string | undefined): URL | undefined {
-  const typed = text?.trim();
-  if (!typed) return undefined;
-  const url = URL.parse(typed.includes('://') ? typed : `http://${typed}`);
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
-  throw new Error(`${name} must be an http or https URL, such as http://proxy.example.org:3128`);
-}
-
 export function portOf(url: URL): number {
   return Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 }
 
-function parseExemption(entry: string): (url: URL) => boolean {
-  if (entry === '*') return () => true;
-  const [, host = entry, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
-  const range = parseRange(host);
-  const suffix = `.${bareHost(host).replace(/^\*?\./, '')}`;
-  return (url) => {
-    if (port !== undefined && Number(port) !== portOf(url)) return false;
-    const hostname = bareHost(url.hostname);
-    return range ? isInRange(hostname, range) : `.${hostname}`.endsWith(suffix);
-  };
-}
-
-/**
- * Gives the function that names the proxy for a URL, and throws when a proxy's own address is unusable. NO_PROXY is
- * read as curl reads it: undici knows no ranges, and proxy-from-env neither ranges nor a plain name's subdomains.
- */
-export function proxyChooser(settings: ProxySettings): (url: URL) => URL | undefined {
-  const plain = parseProxy('HTTP_PROXY', settings.http);
-  const secure = parseProxy('HTTPS_PROXY', settings.https);
-  const exemptions = (settings.noProxy?.toLowerCase().match(/[^\s,]+/g) ?? []).map(parseExemption);
-  return (url) => {
-    const proxy = url.protocol === 'https:' ? secure : plain;
-    return proxy && !exemptions.some((isExempt) => isExempt(url)) ? proxy : undefined;
+/** Gives the function that names the proxy for a URL. A process has one set of proxy settings. */
+export function proxyChooser({ http = '', https = '', noProxy = '' }: ProxySettings): (url: URL) => URL | undefined {
+  if (!http && !https) return () => undefined;
+  // As in curl, a name includes its subdomains and a range its addresses. The library knows neither rule.
+  const entries = noProxy.match(/[^\s,]+/g) ?? [];
+  const names = entries.map((entry) => entry.replace(OUTER_DOTS, '')).flatMap((name) => [name, `.${name}`]);
+  const ranges = entries.map(parseRange).filter((range) => range !== undefined);
+  // It reads the environment, which lacks what `.env` sets. ALL_PROXY is left out, as it often names a SOCKS proxy.
+  for (const [name, value] of Object.entries({ http, https, no: names.join(), all: '' })) {
+    process.env[`${name}_proxy`] = process.env[`${name.toUpperCase()}_PROXY`] = value;
+  }
+  return ({ hostname, origin }) => {
+    const isInRanges = ranges.some((range) => isInRange(bareHost(hostname), range));
+    return isInRanges ? undefined : (URL.parse(getProxyForUrl(origin.replace(OUTER_DOTS, ''))) ?? undefined);
   };
 }
 
@@ -71,8 +57,7 @@ type Tunnel = { kind: 'open' } | { kind: 'refused'; reason: string; mayForward: 
 export function openTunnel(socket: Socket, proxy: URL, authority: string, signal: AbortSignal): Promise<Tunnel> {
   const headers = { host: authority, ...proxyHeaders(proxy) };
   return new Promise((resolve) => {
-    http
-      .request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket, signal })
+    request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket, signal })
       .on('connect', ({ statusCode: status = 0, headers: { server } }) => {
         if (status >= 200 && status < 300) {
           resolve({ kind: 'open' });
@@ -89,7 +74,7 @@ export function openTunnel(socket: Socket, proxy: URL, authority: string, signal
 }
 
 /** Makes a request into one that `proxy` forwards to `origin`. */
-export function forwarding(proxy: URL, origin: string): (request: string) => string {
+export function forwarding(proxy: URL, origin: string): (head: string) => string {
   const headers = Object.entries(proxyHeaders(proxy)).map(([name, value]) => `${name}: ${value}\r\n`);
-  return (request) => request.replace(' ', () => ` ${origin}`).replace('\r\n', () => `\r\n${headers.join('')}`);
+  return (head) => head.replace(' ', () => ` ${origin}`).replace('\r\n', () => `\r\n${headers.join('')}`);
 }

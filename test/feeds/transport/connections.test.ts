@@ -5,6 +5,7 @@ import net from 'node:net';
 import { describe, expect, test } from '@jest/globals';
 import { WebSocket } from 'undici';
 import { WebSocketServer } from 'ws';
+import { readConfig } from '../../../src/config.js';
 import { parseAllowList } from '../../../src/feeds/guard.js';
 import { Connections } from '../../../src/feeds/transport/connections.js';
 import { passCredentials } from '../../../src/feeds/transport/credentials.js';
@@ -188,10 +189,10 @@ test('a private proxy is used, but never for a private or unknown target', async
 
 test.each(['http', 'https'])('blames the proxy that refuses or is down, for %s', async (scheme) => {
   const { host } = await startProxy();
-  const { fetcher, site } = await setUp({ proxy: { [scheme]: host } });
+  const { fetcher, site } = await setUp({ proxy: { [scheme]: `http://${host}` } });
   expect(await fetcher.poll(`${scheme}://feeds.test/`, {})).toEqual(failed({ code: 'proxy', reason: 'HTTP 407' }));
   await site.stop();
-  const down = (await setUp({ proxy: { [scheme]: site.host } })).fetcher;
+  const down = (await setUp({ proxy: { [scheme]: site.url() } })).fetcher;
   expect(await down.poll(`${scheme}://feeds.test/`, {})).toEqual(failed({ code: 'proxy', reason: 'ECONNREFUSED' }));
 });
 
@@ -204,13 +205,29 @@ test.each([
   ['c.example', false],
   ['10.1.2.3', true],
   ['[::1]', true],
+  ['a.example.:8443', true],
+  ['d.example', true],
+  ['11.1.2.3', false],
 ])('NO_PROXY exempts %s: %s', (host, isExempt) => {
-  const choose = proxyChooser({ https: 'proxy:3128', noProxy: 'A.example, .b.example,c.example:8443,10.0.0.0/8,::1' });
+  const choose = proxyChooser({
+    https: 'http://proxy:3128',
+    noProxy: 'A.example, .b.example,c.example:8443,10.0.0.0/8,::1,*.d.example.',
+  });
   expect(choose(new URL(`https://${host}`))?.host).toBe(isExempt ? undefined : 'proxy:3128');
 });
 
+test('only the settings choose a proxy, whatever else the environment holds', () => {
+  Object.assign(process.env, { ALL_PROXY: 'socks5://other', HTTP_PROXY: 'http://other', NO_PROXY: 'a.example' });
+  const choose = proxyChooser({ https: 'http://proxy' });
+  expect(['http', 'https'].map((scheme) => choose(new URL(`${scheme}://a.example`))?.host)).toEqual([
+    undefined,
+    'proxy',
+  ]);
+  expect(proxyChooser({ https: 'http://proxy', noProxy: 'b.example,*' })(new URL('https://a.example'))).toBeUndefined();
+});
+
 test('names a proxy setting that it cannot use', () => {
-  expect(() => proxyChooser({ https: 'socks5://proxy' })).toThrow('HTTPS_PROXY must be an http or https URL');
+  expect(() => readConfig({ HTTPS_PROXY: 'socks5://proxy' })).toThrow(/HTTPS_PROXY must be .*http/);
 });
 
 test('credentials go up to https and never down to http', () => {
