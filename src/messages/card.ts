@@ -29,8 +29,8 @@ export function durationOf({ durationSeconds }: Story, { language }: Audience): 
 }
 
 /** A private feed may give its own address, token and all, as its site or as an item's source. */
-function unlessSecret(url: string | undefined, parts: string[] = []): string | undefined {
-  return url !== undefined && maskParts(url, parts) === url ? url : undefined;
+function unlessSecret(url: string | undefined, { subscription }: Followed): string | undefined {
+  return url !== undefined && maskParts(url, urlPartsOf(subscription)) === url ? url : undefined;
 }
 
 /** Whether the words of `name` stand in `text`, as an author's do in "Stories by Example". */
@@ -65,7 +65,12 @@ function bodyOf({ title, body, link, hoverText }: Story): Block[] {
 }
 
 /** The enclosure, the comments and the source, unless their addresses are among those `shown`. */
-function linksOf(story: Story, shown: (string | undefined)[], { language }: Audience): Card['links'] {
+function linksOf(
+  story: Story,
+  followed: Followed,
+  shown: (string | undefined)[],
+  { language }: Audience,
+): Card['links'] {
   const { title, link, enclosure, comments, source } = story;
   const { post } = catalogue(language);
   const links: Card['links'] = [];
@@ -82,7 +87,7 @@ function linksOf(story: Story, shown: (string | undefined)[], { language }: Audi
     links.push({ text: kind + size, url: enclosure.url });
   }
   if (comments) links.push({ text: post.comments, url: comments });
-  const sourceUrl = unlessSecret(source?.url);
+  const sourceUrl = unlessSecret(source?.url, followed);
   if (source?.title && sourceUrl) links.push({ text: post.via(source.title), url: sourceUrl });
   const seen = new Set([link, ...shown]);
   const fresh = links.filter(({ url }) => !seen.has(url) && seen.add(url));
@@ -94,7 +99,7 @@ export function cardOf(story: Story, followed: Followed, audience: Audience): Ca
   const { title, link, author, warning, image, moreImages = [] } = story;
   const [{ options }, { info }] = [followed.subscription, followed.feed];
   const name = feedName(followed);
-  const site = info.link === link ? undefined : unlessSecret(info.link, urlPartsOf(followed.subscription));
+  const site = info.link === link ? undefined : unlessSecret(info.link, followed);
   const icon = options.icon ?? info.icon;
   const { urls, isLarge } = picturesOf(story, icon, options.image);
   const [shown, hidden]: [string[], string[]] = warning === undefined ? [urls, []] : [[], urls];
@@ -113,6 +118,6 @@ export function cardOf(story: Story, followed: Followed, audience: Audience): Ca
     duration: durationOf(story, audience),
     image: shown[0],
     ...(shown.length > 0 && (isLarge ? { moreImages: shown.slice(1) } : { isThumbnail: true })),
-    links: linksOf(story, [site, image, ...moreImages, ...inBody], audience),
+    links: linksOf(story, followed, [site, image, ...moreImages, ...inBody], audience),
   };
 }
