@@ -5,11 +5,12 @@ FROM node:${NODE_VERSION}-trixie AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts && npm rebuild better-sqlite3
-COPY tsconfig.json tsconfig.build.json ./
+COPY tsconfig.json ./
+COPY scripts/build.js scripts/
 COPY commands commands
 COPY jobs jobs
 COPY src src
-RUN npm run build && npm prune --omit=dev --ignore-scripts && chmod +x dist/src/main.js
+RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:${NODE_VERSION}-trixie-slim
 WORKDIR /app

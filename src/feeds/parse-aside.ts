@@ -9,8 +9,8 @@ import type { FeedSource, ParseResult } from './parse/index.js';
 import type { default as parseTask, PackedFeed, Parcel } from './parse-task.js';
 import { inThread, LARGE_BYTES } from './threads.js';
 
-const TASK = new URL('./parse-task.js', import.meta.url);
-const PAGE_TASK = new URL('./page/task.js', import.meta.url);
+const TASK = 'feeds/parse-task.js';
+const PAGE_TASK = 'feeds/page/task.js';
 
 /** Each thread loads and compiles the parser anew, which fewer documents than this do not repay. */
 const DOCUMENTS_FOR_ONE_THREAD = 1000;

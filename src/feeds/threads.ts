@@ -41,12 +41,12 @@ async function openPool(lane: Lane): Promise<Piscina> {
   });
 }
 
-/** Calls the default export of `module` in a worker thread. */
+/** Calls the default export of `module`, a path within src/, in a worker thread. */
 export async function inThread<Task extends (input: never) => unknown>(
   lane: Lane,
-  module: URL,
+  module: `${string}task.js`,
   input: Parameters<Task>[0],
 ): Promise<Awaited<ReturnType<Task>>> {
   const pool = await (pools[lane] ??= openPool(lane));
-  return pool.run(input, { filename: module.href }) as Promise<Awaited<ReturnType<Task>>>;
+  return pool.run(input, { filename: new URL(`../${module}`, import.meta.url).href }) as Promise<Awaited<ReturnType<Task>>>;
 }

@@ -5,7 +5,7 @@ import { inThread, LARGE_BYTES } from '../../feeds/threads.js';
 import { prepare, type PreparedArrival } from './prepared.js';
 import type routeTask from './route-task.js';
 
-const TASK = new URL('./route-task.js', import.meta.url);
+const TASK = 'relay/polls/route-task.js';
 
 /** The routes of large items, by the options that decide them. */
 export type Routes = Map<FeedItem, Map<string, Route | undefined>>;
