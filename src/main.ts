@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
 import type { ApplyOptions } from './cli/apply/index.js';
 import type { PreviewOptions } from './cli/preview.js';
@@ -9,6 +10,9 @@ import type { Log } from './core/log.js';
 import { maskSecrets } from './core/secrets.js';
 import { printable } from './core/text.js';
 import { VERSION } from './version.js';
+
+// V8 takes what a request or a parse allocates for long-lived, and from then on only a full collection frees it.
+setFlagsFromString('--no-allocation-site-pretenuring');
 
 // The registry is slow to load, so only a run that shows the help waits for it.
 const wantsHelp = process.argv.some((word) => ['help', '--help', '-h'].includes(word));

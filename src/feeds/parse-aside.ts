@@ -12,9 +12,10 @@ import { inThread, LARGE_BYTES } from './threads.js';
 const TASK = 'feeds/parse-task.js';
 const PAGE_TASK = 'feeds/page/task.js';
 
-/** Each thread loads and compiles the parser anew, which fewer documents than this do not repay. */
-const DOCUMENTS_FOR_ONE_THREAD = 1000;
+/** Each thread loads and compiles the parser anew, which only a long and steady flow of documents repays. */
+const SPARE_THREAD = { afterDocuments: 1000, fromBacklog: 100 };
 
+const backlog = { small: 0, spare: 0, large: 0 };
 let smallDocuments = 0;
 let parser: Promise<typeof import('./parse/index.js')> | undefined;
 
@@ -39,14 +40,19 @@ function tooLarge(error: unknown): Failure {
 }
 
 function nextSmallLane(): 'small' | 'spare' {
-  return ++smallDocuments > DOCUMENTS_FOR_ONE_THREAD && smallDocuments % 2 === 0 ? 'spare' : 'small';
+  const { afterDocuments, fromBacklog } = SPARE_THREAD;
+  return ++smallDocuments > afterDocuments && backlog.small >= fromBacklog ? 'spare' : 'small';
 }
 
 /** Parses in a worker thread, unless the document is small and this thread has time: a worker takes memory. */
 export async function parseAside(source: FeedSource, isBusy: boolean): Promise<Parsed> {
   const isLarge = source.body.length > LARGE_BYTES;
   if (!isLarge && !isBusy) return (await (parser ??= import('./parse/index.js'))).parseFeed(source);
-  const result = await inThread<typeof parseTask>(isLarge ? 'large' : nextSmallLane(), TASK, source).catch(tooLarge);
+  const lane = isLarge ? 'large' : nextSmallLane();
+  backlog[lane]++;
+  const result = await inThread<typeof parseTask>(lane, TASK, source)
+    .catch(tooLarge)
+    .finally(() => backlog[lane]--);
   return result.kind === 'failed' ? result : unpack(result);
 }
 

@@ -4,7 +4,7 @@ import type { Delivery, DeliveryState, Story } from '../../core/model.js';
 import type { PlatformName } from '../../core/platform.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Database, EntriesTable } from '../schema.js';
-import { clause, direct, insert } from './direct.js';
+import { insertRows } from './direct.js';
 import { fromJson, toJson } from './json.js';
 
 export type NewDelivery = Omit<Delivery, 'id' | 'detail' | 'listId' | 'messageId' | 'edits'>;
@@ -136,7 +136,7 @@ export class DeliveryQueries {
 
   /** Returns the new ids, in the order of `deliveries`. */
   async add(deliveries: NewDelivery[]): Promise<number[]> {
-    const ids = await inBatches(deliveries, async (batch) => {
+    const ids = await inBatches(deliveries, (batch) => {
       const rows = batch.map((delivery) => ({
         channel_id: delivery.channelId,
         subscription_id: delivery.subscriptionId,
@@ -149,9 +149,7 @@ export class DeliveryQueries {
         alert: delivery.alert,
         state_at: delivery.stateAt,
       }));
-      const added = await direct<{ id: number }>(this.db, clause`${insert('entries', rows)} returning id`);
-      // Ids rise in the order of the rows, but SQLite may return them in any order.
-      return added.map((row) => row.id).sort((a, b) => a - b);
+      return insertRows(this.db, 'entries', rows);
     });
     return ids.flat();
   }

@@ -34,6 +34,17 @@ export function insert<Table extends keyof Schema>(table: Table, rows: Insertabl
   return (bind) => `insert into ${table} (${columns}) values ${values(bind)}`;
 }
 
+/** Adds the rows, and returns their ids in the same order. */
+export async function insertRows<Table extends keyof Schema>(
+  db: Database,
+  table: Table,
+  rows: Insertable<Schema[Table]>[],
+): Promise<number[]> {
+  const added = await direct<{ id: number }>(db, clause`${insert(table, rows)} returning id`);
+  // Ids rise in the order of the rows, but SQLite may return them in any order.
+  return added.map((row) => row.id).sort((a, b) => a - b);
+}
+
 /** SQLite plans a statement anew at each run if its limit is a bare parameter. */
 export function limit(count: number): Clause {
   return clause`limit ${count} + 0`;

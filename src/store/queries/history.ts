@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely';
 import { KEEP_HISTORY_MS, UNDO_WITHIN_MS, type LogEntry } from '../../core/history.js';
 import type { ChangesTable, Database } from '../schema.js';
+import { insertRows } from './direct.js';
 import { fromJson, toJson } from './json.js';
 
 function toEntry({ id, request, at, person, change, undo }: Selectable<ChangesTable>): LogEntry {
@@ -12,8 +13,8 @@ export class HistoryQueries {
 
   async add(channelId: number, { request, at, person, change, undo }: Omit<LogEntry, 'id'>): Promise<number> {
     const texts = { person: JSON.stringify(person), change: JSON.stringify(change), undo: toJson(undo) };
-    const query = this.db.insertInto('changes').values({ channel_id: channelId, request, at, ...texts });
-    return (await query.returning('id').executeTakeFirstOrThrow()).id;
+    const [id] = (await insertRows(this.db, 'changes', [{ channel_id: channelId, request, at, ...texts }])) as [number];
+    return id;
   }
 
   /** Newest first. */

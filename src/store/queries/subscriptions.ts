@@ -3,9 +3,9 @@ import { inBatches } from '../../core/batches.js';
 import type { Flood, Followed, Person, Subscription } from '../../core/model.js';
 import type { Options } from '../../core/options.js';
 import type { Demand } from '../../core/source.js';
-import type { Database, SubscriptionsTable } from '../schema.js';
+import type { Database, FeedsTable, SubscriptionsTable } from '../schema.js';
 import { IS_RECOVERING } from './channels.js';
-import { clause, direct, tuples } from './direct.js';
+import { clause, direct, insertRows, tuples } from './direct.js';
 import { toFeed } from './feeds.js';
 import { fromJson, toJson } from './json.js';
 
@@ -53,8 +53,8 @@ export class SubscriptionQueries {
 
   private async withFeeds(subscriptions: Subscription[]): Promise<Followed[]> {
     const followed = await inBatches(subscriptions, async (batch) => {
-      const ids = batch.map(({ feedId }) => feedId);
-      const rows = await this.db.selectFrom('feeds').selectAll().where('id', 'in', ids).execute();
+      const ids = tuples([batch.map(({ feedId }) => feedId)]);
+      const rows = await direct<Selectable<FeedsTable>>(this.db, clause`select * from feeds where id in ${ids}`);
       const feeds = new Map(rows.map((row) => [row.id, toFeed(row)]));
       return batch.flatMap((subscription) => {
         const feed = feeds.get(subscription.feedId);
@@ -134,8 +134,8 @@ export class SubscriptionQueries {
   }
 
   async add(subscription: Omit<Subscription, 'id'>): Promise<Subscription> {
-    const query = this.db.insertInto('subscriptions').values(toRow(subscription)).returning('id');
-    return { ...subscription, ...(await query.executeTakeFirstOrThrow()) };
+    const [id] = (await insertRows(this.db, 'subscriptions', [toRow(subscription)])) as [number];
+    return { ...subscription, id };
   }
 
   async save(subscription: Subscription): Promise<void> {
