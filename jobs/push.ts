@@ -14,18 +14,18 @@ const CLOUD_LEASE_MS = 25 * HOUR_MS;
 async function review({ pushes }: Queries, push: Push, publicUrl: string, now: number): Promise<void> {
   const feed = await pushes.feedOf(push);
   const offer = feed && offerOf(feed);
-  const held = push.registration;
-  if (held && !feed) return pushes.save({ ...push, needsReview: false, registration: { ...held, askAt: now } });
-  if (held?.publicUrl === publicUrl && isDeepStrictEqual(held.offer, offer)) {
-    return pushes.save({ ...push, needsReview: false, registration: held });
+  const current = push.registration;
+  if (current && !feed) return pushes.save({ ...push, needsReview: false, registration: { ...current, askAt: now } });
+  if (current?.publicUrl === publicUrl && isDeepStrictEqual(current.offer, offer)) {
+    return pushes.save({ ...push, needsReview: false, registration: current });
   }
   if (offer) await pushes.save({ ...push, needsReview: false, registration: newRegistration(offer, publicUrl, now) });
   else await pushes.remove(push.id);
-  if (held) await pushes.retire(held);
+  if (current) await pushes.retire(current);
 }
 
 /** Returns the registration if there is a request to make for it, which is then on record. */
-async function book(
+async function recordAttempt(
   queries: Queries,
   id: number,
   publicUrl: string,
@@ -49,7 +49,11 @@ async function book(
   return registration;
 }
 
-function amend(token: string, change: (held: Registration) => Registration, { store }: RelayContext): Promise<void> {
+function update(
+  token: string,
+  change: (current: Registration) => Registration,
+  { store }: RelayContext,
+): Promise<void> {
   return store.transaction(async ({ pushes }) => {
     const push = await pushes.lockByToken(token);
     if (push) await pushes.save({ ...push, registration: change(push.registration) });
@@ -62,25 +66,25 @@ async function ask(registration: Registration, context: RelayContext): Promise<v
   const problem = await askHub(registration, context.fetcher);
   if (!problem) {
     if (offer.protocol !== 'cloud') return;
-    await amend(token, (held) => granted(held, CLOUD_LEASE_MS, context.now()), context);
+    await update(token, (current) => granted(current, CLOUD_LEASE_MS, context.now()), context);
     context.log.debug({ ...offer }, 'A cloud confirmed a registration');
   } else if (!context.stopping.aborted) {
     const level = asked?.attempts === 1 ? 'warn' : 'debug';
     context.log[level]({ ...offer, mode: asked?.mode, problem }, 'A hub did not take a request; polling goes on');
     if (problem.code !== 'rate-limited') return;
-    await amend(token, (held) => ({ ...held, askAt: Math.max(held.askAt, problem.until) }), context);
+    await update(token, (current) => ({ ...current, askAt: Math.max(current.askAt, problem.until) }), context);
   }
 }
 
 /**
  * Registers, renews and unsubscribes what is due at one hub. The hub is the unit of work so that a slow one holds up
- * no other, and its requests go one at a time so that a place is left for polls of feeds on the same host.
+ * no other, and its requests go one at a time so that feeds on the same host can still be polled.
  */
 export async function tendHub(hubHost: string, publicUrl: string, context: RelayContext): Promise<void> {
   const { store, stopping } = context;
   for (const id of await store.pushes.dueAt(hubHost, context.now(), REQUESTS_PER_TURN)) {
     if (stopping.aborted) return;
-    const registration = await store.transaction((queries) => book(queries, id, publicUrl, context));
+    const registration = await store.transaction((queries) => recordAttempt(queries, id, publicUrl, context));
     if (registration) await ask(registration, context);
   }
 }

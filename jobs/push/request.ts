@@ -4,7 +4,7 @@ import type { Fetcher } from '../../src/feeds/fetcher.js';
 import { isSuccess } from '../../src/feeds/transport/exchange.js';
 import type { Registration } from '../../src/store/queries/pushes.js';
 
-const WISHED_LEASE_MS = 10 * DAY_MS;
+const REQUESTED_LEASE_MS = 10 * DAY_MS;
 /** A cloud refuses with status 200, in XML or JSON. */
 const CLOUD_REFUSAL = /\bsuccess["']?\s*[=:]\s*["']?false/i;
 
@@ -18,7 +18,7 @@ function hubForm(registration: Registration): Form {
   const { offer, secret, asked } = registration;
   const form = { 'hub.topic': offer.topic, 'hub.callback': callbackOf(registration).href, 'hub.verify': 'async' };
   if (asked?.mode === 'unsubscribe') return { 'hub.mode': 'unsubscribe', ...form };
-  const leaseSeconds = String(WISHED_LEASE_MS / SECOND_MS);
+  const leaseSeconds = String(REQUESTED_LEASE_MS / SECOND_MS);
   return { 'hub.mode': 'subscribe', ...form, 'hub.secret': secret, 'hub.lease_seconds': leaseSeconds };
 }
 
@@ -37,7 +37,7 @@ function cloudForm(registration: Registration): Form {
   };
 }
 
-/** Makes the request that the registration has booked. Returns what went wrong, if anything did. */
+/** Makes the request that the registration has on record. Returns what went wrong, if anything did. */
 export async function askHub(registration: Registration, fetcher: Fetcher): Promise<FeedProblem | undefined> {
   const isCloud = registration.offer.protocol === 'cloud';
   const answer = await fetcher.postForm(registration.offer.hub, (isCloud ? cloudForm : hubForm)(registration));

@@ -41,21 +41,27 @@ interface Search {
   tried: Set<string>;
 }
 
-function found(url: string, document: FeedDocument, others: FoundFeed['others']): FoundFeed {
+function found(url: string, document: FeedDocument, links: FeedLink[] = []): FoundFeed {
+  const others = links.slice(0, MAX_OTHERS).map((link) => ({ ...link, url: link.url.href }));
   const { movedTo = url } = document;
   // Under another address, a source with a secret could join a feed that is stored there.
   if (!holdsSecret(url) && !holdsSecret(movedTo)) return { kind: 'found', url: movedTo, document, others };
   return { kind: 'found', url, document: { ...document, movedTo: undefined }, others };
 }
 
-function others(links: FeedLink[]): FoundFeed['others'] {
-  return links.slice(0, MAX_OTHERS).map((link) => ({ ...link, url: link.url.href }));
+/** A failure stays as it is, and a wait learns where the search goes on. */
+function stoppedAt(url: string, result: Failure | Waiting): Finding {
+  return result.kind === 'waiting' ? { ...result, url } : result;
 }
 
-function isPage({ headers, body }: Answer, { problem }: Failure): boolean {
+function isHtml({ headers }: Answer): boolean {
+  return /html/i.test(headers['content-type'] ?? '');
+}
+
+function isPage(answer: Answer, { problem }: Failure): boolean {
   if (problem.code === 'bot-challenge') return false;
-  const isHtml = /html/i.test(headers['content-type'] ?? '');
-  return PAGE_START.test(body.toString('latin1', 0, PAGE_START_BYTES)) || (isHtml && problem.code === 'not-a-feed');
+  const start = answer.body.toString('latin1', 0, PAGE_START_BYTES);
+  return PAGE_START.test(start) || (isHtml(answer) && problem.code === 'not-a-feed');
 }
 
 /** The first of the feeds that the page names which works, or else why the main one does not. */
@@ -69,8 +75,8 @@ async function followLinks(page: Answer, { reader, mayVisit }: Search): Promise<
     if (failedHosts.has(url.host)) continue;
     const answer = await reader.get(url.href);
     const result = answer.kind === 'reply' ? await reader.readFeed(answer) : answer;
-    if (result.kind === 'document') return found(url.href, result, others(links.slice(index + 1)));
-    if (result.kind === 'waiting') return { ...result, url: url.href };
+    if (result.kind === 'document') return found(url.href, result, links.slice(index + 1));
+    if (result.kind === 'waiting') return stoppedAt(url.href, result);
     firstFailure ??= result;
     if (HOST_PROBLEMS.has(result.problem.code)) failedHosts.add(url.host);
   }
@@ -89,28 +95,28 @@ async function guessFeed(page: Answer, { reader, mayVisit, tried }: Search): Pro
     if (tried.has(url.href) || failedHosts.has(url.host)) continue;
     tried.add(url.href);
     const answer = await reader.get(url.href, { triesOnce: true });
-    if (answer.kind === 'waiting') return { ...answer, url: page.address };
+    if (answer.kind === 'waiting') return stoppedAt(page.address, answer);
     if (answer.kind === 'failed' && HOST_PROBLEMS.has(answer.problem.code)) failedHosts.add(url.host);
     if (answer.kind === 'failed') continue;
     const result = await reader.readFeed(answer);
     if (result.kind === 'failed') continue;
     const guess = { url: answer.url, feed: result.feed, isLinked: linked.includes(url) };
-    if (standsFor(guess, page.url, listed)) return found(url.href, result, []);
+    if (standsFor(guess, page.url, listed)) return found(url.href, result);
     if (passedOver.every((link) => link.url.href !== answer.url.href) && result.feed.items.length > 0) {
       passedOver.push({ url: answer.url });
     }
   }
   if (list.kind === 'failed') return list;
   const refusal = await reader.robotsRefusal(page.url.href);
-  if (refusal) return refusal.kind === 'waiting' ? { ...refusal, url: page.address } : refusal;
-  return found(page.address, { ...list, hasAskedRobots: true }, others(passedOver));
+  if (refusal) return stoppedAt(page.address, refusal);
+  return found(page.address, { ...list, hasAskedRobots: true }, passedOver);
 }
 
 async function explore(address: string, answer: Answer | Failure | Waiting, search: Search): Promise<Finding> {
-  if (answer.kind !== 'reply') return answer.kind === 'waiting' ? { ...answer, url: address } : answer;
+  if (answer.kind !== 'reply') return stoppedAt(address, answer);
   const result = await search.reader.readFeed(answer);
-  if (result.kind === 'document') return found(address, result, []);
-  const mayHaveLinks = result.problem.code === 'not-a-feed' || /html/i.test(answer.headers['content-type'] ?? '');
+  if (result.kind === 'document') return found(address, result);
+  const mayHaveLinks = result.problem.code === 'not-a-feed' || isHtml(answer);
   const named = mayHaveLinks ? await followLinks(answer, search) : undefined;
   if (named && (named.kind !== 'failed' || !NO_FEED_THERE.has(named.problem.code))) return named;
   const mayRefresh = result.problem.code === 'not-a-feed' || isPage(answer, result);
@@ -124,8 +130,7 @@ async function explore(address: string, answer: Answer | Failure | Waiting, sear
 async function readSelected({ href }: URL, reader: SourceReader): Promise<Finding> {
   const result = await reader.poll(href, {});
   if (result.kind === 'unchanged') throw new Error('A request without validators found no change');
-  if (result.kind === 'document') return found(href, result, []);
-  return result.kind === 'waiting' ? { ...result, url: href } : result;
+  return result.kind === 'document' ? found(href, result) : stoppedAt(href, result);
 }
 
 /** Finds what to follow at an address: a site rule's feed, the address itself, its page's feed, or its page. */
@@ -143,7 +148,7 @@ export async function discover(address: string, reader: SourceReader): Promise<F
   if (target.href === url.href) return visit(url, true);
 
   const byRule = await visit(passCredentials(url, target), true);
-  if (byRule.kind === 'waiting') return rule.isGuess ? { ...byRule, url: url.href } : byRule;
+  if (byRule.kind === 'waiting') return rule.isGuess ? stoppedAt(url.href, byRule) : byRule;
   if (byRule.kind === 'found' || (target.host === url.host && HOST_PROBLEMS.has(byRule.problem.code))) return byRule;
   const asTyped = await visit(url, !rule.isGuess && byRule.problem.code !== 'not-found');
   return asTyped.kind !== 'failed' || rule.isGuess ? asTyped : byRule;

@@ -113,10 +113,14 @@ export function feedLinks(page: Answer): FeedLink[] | Failure {
   return links.sort((first, second) => Number(isForComments(first)) - Number(isForComments(second)));
 }
 
-/** How surely an `a` leads to a feed: by its type, its path and its label. */
-function feedSigns({ type = '', href = '', title = '', label = '', 'aria-label': spoken = '' }: Attributes): number {
-  const isLabelled = [label, title, spoken].some((text) => FEED_LABEL.test(text.slice(0, MAX_LABEL_LENGTH)));
-  return 4 * Number(FEED_TYPE.test(type.trim())) + 2 * Number(FEED_PATH.test(href)) + Number(isLabelled);
+function isLabelledAsFeed({ title = '', label = '', 'aria-label': spoken = '' }: Attributes): boolean {
+  return [label, title, spoken].some((text) => FEED_LABEL.test(text.slice(0, MAX_LABEL_LENGTH)));
+}
+
+/** How surely an `a` leads to a feed: its type outweighs its path, and its path its label. */
+function feedSigns(tag: Attributes): number {
+  const { type = '', href = '' } = tag;
+  return 4 * Number(FEED_TYPE.test(type.trim())) + 2 * Number(FEED_PATH.test(href)) + Number(isLabelledAsFeed(tag));
 }
 
 function siteOf({ hostname }: URL): string {
@@ -130,7 +134,7 @@ export function bodyFeedLinks(page: Answer): FeedLink[] {
   const ranked = tags.found
     .filter((tag) => feedSigns(tag) > 0 && !COMMENTS.test(tag.label ?? ''))
     .sort((first, second) => feedSigns(second) - feedSigns(first));
-  const labelled = new Set(ranked.filter((tag) => feedSigns(tag) % 2 === 1).map(({ href }) => href));
+  const labelled = new Set(ranked.filter(isLabelledAsFeed).map(({ href }) => href));
   const isOwn = ({ url }: FeedLink): boolean =>
     siteOf(url) === siteOf(page.url) || (FEED_HOST.test(url.hostname) && labelled.has(url.href));
   const isBelow = ({ url }: FeedLink): number => Number(url.pathname.startsWith(folderOf(page.url).pathname));

@@ -18,7 +18,7 @@ const MAX_WAITING_LOOKUPS = 500;
 const TOO_MANY: Answer = { status: 429, headers: { 'retry-after': '1' } };
 
 /** Returns what counts a call to a callback, and tells whether it is one too many for this second. */
-function floodWatch(): (token: string) => boolean {
+function rateLimiter(): (token: string) => boolean {
   const calls = new Map<string, number>();
   let second = 0;
   return (token) => {
@@ -47,7 +47,7 @@ async function receive(request: IncomingMessage, push: RegisteredPush, context: 
 
 export function callbackRoute(context: RelayContext): Route {
   const lookups = new PQueue({ concurrency: LOOKUPS_AT_ONCE });
-  const isFlooded = floodWatch();
+  const isOverLimit = rateLimiter();
 
   async function answer(request: IncomingMessage, token: string, query: URLSearchParams): Promise<Answer> {
     const { method } = request;
@@ -56,7 +56,7 @@ export function callbackRoute(context: RelayContext): Route {
     const push = await lookups.add(() => context.store.pushes.byToken(token));
     if (!push) return NOT_FOUND;
     // A push is turned away only while a poll is yet to come, which will find its news too.
-    if (isFlooded(token) && (method === 'GET' || push.pollAt !== null)) return TOO_MANY;
+    if (isOverLimit(token) && (method === 'GET' || push.pollAt !== null)) return TOO_MANY;
     if (method === 'POST') return receive(request, push, context);
     const body = await verify(push, query, context);
     return body === undefined ? NOT_FOUND : { status: 200, body };

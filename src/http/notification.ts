@@ -8,7 +8,7 @@ const MAX_HUB_BYTES = 5 * 1024 * 1024;
 const MAX_CLOUD_BYTES = 16 * 1024;
 const SIGNATURE = /^(sha(?:1|256|384|512))=([\da-f]+)$/i;
 
-export type Verdict = 'genuine' | 'not-genuine' | 'too-large';
+type Verdict = 'genuine' | 'not-genuine' | 'too-large';
 
 /** False if the body is longer than `maxBytes`. */
 async function readBody(request: IncomingMessage, maxBytes: number, take: (chunk: Buffer) => void): Promise<boolean> {

@@ -26,7 +26,7 @@ export interface Answer {
 /** Undefined for a path that is not the route's own. */
 export type Route = (request: IncomingMessage, url: URL) => Promise<Answer> | undefined;
 
-export interface Place {
+interface Place {
   host: string;
   port: number;
   /** The setting that gave the port. */

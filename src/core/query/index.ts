@@ -12,7 +12,8 @@ const EXCESS_SHOWN = 20;
 
 type Parsed = { kind: 'query'; query: Query } | { kind: 'invalid'; fault: QueryFault };
 
-function parse(text: string, word?: RegExp): Parsed {
+/** docs/filters.md describes the language. */
+export function parseQuery(text: string, word?: RegExp): Parsed {
   if (text.length > MAX_QUERY_LENGTH) {
     const token = cut(text.slice(MAX_QUERY_LENGTH), EXCESS_SHOWN);
     return { kind: 'invalid', fault: { code: 'too-long', at: MAX_QUERY_LENGTH, token } };
@@ -25,14 +26,9 @@ function parse(text: string, word?: RegExp): Parsed {
   }
 }
 
-/** docs/filters.md describes the language. */
-export function parseQuery(text: string): Parsed {
-  return parse(text);
-}
-
 /** A query that was accepted once. Format 1 may hold one such as `a,b:c`, which is valid only as a single word. */
 export function storedQuery(text: string): Query | undefined {
-  const current = parse(text);
-  const parsed = current.kind === 'query' ? current : parse(text, FORMAT_1_WORD);
+  const current = parseQuery(text);
+  const parsed = current.kind === 'query' ? current : parseQuery(text, FORMAT_1_WORD);
   return parsed.kind === 'query' ? parsed.query : undefined;
 }

@@ -9,6 +9,8 @@ export interface Subject {
   author: string;
   categories: string[];
   link: string;
+  /** Each field in comparable form, kept from its first use: one item is judged for many channels. */
+  folded?: Partial<Record<Field, string[]>>;
 }
 
 export interface Judgement {
@@ -20,16 +22,13 @@ export interface Judgement {
 const MAX_MATCHES = 5;
 const MAX_MATCH_LENGTH = 60;
 
-const foldedSubjects = new WeakMap<Subject, Partial<Record<Field, string[]>>>();
-
 function valuesOf(subject: Subject, field: Field): string[] {
   return field === 'category' ? subject.categories : [subject[field]];
 }
 
 function foldedValues(subject: Subject, field: Field): string[] {
-  let folded = foldedSubjects.get(subject);
-  if (!folded) foldedSubjects.set(subject, (folded = {}));
-  return (folded[field] ??= valuesOf(subject, field).map((value) => comparable(value).trim()));
+  subject.folded ??= {};
+  return (subject.folded[field] ??= valuesOf(subject, field).map((value) => comparable(value).trim()));
 }
 
 export function judge(query: Query, subject: Subject): Judgement {

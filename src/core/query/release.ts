@@ -1,4 +1,4 @@
-import type { Range } from './syntax.js';
+import { rangeOf, type Range } from './syntax.js';
 
 /** The version that a title names. A date has no level, and neither has a prerelease. */
 export interface Release extends Range {
@@ -41,8 +41,7 @@ function findVersion(title: string): RegExpExecArray | undefined {
   for (const form of [...FORMS, DATE]) {
     const [first, second] = title.matchAll(form);
     // In `[release-branch.go1.22] go1.22.3` the first only names the series.
-    if (first)
-      return second && title[first.index + first[0].length] === ']' && second[0].startsWith(first[0]) ? second : first;
+    if (first) return second && title[rangeOf(first).end] === ']' && second[0].startsWith(first[0]) ? second : first;
   }
   return undefined;
 }
@@ -60,9 +59,9 @@ export function releaseIn(text: string): Release | undefined {
   const version = findVersion(title);
   if (!version) {
     const mark = MARK_ALONE.exec(title);
-    return mark ? { kind: 'prerelease', start: mark.index, end: mark.index + mark[0].length } : undefined;
+    return mark ? { kind: 'prerelease', ...rangeOf(mark) } : undefined;
   }
-  const [start, end] = [version.index, version.index + version[0].length];
+  const { start, end } = rangeOf(version);
   const suffix = MARK_AFTER.exec(title.slice(end))?.[0];
   const isPrerelease = suffix !== undefined || MARK_BEFORE.test(title.slice(0, start));
   return { kind: isPrerelease ? 'prerelease' : levelOf(version[0]), start, end: end + (suffix?.length ?? 0) };

@@ -8,6 +8,10 @@ export interface Range {
   end: number;
 }
 
+export function rangeOf(match: RegExpExecArray): Range {
+  return { start: match.index, end: match.index + match[0].length };
+}
+
 /** Finds the first place where a term occurs, in text that is already in comparable form. */
 export type Finder = (text: string) => Range | undefined;
 
@@ -44,10 +48,7 @@ export interface QueryFault {
 
 /** Carries a fault out of the parser's recursion. `parseQuery` turns it into a value. */
 export class QueryError extends Error {
-  readonly fault: QueryFault;
-
-  constructor(fault: QueryFault) {
+  constructor(readonly fault: QueryFault) {
     super(fault.code);
-    this.fault = fault;
   }
 }

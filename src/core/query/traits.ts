@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { fold } from '../text.js';
 import { releaseIn, type Release } from './release.js';
-import type { Term } from './syntax.js';
+import { rangeOf, type Range, type Term } from './syntax.js';
 
 type Trait = Pick<Term, 'fields' | 'finds'>;
 
@@ -15,6 +15,11 @@ function release(...kinds: Release['kind'][]): Trait {
 
 const SHORT = /(?<=^https?:\/\/(?:\w+\.)?youtube\.com\/)shorts(?=\/)|#shorts(?![a-z])/;
 
+function findShort(text: string): Range | undefined {
+  const found = SHORT.exec(text);
+  return found ? rangeOf(found) : undefined;
+}
+
 /** What may follow `is:`. */
 const TRAITS = new Map<string, Trait>([
   ['stable', release('major', 'minor', 'patch', 'dated')],
@@ -22,16 +27,7 @@ const TRAITS = new Map<string, Trait>([
   ['major', release('major')],
   ['minor', release('minor')],
   ['patch', release('patch')],
-  [
-    'short',
-    {
-      fields: ['link', 'title'],
-      finds: (text) => {
-        const found = SHORT.exec(text);
-        return found ? { start: found.index, end: found.index + found[0].length } : undefined;
-      },
-    },
-  ],
+  ['short', { fields: ['link', 'title'], finds: findShort }],
 ]);
 
 export const TRAIT_NAMES = [...TRAITS.keys()];

@@ -57,13 +57,21 @@ export function headingRank(box: Box | undefined): number {
   return box && /^h[1-6]$/.test(box.tag) ? Number(box.tag[1]) : 7;
 }
 
-/** The first box, in document order, that passes `test`. */
-export function findBox(boxes: readonly Box[], test: (box: Box) => boolean): Box | undefined {
+/** The first value that `read` gives for the boxes and all that they hold, in document order. */
+export function firstIn<T>(boxes: readonly Box[], read: (box: Box) => T | undefined): T | undefined {
   for (const box of boxes) {
-    const found = test(box) ? box : findBox(box.children, test);
-    if (found) return found;
+    const value = read(box) ?? firstIn(box.children, read);
+    if (value !== undefined) return value;
   }
   return undefined;
+}
+
+export function findBox(boxes: readonly Box[], test: (box: Box) => boolean): Box | undefined {
+  return firstIn(boxes, (box) => (test(box) ? box : undefined));
+}
+
+export function hasDate(boxes: readonly Box[]): boolean {
+  return boxes.some(({ dates }) => dates > 0);
 }
 
 export function contains(outer: Box, inner: Box): boolean {

@@ -1,13 +1,12 @@
 import type { PageList } from '../../core/fetch.js';
 import { contains, headingRank, type Box } from './boxes.js';
-import { findEntries } from './entries.js';
-import type { Entry } from './entry.js';
-import { isFurniture, isSidebar } from './furniture.js';
+import { findEntries, type Entry } from './entries.js';
+import { isBoilerplate, isSidebar } from './boilerplate.js';
 import { isTitle, linkShape, type Address } from './links.js';
 import { findLists, type List } from './lists.js';
 import { describeList, withoutOld, sharedSamples } from './remembered.js';
 
-export interface Choice {
+interface Choice {
   entries: Entry[];
   list: PageList;
   /** Nothing but links, as a sign-in page has beside its form. */
@@ -72,13 +71,13 @@ function findFeatured(all: Entry[], { entries }: List, page: Address): Entry[] {
 
 /** The last resort: a box of dated news beside a page that lists nothing itself. */
 function sidebarLists(root: Box, page: Address): List[] {
-  const entries = findEntries(root, page, (box) => isFurniture(box, root) && !isSidebar(box));
+  const entries = findEntries(root, page, (box) => isBoilerplate(box, root) && !isSidebar(box));
   const dated = entries.filter(({ isDated, link }) => isDated && link);
   return findLists(dated, page).map((list) => ({ ...list, place: IN_SIDEBAR + list.place }));
 }
 
 export function chooseList(root: Box, page: Address, remembered: PageList | undefined): Choice | undefined {
-  const all = findEntries(root, page, (box) => isFurniture(box, root));
+  const all = findEntries(root, page, (box) => isBoilerplate(box, root));
   const lists = findLists(all, page);
   const chosen = remembered
     ? findAgain(remembered.place.startsWith(IN_SIDEBAR) ? [...lists, ...sidebarLists(root, page)] : lists, remembered)
@@ -94,6 +93,8 @@ export function acceptSelected(entries: Entry[], remembered: PageList | undefine
   const choice = withoutOld('selected', entries, remembered);
   if (!remembered || sharedSamples(entries, remembered) > 0) return choice;
   const { titlePath, linkShape: shape } = choice.list;
-  const isAlike = shape === remembered.linkShape && (shape !== '' || titlePath === remembered.titlePath);
-  return isAlike || (titlePath === remembered.titlePath && shape !== '') ? choice : undefined;
+  const [keepsLinks, keepsTitles] = [shape === remembered.linkShape, titlePath === remembered.titlePath];
+  // Two lists without links have the same shape of link, which says nothing by itself.
+  const isAlike = shape === '' ? keepsLinks && keepsTitles : keepsLinks || keepsTitles;
+  return isAlike ? choice : undefined;
 }

@@ -2,8 +2,8 @@ import { escapeUTF8 } from 'entities/escape';
 import { isText } from 'domhandler';
 import { oneLine } from '../../core/text.js';
 import { isWorthShowing } from '../html/images.js';
-import { contains, findBox, isInline, type Box } from './boxes.js';
-import type { Entry } from './entry.js';
+import { contains, firstIn, isInline, type Box } from './boxes.js';
+import type { Entry } from './entries.js';
 import { isOnPage, resolve, type Address } from './links.js';
 import { isOnlyDate, isReadMore, MAX_LABEL_LENGTH, mentionsChanging } from './words.js';
 
@@ -79,6 +79,5 @@ function pictureOf({ tag, names, attributes }: Box, page: Address): string | und
 }
 
 export function entryImage({ parts }: Entry, page: Address): string | undefined {
-  const picture = findBox(parts, (box) => pictureOf(box, page) !== undefined);
-  return picture && pictureOf(picture, page);
+  return firstIn(parts, (box) => pictureOf(box, page));
 }

@@ -1,19 +1,19 @@
 import { Document } from 'domhandler';
 import { existsOne } from 'domutils';
 import type { ParsedFeed } from '../../core/feed.js';
-import type { Failure, PageList } from '../../core/fetch.js';
+import type { Failure, PageList, PageProblem } from '../../core/fetch.js';
 import { decodeText, isGarbled } from '../parse/decode.js';
 import type { FeedSource } from '../parse/index.js';
 import { failure, present } from '../parse/result.js';
+import { withoutCredentials } from '../transport/credentials.js';
 import { measure, type Box } from './boxes.js';
 import { acceptSelected, chooseList } from './choose.js';
 import { parsePage } from './document.js';
-import { isFurniture, markRegions } from './furniture.js';
+import { isBoilerplate, markRegions } from './boilerplate.js';
 import { toItems } from './items.js';
 import { markLabels } from './labels.js';
 import type { Address } from './links.js';
 import { readHead } from './meta.js';
-import { refusal, type PageResult } from './result.js';
 import { selectEntries } from './select.js';
 
 export interface PageSource extends FeedSource {
@@ -26,13 +26,19 @@ export interface PageSource extends FeedSource {
   keepsCountedAnchors?: boolean;
 }
 
+export type PageResult = { kind: 'page'; feed: ParsedFeed; list: PageList } | Failure;
+
 /** Pages put their `<meta charset>` later than the standard's 1,024 bytes, and browsers still obey it. */
 const CHARSET_BYTES = 16_384;
 const MAX_SHELL_TEXT = 200;
 
+function refusal(code: Exclude<PageProblem['code'], 'too-many-nodes'>): Failure {
+  return { kind: 'failed', problem: { code } };
+}
+
 function contentLength(box: Box, root: Box): number {
   if (box.tag === '') return box.length;
-  if (box.tag === 'noscript' || isFurniture(box, root)) return 0;
+  if (box.tag === 'noscript' || isBoilerplate(box, root)) return 0;
   return box.children.reduce((sum, child) => sum + contentLength(child, root), 0);
 }
 
@@ -50,10 +56,6 @@ function whyNoList(document: Document, root: Box, wasFollowed: boolean): Failure
   return refusal(hasScripts && contentLength(root, root) < MAX_SHELL_TEXT ? 'built-by-scripts' : 'no-list');
 }
 
-function addressOf(url: string): string {
-  return Object.assign(new URL(url), { username: '', password: '', hash: '' }).href;
-}
-
 /** Reads the list on a page as a feed. docs/pages.md has the rules. */
 export function readPage(source: PageSource): PageResult {
   const { body, contentType, encoding, select, remembered, keepsCountedAnchors = false } = source;
@@ -63,14 +65,14 @@ export function readPage(source: PageSource): PageResult {
   const document = parsePage(html);
   if (!(document instanceof Document)) return document;
 
-  const url = addressOf(source.url);
+  const url = withoutCredentials(new URL(source.url));
   const { title, description, icon, language, base } = readHead(html, url);
   const page: Address = { url, base: base ?? url };
   const root = measure(document);
   markRegions(root);
   markLabels(root);
   const selected = select?.trim() ? selectEntries(select, document, root, page) : undefined;
-  if (selected && !Array.isArray(selected)) return selected;
+  if (typeof selected === 'string') return refusal(selected);
   const chosen = selected ? acceptSelected(selected, remembered) : chooseList(root, page, remembered);
   if (!chosen) return whyNoList(document, root, remembered !== undefined);
   if (chosen.isBare && !remembered && asksToSignIn(document)) return refusal('sign-in-page');

@@ -2,9 +2,9 @@ import type { FeedItem } from '../../core/feed.js';
 import { cut, oneLine, printable } from '../../core/text.js';
 import { readTime, type Time } from '../parse/dates.js';
 import { present } from '../parse/result.js';
-import { contains, findBox, MAX_TITLE_LENGTH, type Box } from './boxes.js';
+import { contains, findBox, firstIn, MAX_TITLE_LENGTH, type Box } from './boxes.js';
 import { entryHtml, entryImage } from './content.js';
-import type { Entry } from './entry.js';
+import type { Entry } from './entries.js';
 import { resolve, type Address } from './links.js';
 import { dateIn, dateline, isOnlyDate, MAX_LABEL_LENGTH, namesVersion } from './words.js';
 
@@ -22,19 +22,19 @@ function statedDate({ attributes, tag }: Box): Time | undefined {
 export function entryDate({ parts, title, titleBox, link, day, line }: Entry): Time | undefined {
   const written = (box: Box): Time | undefined =>
     box.dates > 0 && box.length <= MAX_LABEL_LENGTH && !contains(box, titleBox) ? dateIn(oneLine(box.text)) : undefined;
-  const first = (read: (box: Box) => Time | undefined): Time | undefined => {
-    const box = findBox(parts, (part) => read(part) !== undefined);
-    return box && read(box);
-  };
   return (
     (line && dateIn(oneLine(parts[0]?.text ?? '').slice(0, MAX_LABEL_LENGTH))) ??
     (link ? undefined : dateIn(title)) ??
-    first((box) => (UPDATE.test(box.names) && !box.names.includes('published') ? undefined : statedDate(box))) ??
-    first((box) => (box.dates > 0 && box.length <= 40 && isOnlyDate(oneLine(box.text)) ? written(box) : undefined)) ??
-    first(written) ??
+    firstIn(parts, (box) =>
+      UPDATE.test(box.names) && !box.names.includes('published') ? undefined : statedDate(box),
+    ) ??
+    firstIn(parts, (box) =>
+      box.dates > 0 && box.length <= 40 && isOnlyDate(oneLine(box.text)) ? written(box) : undefined,
+    ) ??
+    firstIn(parts, written) ??
     readTime(link && DATE_IN_PATH.exec(link.url)?.slice(1).join('-')) ??
     dateIn(day?.text ?? title) ??
-    first(({ tag, text }) => (tag === '' ? dateline(text) : undefined))
+    firstIn(parts, ({ tag, text }) => (tag === '' ? dateline(text) : undefined))
   );
 }
 
@@ -45,9 +45,8 @@ function anchorOf({ titleBox, box }: Entry): string | undefined {
   const selfLink = findBox([titleBox], ({ attributes }) => /^#(?!toc|id\d+$)./.test(attributes.href ?? ''));
   const wrappers: Box[] = [];
   for (let outer = titleBox.parent; outer && contains(box, outer); outer = outer.parent) wrappers.push(outer);
-  const holder = findBox([titleBox], (inner) => !!named(inner)) ?? wrappers.find(named);
   const sibling = titleBox.parent?.length === titleBox.length ? titleBox.parent.children.find(named) : undefined;
-  const own = holder ?? sibling;
+  const own = findBox([titleBox], (inner) => !!named(inner)) ?? wrappers.find(named) ?? sibling;
   return selfLink?.attributes.href?.slice(1) ?? (own && named(own));
 }
 

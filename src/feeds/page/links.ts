@@ -41,6 +41,14 @@ export function isTitle(link: Link | undefined): boolean {
   return link?.role === 'heading' || link?.role === 'named';
 }
 
+export function better(one: Link | undefined, other: Link | undefined): Link | undefined {
+  return other && (!one || other.rank > one.rank) ? other : one;
+}
+
+export function isOnlyLinkIn(box: Box, link: Link): boolean {
+  return link.role === 'plain' && box.linkLength === link.box.length;
+}
+
 export function resolve(reference: string | undefined, { base }: Address): string | undefined {
   const url = reference !== undefined && reference.length <= MAX_URL_LENGTH ? webUrl(reference, base) : undefined;
   return url !== undefined && url.length <= MAX_URL_LENGTH ? url.replace(SESSION, '') : undefined;
@@ -93,9 +101,13 @@ export function readLink(box: Box, page: Address): Link | undefined {
   if (INDEX_PATH.test(url) && !/\d\.\d[^/]*$/.test(url.slice(-40))) return undefined;
   const text = titleOf(box);
   const holder = box.heading ?? enclosingTitle(box);
-  const link = (role: Link['role'], title: string, bonus: number): Link => {
-    return { box, url, title, role, rank: ROLE_RANKS[role] + bonus };
-  };
+  const link = (role: Link['role'], title: string, bonus: number): Link => ({
+    box,
+    url,
+    title,
+    role,
+    rank: ROLE_RANKS[role] + bonus,
+  });
   if (headingRank(holder) < 7 && text !== '') return link('heading', text, -headingRank(holder));
   if (PAGING.test(text) || isPeriod(text)) return undefined;
   if (text === '' || isReadMore(text) || isOnlyDate(text)) {

@@ -1,7 +1,7 @@
 import { headingRank, type Box } from './boxes.js';
-import { isRelease } from './entries.js';
-import type { Entry } from './entry.js';
+import type { Entry } from './entries.js';
 import { hostOf, linkShape, type Address } from './links.js';
+import { isRelease } from './sections.js';
 import { isOnlyDate, namesVersion, width } from './words.js';
 
 /** Entries that repeat one structure. */
@@ -129,29 +129,27 @@ export function findLists(entries: Entry[], page: Address): List[] {
   const groups = new Map<string, Entry[]>();
   for (const entry of entries) {
     const { box, link, line, isDated } = entry;
-    const bonds = [`in ${pathOf(box.parent)[1]}`, ...new Set(namesOf(box).filter(Boolean)), ...(isDated ? [''] : [])];
+    const likenesses = [
+      `in ${pathOf(box.parent)[1]}`,
+      ...new Set(namesOf(box).filter(Boolean)),
+      ...(isDated ? [''] : []),
+    ];
     const [path] = pathOf((isRelease(box) && topReleases.get(box.parent)) || box);
     const kinds = line === 'row' ? ['links', 'lines'] : [line ? 'lines' : link ? 'links' : 'headings'];
-    for (const place of kinds.flatMap((kind) => bonds.map((bond) => `${kind} ${path} ${bond}`))) {
-      const group = groups.get(place);
-      if (group) group.push(entry);
-      else groups.set(place, [entry]);
+    for (const place of kinds.flatMap((kind) => likenesses.map((likeness) => `${kind} ${path} ${likeness}`))) {
+      if (!groups.get(place)?.push(entry)) groups.set(place, [entry]);
     }
   }
   const weights = new Map(entries.map((entry) => [entry, weigh(entry, page)]));
   return Array.from(groups, ([place, group]) => {
     const kept = group.length > 1 ? withoutStrays(group, ({ titleBox }) => pathOf(titleBox)[0]) : group;
     const quality = kept.reduce((sum, entry) => sum + (weights.get(entry) ?? 0), 0) / kept.length;
-    // Being dated is the loosest bond, so it must gather clearly more than the others do.
+    // Being dated is the loosest likeness, so it must gather clearly more than the others do.
     const trust = (place.endsWith(' ') ? 0.85 : 1) * (kept.length === 1 ? LONE_ENTRY_TRUST : 1);
     const standing = kept.every(({ box, isDated }) => box.region === 'beside-main' && !isDated) ? BESIDE_MAIN_TRUST : 1;
     const lines = kept.filter(({ line }) => line).length;
     const titles = new Set(kept.map(({ title }) => title)).size - Math.max(0, lines - MAX_COUNTED_LINES);
-    return {
-      place,
-      entries: kept,
-      quality,
-      score: trust * standing * quality * Math.max(1, titles) ** LENGTH_EXPONENT,
-    };
+    const score = trust * standing * quality * Math.max(1, titles) ** LENGTH_EXPONENT;
+    return { place, entries: kept, quality, score };
   });
 }

@@ -7,7 +7,7 @@ import { asBase } from '../parse/links.js';
 import { present } from '../parse/result.js';
 
 /** What a page says of itself. Texts are plain, and addresses absolute. */
-export interface PageHead {
+interface PageHead {
   title?: string;
   description?: string;
   image?: string;

@@ -1,6 +1,6 @@
 import type { PageList } from '../../core/fetch.js';
 import { fold } from '../../core/text.js';
-import type { Entry } from './entry.js';
+import type { Entry } from './entries.js';
 import { entryDate } from './items.js';
 import { linkShape } from './links.js';
 import { commonest, digest, pathFinder } from './lists.js';

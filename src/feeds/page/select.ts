@@ -1,17 +1,17 @@
 import { compile, selectAll, type Options } from 'css-select';
 import { isTag, type AnyNode, type Document, type Element } from 'domhandler';
 import * as domutils from 'domutils';
-import type { Failure } from '../../core/fetch.js';
-import { findBox, type Box } from './boxes.js';
-import { better, runsOf } from './entries.js';
-import type { Entry } from './entry.js';
-import { isTitle, readLink, type Address, type Link } from './links.js';
-import { refusal } from './result.js';
+import { findBox, hasDate, type Box } from './boxes.js';
+import type { Entry } from './entries.js';
+import { better, isOnlyLinkIn, isTitle, readLink, type Address, type Link } from './links.js';
+import { sectionsOf } from './sections.js';
 import { titleOf } from './titles.js';
 
 const MAX_SELECTOR_LENGTH = 500;
 const MAX_STEPS = 20_000_000;
 const LETTERS_PER_STEP = 16;
+
+type Problem = 'bad-selector' | 'slow-selector' | 'selector-matches-nothing';
 
 class OutOfSteps extends Error {}
 
@@ -42,13 +42,13 @@ function countingAdapter(): Options<AnyNode, Element>['adapter'] {
   };
 }
 
-function match(selector: string, document: Document): Set<AnyNode> | Failure {
-  if (selector.length > MAX_SELECTOR_LENGTH) return refusal('bad-selector');
+function match(selector: string, document: Document): Set<AnyNode> | Problem {
+  if (selector.length > MAX_SELECTOR_LENGTH) return 'bad-selector';
   const options = { adapter: countingAdapter() };
   try {
     return new Set(selectAll<AnyNode, Element>(compile(selector, options), document, options));
   } catch (error) {
-    return refusal(error instanceof OutOfSteps ? 'slow-selector' : 'bad-selector');
+    return error instanceof OutOfSteps ? 'slow-selector' : 'bad-selector';
   }
 }
 
@@ -60,32 +60,31 @@ function bestLink(box: Box, page: Address): Link | undefined {
 function selectedEntry(box: Box, parts: readonly Box[], around: Link | undefined, page: Address): Entry {
   const inner = bestLink(box, page);
   const isOwn = inner && (!box.heading || isTitle(inner));
-  const isDated = parts.some((part) => part.dates > 0);
+  const isDated = hasDate(parts);
   if (isOwn && inner.title && inner.role !== 'mention') {
     return { box, parts, title: inner.title, titleBox: inner.box, link: inner, isDated };
   }
-  const isSole =
-    inner && (inner.role === 'untitled' || (inner.role === 'plain' && box.linkLength === inner.box.length));
+  const isSole = inner && (inner.role === 'untitled' || isOnlyLinkIn(box, inner));
   const link = around ?? (isOwn || isSole ? inner : undefined);
   return { box, parts, title: titleOf(box), titleBox: box.heading ?? box, link, isDated };
 }
 
 /** An entry for each match. A match inside another is part of that one. */
-export function selectEntries(selector: string, document: Document, root: Box, page: Address): Entry[] | Failure {
+export function selectEntries(selector: string, document: Document, root: Box, page: Address): Entry[] | Problem {
   const matches = match(selector, document);
-  if (!(matches instanceof Set)) return matches;
+  if (typeof matches === 'string') return matches;
   const entries: Entry[] = [];
   const isMatch = ({ element }: Box): boolean => matches.has(element);
   const visit = (parent: Box, around: Link | undefined): void => {
-    const runAt = runsOf(parent.children);
+    const sectionAt = sectionsOf(parent.children);
     for (const [index, box] of parent.children.entries()) {
       if (!isMatch(box)) {
         if (box.tag) visit(box, around ?? (box.tag === 'a' ? readLink(box, page) : undefined));
         continue;
       }
-      const run = runAt(index);
-      const next = run.findIndex((part) => part.start > box.start && findBox([part], isMatch));
-      entries.push(selectedEntry(box, next < 0 ? run : run.slice(0, next), around, page));
+      const section = sectionAt(index);
+      const next = section.findIndex((part) => part.start > box.start && findBox([part], isMatch));
+      entries.push(selectedEntry(box, next < 0 ? section : section.slice(0, next), around, page));
     }
   };
   visit(root, undefined);
@@ -93,5 +92,5 @@ export function selectEntries(selector: string, document: Document, root: Box, p
   const isButton = ({ box, link }: Entry): boolean =>
     link?.box === box && link.role === 'untitled' && titledLinks.has(link.url);
   const titled = entries.filter((entry) => entry.title !== '' && !isButton(entry));
-  return titled.length > 0 ? titled : refusal('selector-matches-nothing');
+  return titled.length > 0 ? titled : 'selector-matches-nothing';
 }

@@ -1,7 +1,6 @@
 import type { Failure } from '../../core/fetch.js';
 import { fingerprint, type Fingerprint } from '../../core/identity/fingerprint.js';
-import { readPage, type PageSource } from './index.js';
-import type { PageResult } from './result.js';
+import { readPage, type PageResult, type PageSource } from './index.js';
 
 export type PrintedPage = Exclude<PageResult, Failure> & { prints: Fingerprint[] };
 

@@ -17,7 +17,7 @@ export function newRegistration(offer: Offer, publicUrl: string, now: number): R
   return { offer, publicUrl, token: random(), secret: random(), askAt: now };
 }
 
-/** The next attempt is booked before this one is made, so that a refusal, silence and a crash all end the same way. */
+/** The next attempt is scheduled before this one is made, so that a refusal, silence and a crash all end the same way. */
 export function asking(registration: Registration, mode: Mode, now: number, intervals: Intervals): Registration {
   const attempts = (registration.asked?.mode === mode ? registration.asked.attempts : 0) + 1;
   const askAt = now + backOff(attempts, intervals.minPollIntervalMs, MAX_BACKOFF_MS);

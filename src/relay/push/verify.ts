@@ -21,11 +21,12 @@ async function answerHub(
 ): Promise<string | undefined> {
   const { registration } = push;
   const [mode, challenge] = [query.get('hub.mode'), query.get('hub.challenge')];
-  const wish = push.feedId === null ? 'unsubscribe' : 'subscribe';
+  const wantedMode = push.feedId === null ? 'unsubscribe' : 'subscribe';
   if (!isTopic(registration, query.get('hub.topic'))) return undefined;
-  if (mode !== 'denied' && (!challenge || mode !== wish || !isAwaiting(registration, mode, now))) return undefined;
+  if (mode !== 'denied' && (!challenge || mode !== wantedMode || !isAwaiting(registration, mode, now)))
+    return undefined;
 
-  if (wish === 'unsubscribe') {
+  if (wantedMode === 'unsubscribe') {
     await pushes.remove(push.id);
   } else if (mode === 'denied') {
     await pushes.save({ ...push, registration: denied(registration, now) });

@@ -20,7 +20,7 @@ test.each<[string, (name: string, index: number) => string]>([
   ['a linked picture in the text', (n, i) => `<div><a class="title" ${href(n)}>${title(n)}</a><span>${day(i)}</span><div><h2>On ${n}</h2><p>${story(n)}</p><a href="/${n}.png"><img src="/${n}.png"></a></div></div>`],
   ['the site’s own element', (n, i) => `<news-card ${href(n)}><h3>${title(n)}</h3><time>${day(i)}</time></news-card>`],
   ['a session in the link', (n, i) => `<li>${day(i)} <a href="/news/${n}${i % 2 ? ';jsessionid=A1' : '?PHPSESSID=b2'}">${title(n)}</a></li>`],
-  ['a subject named like furniture', (n, i) => `<div class="post ${i ? '' : 'topic-social'}"><h2>${link(n)}</h2></div>`],
+  ['a subject named like boilerplate', (n, i) => `<div class="post ${i ? '' : 'topic-social'}"><h2>${link(n)}</h2></div>`],
   ['one item without a heading', (n, i) => `<li>${i === 2 ? `<p>${link(n)}</p>` : `<h3>${link(n)}</h3>`}<span>${day(i)}</span></li>`],
 ])('reads items with %s', (_, write) => {
   expect(itemsOf(page(each(NAMES, write))).map((item) => [item.title, item.link])).toEqual(

@@ -22,7 +22,7 @@ export function isSidebar({ tag, names, attributes }: Box): boolean {
 }
 
 /** Menus, sidebars, footers and pagination. Themes give these names to what wraps the content too. */
-export function isFurniture(box: Box, page: Box): boolean {
+export function isBoilerplate(box: Box, page: Box): boolean {
   if (box.hasMain || box.tag === 'body' || box.tag === 'html' || box.tag === 'article') return false;
   if (box.tag === 'aside' && /(?:^| )featured(?: |$)/.test(box.names)) return false;
   const holdsDatedContent = holdsMost(box, page) && box.dates > 1 && !page.hasMain;
