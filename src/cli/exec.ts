@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { createChatHost } from '../../commands/host.js';
 import type { Config } from '../config.js';
 import { MAX_UPLOAD_BYTES, type ChannelRef, type Conversation, type Place, type Reply } from '../core/chat.js';
@@ -10,6 +9,7 @@ import { expand } from '../platforms/terminal/typing.js';
 import type { RelayContext } from '../relay/context.js';
 import { parseChannel, readChannel } from './channel-argument.js';
 import { channelChecker, openAppFor, type CheckedChannel } from './channel-check.js';
+import { readUpTo } from './read-text.js';
 
 function placeOf({ scope: { channel, channelName, actor }, access }: CheckedChannel): Place {
   return {
@@ -32,13 +32,14 @@ async function findChannel(
 ): Promise<ChannelRef | undefined> {
   const text = typed.trim().replace(/^<?#|(?:\|[^>]*)?>$/g, '');
   const named = (await store.channels.within({ platform })).filter(({ name }) => name && fold(name) === fold(text));
-  const found = parseChannel(text) ?? (named.length === 1 ? named[0]?.ref : parseChannel(`${platform}:${text}`));
+  const found = named.length === 1 ? named[0]?.ref : (parseChannel(text) ?? parseChannel(`${platform}:${text}`));
   return found?.platform === platform ? found : undefined;
 }
 
 async function readUpload(): Promise<Uint8Array | undefined> {
-  const bytes = process.stdin.isTTY ? undefined : await buffer(process.stdin);
-  if (bytes && bytes.length > MAX_UPLOAD_BYTES) throw new RangeError('The input is too long');
+  if (process.stdin.isTTY) return undefined;
+  const bytes = await readUpTo(MAX_UPLOAD_BYTES, process.stdin);
+  if (!bytes) throw new RangeError('The input is too long');
   return bytes;
 }
 

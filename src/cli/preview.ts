@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import { reasonOf } from '../core/fault.js';
 import type { ParsedFeed } from '../core/feed.js';
 import type { FeedProblem, FoundFeed } from '../core/fetch.js';
@@ -14,6 +13,7 @@ import { isKnownEncoding } from '../feeds/parse/decode.js';
 import { parseFeed } from '../feeds/parse/index.js';
 import { en } from '../locales/en.js';
 import { jsonLine, readableText, viewFeed } from './preview-format.js';
+import { readUpTo } from './read-text.js';
 
 export interface PreviewOptions {
   json: boolean;
@@ -36,11 +36,11 @@ export async function preview(sources: string[], options: PreviewOptions, fetche
     const reading = await readSource(source, options, fetcher);
     if ('error' in reading) {
       exitCode = 1;
-      if (options.json) await write(process.stdout, jsonLine({ source, error: reading.error }));
-      else await write(process.stderr, `${oneLine(printable(`${maskUrl(source)}: ${reading.error}`))}\n`);
+      if (options.json) process.stdout.write(jsonLine({ source, error: reading.error }));
+      else process.stderr.write(`${oneLine(printable(`${maskUrl(source)}: ${reading.error}`))}\n`);
     } else {
       const view = viewFeed(reading.feed, reading.found);
-      await write(process.stdout, options.json ? jsonLine({ source, ...view }) : readableText(maskUrl(source), view));
+      process.stdout.write(options.json ? jsonLine({ source, ...view }) : readableText(maskUrl(source), view));
     }
   }
   return exitCode;
@@ -54,9 +54,7 @@ async function readSource(source: string, options: PreviewOptions, fetcher: Fetc
   const entry = await stat(source).catch(() => undefined);
   if (entry?.isDirectory()) return { error: 'That is a folder. Name the feed files inside it.' };
   if (entry) return readFile(source, options);
-  if (options.url !== undefined) {
-    return { error: 'There is no such file. With --url, give the path of a saved file.' };
-  }
+  if (options.url !== undefined) return { error: 'There is no such file. With --url, give the path of a saved file.' };
   const address = readAddress(source);
   if (address.kind === 'failed' && PATH.test(source)) {
     return { error: 'There is no such file. Check the path, or give a URL.' };
@@ -69,14 +67,9 @@ async function readSource(source: string, options: PreviewOptions, fetcher: Fetc
 async function readFile(path: string, { url, select, encoding }: PreviewOptions): Promise<Reading> {
   const address = url === undefined ? undefined : readAddress(url);
   if (address?.kind === 'failed') return { error: `--url: ${en.problem(address.problem)}` };
-  let body: Buffer;
-  try {
-    // A pipe has no size to check beforehand, so reading stops one byte past the limit.
-    body = await buffer(createReadStream(path, { end: MAX_BODY_BYTES }));
-  } catch (error) {
-    return { error: `The file can't be read: ${reasonOf(error)}` };
-  }
-  if (body.length > MAX_BODY_BYTES) return worded(TOO_LARGE);
+  const body = await readUpTo(MAX_BODY_BYTES, createReadStream(path)).catch(reasonOf);
+  if (typeof body === 'string') return { error: `The file can't be read: ${body}` };
+  if (!body) return worded(TOO_LARGE);
   const saved = { body, url: address?.url, encoding };
   if (select === undefined) {
     const result = await parseFeed(saved);
@@ -91,9 +84,4 @@ async function readFile(path: string, { url, select, encoding }: PreviewOptions)
 
 function worded(problem: FeedProblem): Reading {
   return { error: en.problem(problem) };
-}
-
-/** Waits until the text is handed over, so that exiting cannot cut a pipe's output short. */
-function write(stream: NodeJS.WriteStream, text: string): Promise<void> {
-  return new Promise((resolve) => stream.write(text, () => resolve()));
 }

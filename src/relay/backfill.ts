@@ -54,12 +54,12 @@ export async function seedHistory(
   await feeds.save({ ...feed, readAt: since });
 }
 
-/** Oldest first, and each once. Items without dates keep the document's order. */
+/** Newest first, and each once. Items without dates keep the document's order. */
 function byAge(document: FeedDocument): Listing[] {
   const distinct = new Map(newestFirst(document).map((one) => [wholeKey(one.print), { ...one, match: undefined }]));
-  const listings = [...distinct.values()].filter(({ item }) => hasContent(item)).reverse();
+  const listings = [...distinct.values()].filter(({ item }) => hasContent(item));
   return listings.every(({ item }) => dateOf(item))
-    ? listings.sort((a, b) => (a.item.published ?? 0) - (b.item.published ?? 0))
+    ? listings.sort((a, b) => (b.item.published ?? 0) - (a.item.published ?? 0))
     : listings;
 }
 
@@ -72,13 +72,16 @@ async function chosenItems(
   if ('count' in backfill) {
     const route = itemRouter(subscription.options);
     const chosen: Listing[] = [];
-    for (const listing of byAge(document).reverse()) {
+    for (const listing of byAge(document)) {
       if (chosen.length < backfill.count && route(listing.item).state !== 'filtered') chosen.unshift(listing);
     }
     return chosen;
   }
   const { since, seen } = backfill;
-  if (!seen) return byAge(document).filter(({ item }) => (dateOf(item) ?? 0) > since);
+  if (!seen)
+    return byAge(document)
+      .filter(({ item }) => (dateOf(item) ?? 0) > since)
+      .reverse();
   return (await compareWithPast(document, { known: itemsOf(seen), readAt: since, kinship: 'continued' }, now)).missed;
 }
 
@@ -91,19 +94,12 @@ export async function postBacklog(
   follower: Follower,
   now: number,
 ): Promise<number> {
-  const arrivals = await arrivalsOf(
-    queries,
-    feed.id,
-    document,
-    await chosenItems(document, backfill, follower, now),
-    now,
-  );
+  const chosen = await chosenItems(document, backfill, follower, now);
+  const arrivals = await arrivalsOf(queries, feed.id, document, chosen, now);
   const { subscription } = follower;
   const options = { ...subscription.options, ...('count' in backfill && { digest: undefined, urgent: undefined }) };
-  await queries.outbox.add(
-    await deliverTo(queries, feed, arrivals, { ...follower, subscription: { ...subscription, options } }),
-    now,
-  );
+  const posts = await deliverTo(queries, feed, arrivals, { ...follower, subscription: { ...subscription, options } });
+  await queries.outbox.add(posts, now);
   if ('count' in backfill) await queries.deliveries.quietBurst(subscription.id);
   return arrivals.length;
 }

@@ -1,23 +1,77 @@
-import { samePrint } from '../core/identity/fingerprint.js';
+import type { FeedDocument } from '../core/fetch.js';
+import { samePrint, type Fingerprint } from '../core/identity/fingerprint.js';
 import type { Channel, Follower } from '../core/model.js';
+import type { Poll } from '../core/poll-plan.js';
 import { holdsSecret } from '../core/secrets.js';
-import type { Feed } from '../core/source.js';
+import type { Feed, Variant } from '../core/source.js';
+import type { FetchSession } from '../feeds/fetcher.js';
 import type { Queries } from '../store/index.js';
 import { SAME_STORY_MS } from '../store/queries/deliveries.js';
 import type { StoredItem } from '../store/queries/items.js';
 import type { RelayContext } from './context.js';
-import type { Handover } from './handover.js';
 import { arrivalsOf, carryHistory } from './polls/carry.js';
-import { commitPoll } from './polls/commit.js';
+import { catchUp, withMissedItems } from './polls/catch-up.js';
+import { feedInfo } from './polls/commit.js';
 import { isPrivate } from './polls/merge.js';
 import { compareWithPast, type Comparison, type Kinship } from './polls/missed-items.js';
 import { createDeliveries } from './polls/new-items.js';
+import { withoutConditions } from './polls/read.js';
 import { labelOf } from './polls/seen-items.js';
 import { applyUpdates } from './polls/updates.js';
-import { storeReading } from './sources.js';
+import { placeOf, storeReading, type Reading } from './sources.js';
 import { refreshDemand } from './subscriptions.js';
 
 const MAX_EARLIER_VERSIONS = 20;
+const COMPARED_ITEMS = 2000;
+
+/** What it takes to go from one source to another with no gap and no repeat. */
+export interface Handover {
+  reading: Reading;
+  kinship: Kinship;
+  /** The new source's document, with the older pages that the subscription has missed. */
+  document: FeedDocument;
+  hasGap?: boolean;
+  /** The same document's prints under the old encoding. */
+  prints?: Fingerprint[];
+  /** The old source's last poll, where its items cannot be told in the new one. */
+  lastPoll?: Poll;
+}
+
+/** Makes the requests that a change of source needs beside reading the new one. */
+export async function planHandover(
+  from: Feed,
+  reading: Reading,
+  variant: Variant | undefined,
+  session: FetchSession,
+  relay: RelayContext,
+): Promise<Handover> {
+  const { url, document } = reading;
+  const keepsTitle = feedInfo(document.feed).title === from.info.title;
+  const keepsSelector = variant?.select === from.variant?.select;
+  const plain = { reading, document, kinship: keepsTitle ? 'moved' : 'other' } as const;
+  if (from.state.unread) return { ...plain, kinship: 'other' };
+  if (keepsSelector && variant?.encoding === from.variant?.encoding) {
+    const kinship = url === from.url || (keepsTitle && placeOf(url) === placeOf(from.url)) ? 'rotated' : plain.kinship;
+    const known = await relay.store.feeds.latestPrints(from.id, COMPARED_ITEMS);
+    const whole =
+      kinship === 'other'
+        ? undefined
+        : await withMissedItems({ url, variant, readAt: from.readAt }, known, document, session);
+    return { reading, kinship, document: whole?.result ?? document, hasGap: kinship === 'rotated' && whole?.hasGap };
+  }
+  // The old source is read second, so that an item which appears in between is repeated rather than lost.
+  const old = await session.poll(from.url, withoutConditions(from), from.variant);
+  if (old.kind !== 'document') return { ...plain, kinship: url === from.url ? 'moved' : plain.kinship };
+  const lastPoll = await catchUp(from, old, session, relay);
+  const isSameList =
+    keepsSelector &&
+    old.validators.bodyDigest === document.validators.bodyDigest &&
+    lastPoll.result === old &&
+    old.prints.length === document.prints.length;
+  return isSameList
+    ? { ...plain, kinship: 'continued', prints: old.prints }
+    : { ...plain, kinship: 'reread', lastPoll };
+}
 
 /** Others may follow the new source later, and must not learn what only the old one's secret unlocked. */
 function translator(
@@ -37,14 +91,8 @@ function translator(
       const earlier = samePrint(listing.print, item.print)
         ? item.earlier
         : [...item.earlier, item.print].slice(-MAX_EARLIER_VERSIONS);
-      return {
-        ...item,
-        ...labelOf(listing.item),
-        print: listing.print,
-        earlier,
-        absentSince: undefined,
-        rule: item.rule ?? 'unchanged',
-      };
+      const rule = item.rule ?? 'unchanged';
+      return { ...item, ...labelOf(listing.item), print: listing.print, earlier, absentSince: undefined, rule };
     }
     const absent = { ...item, absentSince: item.absentSince ?? now };
     if (keepsReaders || !isPrivate(from)) return absent;
@@ -80,16 +128,6 @@ async function deliverMissed(
   await queries.outbox.add(outgoing, now);
 }
 
-/** Commits the old source's last poll, if it needs one. Returns the channels to wake. */
-export async function finishSource(
-  queries: Queries,
-  from: Feed,
-  { lastPoll }: Handover,
-  relay: RelayContext,
-): Promise<Channel[]> {
-  return lastPoll ? (await commitPoll(queries, from, lastPoll.result, relay, lastPoll)).channels : [];
-}
-
 /**
  * Moves a subscription to another feed. Both feeds and all their channels are locked. A feed that others follow keeps
  * its own history, since an item that it has never listed would be news to them.
@@ -115,12 +153,8 @@ export async function handOver(
     });
   // Items are numbered in the order in which they came.
   if (isNew) await carry();
-  const stored = await storeReading(
-    queries,
-    { feed: into, isNew, hasHistory: true },
-    isNew ? { ...reading, document } : reading,
-    relay,
-  );
+  const read = isNew ? { ...reading, document } : reading;
+  const stored = await storeReading(queries, { feed: into, isNew, hasHistory: true }, read, relay);
   if (!isNew) await carry();
   const feed =
     isNew && hasGap ? { ...into, state: { ...into.state, gap: { from: from.readAt, to: now } } } : stored.feed;

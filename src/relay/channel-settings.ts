@@ -20,12 +20,9 @@ const MAX_VALUE_LENGTH = 500;
 
 export type Settings = Pick<Channel, 'language' | 'timezone' | 'own'>;
 
-const PARSERS: {
-  [Key in keyof Required<OwnSettings>]: (
-    typed: string,
-    scope: Scope,
-  ) => Parsed<OwnSettings[Key]> | Promise<Parsed<OwnSettings[Key]>>;
-} = {
+type Parser<Value> = (typed: string, scope: Scope) => Parsed<Value> | Promise<Parsed<Value>>;
+
+const PARSERS: { [Key in keyof Required<OwnSettings>]: Parser<OwnSettings[Key]> } = {
   language: (typed) => parseChoice(languageNamed(typed) ?? typed, LANGUAGES),
   timezone(typed) {
     const parsed = parseTimezone(typed);
@@ -52,12 +49,8 @@ export async function parseSettings(
   const changes: OwnSettings = {};
   for (const name of SETTING_NAMES.filter((one) => values[one] !== undefined)) {
     const typed = cut(unquoted(printable(values[name] ?? '').trim()), MAX_VALUE_LENGTH);
-    const parsed =
-      typed === ''
-        ? invalid({ code: 'empty' })
-        : ['none', 'off'].includes(fold(typed))
-          ? valid(undefined)
-          : await PARSERS[name](typed, scope);
+    if (typed === '') return badOption(name, typed, invalid({ code: 'empty' }));
+    const parsed = ['none', 'off'].includes(fold(typed)) ? valid(undefined) : await PARSERS[name](typed, scope);
     if (parsed.kind === 'invalid') return badOption(name, typed, parsed);
     Object.assign(changes, { [name]: parsed.value });
   }

@@ -8,13 +8,12 @@ import { sharesSecrets } from '../feeds/transport/credentials.js';
 import { feedName } from '../messages/item.js';
 import type { Queries } from '../store/index.js';
 import { sourceKey, type Source } from '../store/queries/feeds.js';
-import { finishSource, handOver } from './change-source.js';
+import { handOver, planHandover, type Handover } from './change-source.js';
 import { wakeChannels } from './context.js';
-import { planHandover, type Handover } from './handover.js';
 import { logSubscription } from './history.js';
 import { checkKeptMention } from './options.js';
 import { mayUseSecrets, secretsOf } from './permissions.js';
-import { lockChannelsOf } from './polls/commit.js';
+import { commitPoll, lockChannelsOf } from './polls/commit.js';
 import { reserveFetch, type Scope } from './scope.js';
 import { demandOf, lockSource, readSource, unreadable } from './sources.js';
 import { applyOptions, changeOptions, lockSubscription, refreshDemand } from './subscriptions.js';
@@ -94,14 +93,12 @@ async function commitEdit(
   const { relay } = scope;
   const { followed, request, source, handover, twinId } = edit;
   const { id } = followed.subscription;
+  const { reading, lastPoll } = handover;
   if (twinId !== undefined && twinId < followed.feed.id) await queries.feeds.lock(twinId);
   const from = await queries.feeds.lock(followed.feed.id);
   if (!from) return undefined;
-  const fields = {
-    variant: source.variant,
-    demand: demandOf({ ...followed.subscription.options, ...request.changes }),
-  };
-  const { feed: into, isNew } = await lockSource(queries, handover.reading, fields, relay);
+  const demand = demandOf({ ...followed.subscription.options, ...request.changes });
+  const { feed: into, isNew } = await lockSource(queries, reading, { variant: source.variant, demand }, relay);
   await lockChannelsOf(queries, [from, into]);
   const before = await lockSubscription(queries, id);
   const isOvertaken = Math.max(from.readAt, isNew ? 0 : into.readAt) > edit.freshUntil;
@@ -113,27 +110,18 @@ async function commitEdit(
   if (rival)
     return refused({ code: 'already-followed', feed: feedName({ subscription: rival, feed: into }), id: rival.id });
 
-  const finished = await finishSource(queries, from, handover, relay);
+  const finished = lastPoll && (await commitPoll(queries, from, lastPoll.result, relay, lastPoll));
   const polled = (await lockSubscription(queries, id)) ?? before;
   const typedUrl = request.url ?? polled.subscription.typedUrl;
   const named = { ...polled.subscription, typedUrl, secretsBy: ownersAfter(polled.subscription, edit, scope) };
-  const { subscription, feed: left } = await applyOptions(
-    queries,
-    { ...polled, subscription: named },
-    { ...named.options, ...request.changes },
-    relay,
-  );
-  const { feed, channels } = await handOver(
-    queries,
-    { from, into, isNew },
-    handover,
-    { subscription, channel: before.channel },
-    relay,
-  );
+  const options = { ...named.options, ...request.changes };
+  const { subscription, feed: left } = await applyOptions(queries, { ...polled, subscription: named }, options, relay);
+  const follower = { subscription, channel: before.channel };
+  const { feed, channels } = await handOver(queries, { from, into, isNew }, handover, follower, relay);
   await refreshDemand(queries, left, relay);
   const after = { subscription: { ...subscription, feedId: feed.id }, feed };
   await logSubscription(queries, scope, { before, after });
-  return { ...after, kind: 'saved', channels: [...finished, ...channels] };
+  return { ...after, kind: 'saved', channels: [...(finished?.channels ?? []), ...channels] };
 }
 
 async function saveOptions(followed: Followed, { changes }: EditRequest, scope: Scope): Promise<Saved | Refused> {

@@ -21,14 +21,8 @@ export function logChange(
 ): Promise<number> {
   const { relay, actor, request, isUndo } = scope;
   // An undo cannot be undone, so that the next one goes further back.
-  const entry = {
-    request,
-    at: relay.now(),
-    person: actor.person,
-    change: { ...change, isUndo },
-    undo: (!isUndo && undo) || null,
-  };
-  return history.add(channelId, entry);
+  const entry = { request, at: relay.now(), person: actor.person, change: { ...change, isUndo } };
+  return history.add(channelId, { ...entry, undo: (!isUndo && undo) || null });
 }
 
 function describe(before: Followed | undefined, after: Followed | undefined, { channel }: Scope): Change | undefined {

@@ -25,11 +25,10 @@ export function recentItems({ items }: ParsedFeed): FeedItem[] {
 async function enrichedStory(
   item: FeedItem,
   items: FeedItem[],
-  followed: Followed,
+  { feed, subscription }: Followed,
+  options: Options,
   relay: RelayContext,
 ): Promise<Story> {
-  const { feed, subscription } = followed;
-  const options = { enrich: relay.defaultEnrich, ...subscription.options };
   const story = storyOf(item, options);
   const isOwnLink = items.filter(({ link }) => link === item.link).length === 1;
   const delivery = { story, linkDigest: isOwnLink ? (item.link ?? null) : null };
@@ -62,12 +61,7 @@ export async function postNewestItem(
   if (!item) return refused({ code: 'no-items', feed: feedName(followed) });
 
   const options = { ...followed.subscription.options, ...(trial.style && { template: undefined }), ...trial };
-  const story = await enrichedStory(
-    item,
-    items,
-    { ...followed, subscription: { ...followed.subscription, options } },
-    relay,
-  );
+  const story = await enrichedStory(item, items, followed, { enrich: relay.defaultEnrich, ...options }, relay);
   const outcome = await withSubscription(followed, scope, async ({ outbox }, { subscription, feed, channel }) => {
     const message = itemMessage(story, { subscription: { ...subscription, options }, feed }, channel);
     await outbox.add([{ channelId: channel.id, lane: 'urgent', task: { kind: 'note', message } }], relay.now());

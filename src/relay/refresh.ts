@@ -10,7 +10,7 @@ import { reserveFetch, type Scope } from './scope.js';
 
 const MAX_ATTEMPTS = 3;
 
-export interface Refreshed {
+interface Refreshed {
   kind: 'read';
   /** How many items the document lists, and how many of them are new or changed. */
   listed: number;
@@ -35,17 +35,11 @@ async function pollNow(feed: Feed, session: FetchSession, relay: RelayContext): 
     return result;
   }
   const committed = await storePoll(feed, poll, askedAt, relay);
-  const { added = [], updated = [] } = committed?.news ?? {};
+  if (!committed) return undefined;
+  const { added = [], updated = [] } = committed.news ?? {};
+  const edits = updated.filter(({ isFeedWide }) => !isFeedWide);
   const listed = result.kind === 'document' ? result.prints.length : 0;
-  return (
-    committed && {
-      kind: 'read',
-      listed,
-      added: added.length,
-      updated: updated.filter(({ isFeedWide }) => !isFeedWide).length,
-      wasGone,
-    }
-  );
+  return { kind: 'read', listed, added: added.length, updated: edits.length, wasGone };
 }
 
 /** Polls a feed now, in this process, and asks for the whole document. */

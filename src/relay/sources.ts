@@ -2,7 +2,7 @@ import type { Failure, FeedDocument, FoundFeed, Waiting } from '../core/fetch.js
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import type { Findings } from '../core/poll-plan.js';
-import { nextPollAfter, stateAfter, unreadFeed } from '../core/schedule.js';
+import { nextPollAfter, stateAfter } from '../core/schedule.js';
 import { maskParts } from '../core/secret-parts.js';
 import { maskUrl } from '../core/secrets.js';
 import type { Demand, Feed } from '../core/source.js';
@@ -93,14 +93,4 @@ export async function storeReading(
   await saveSeenItems(queries, feed.id, document, feed.readAt, !hasHistory);
   if (pushTerms(feed)) await queries.pushes.review(feed.id);
   return { feed, channels: [], isNew };
-}
-
-/** Locks the feed of a source that cannot be read before `until`, and adds it unread if it is new. */
-export async function storeUnread(
-  { feeds }: Queries,
-  { url, until }: Pick<Postponed, 'url' | 'until'>,
-  { variant, demand }: Pick<Feed, 'variant' | 'demand'>,
-  relay: RelayContext,
-): Promise<Stored> {
-  return { ...(await feeds.addOrLock({ ...unreadFeed(url, demand, relay.now(), until), variant })), channels: [] };
 }

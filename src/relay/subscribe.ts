@@ -1,9 +1,10 @@
 import type { ChannelRef } from '../core/chat.js';
 import { digestTime } from '../core/digest-time.js';
 import type { FoundFeed } from '../core/fetch.js';
-import type { Followed, Subscription } from '../core/model.js';
+import type { Channel, Followed, Subscription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { refused, type Refused } from '../core/outcomes.js';
+import { unreadFeed } from '../core/schedule.js';
 import { variantOf } from '../core/source.js';
 import { urlPartsOf } from '../core/secret-parts.js';
 import type { Postponed } from '../feeds/discover.js';
@@ -18,16 +19,7 @@ import { checkRequired } from './options.js';
 import { withMissedItems } from './polls/catch-up.js';
 import { refreshFeed } from './refresh.js';
 import { lockChannel, reserveFetch, type Scope } from './scope.js';
-import {
-  demandOf,
-  lockSource,
-  readSource,
-  storeReading,
-  storeUnread,
-  unreadable,
-  type Reading,
-  type Stored,
-} from './sources.js';
+import { demandOf, lockSource, readSource, storeReading, unreadable, type Reading, type Stored } from './sources.js';
 import { channelFeeds, refreshDemand } from './subscriptions.js';
 
 export interface SubscribeRequest {
@@ -77,9 +69,10 @@ async function storeSource(
     if (!locked.isNew) await lockWithFollowers(queries, locked.feed.id, channel);
     return storeReading(queries, locked, found, relay);
   }
-  const stored = await storeUnread(queries, found, fields, relay);
+  const unread = { ...unreadFeed(found.url, fields.demand, relay.now(), found.until), variant: fields.variant };
+  const stored = await queries.feeds.addOrLock(unread);
   if (stored.isNew && backfill && 'since' in backfill) await seedHistory(queries, stored.feed, backfill);
-  return stored;
+  return { ...stored, channels: [] };
 }
 
 export async function updateKnown(
@@ -101,6 +94,42 @@ async function revive(gone: Followed, request: SubscribeRequest, scope: Scope): 
   return outcome.kind === 'read' ? updated : unreadable(gone.feed.url, outcome, urlPartsOf(gone.subscription));
 }
 
+/** `channels` are those that have something to post now. */
+async function addSubscription(
+  queries: Queries,
+  found: Reading | Unread,
+  request: SubscribeRequest,
+  scope: Scope,
+): Promise<Subscribed & { channels: Channel[] }> {
+  const { relay, actor } = scope;
+  const { typedUrl, changes: options, paused = false, backfill, urlParts } = request;
+  const { feed, channels, isNew } = await storeSource(queries, found, request, scope);
+  const channel = await lockChannel(queries, scope);
+  const known = !isNew && (await queries.subscriptions.find(channel.id, feed.id));
+  if (known) return { kind: 'known', subscription: known, feed, channels };
+  if (actor.maxFeeds < Infinity && (await queries.subscriptions.count(channel.id)) >= actor.maxFeeds)
+    throw new ChannelFull();
+
+  const digestAt = digestTime({ options }, channel, relay.now());
+  const fields = { channelId: channel.id, feedId: feed.id, typedUrl, options, paused, skipped: 0, digestAt };
+  const secretsBy = { url: actor.person.id, header: actor.person.id, urlParts };
+  const subscription = await queries.subscriptions.add({
+    ...fields,
+    addedBy: actor.person,
+    secretsBy,
+    ...request.inherited,
+  });
+  await logSubscription(queries, scope, { after: { subscription, feed } });
+  const backlog = found.kind === 'found' ? (found.backlog ?? found.document) : undefined;
+  const backfilled =
+    backfill &&
+    backlog &&
+    (await postBacklog(queries, feed, backlog, backfill, { subscription, channel }, relay.now()));
+  if (backfilled) channels.push(channel);
+  const scheduled = isNew ? feed : await refreshDemand(queries, feed, relay);
+  return { kind: 'added', subscription, feed: scheduled, backfilled, channels };
+}
+
 /** Subscribes the channel to a feed that was just fetched, or that waits for its first read. */
 export async function follow(
   found: Reading | Unread,
@@ -108,44 +137,12 @@ export async function follow(
   scope: Scope,
 ): Promise<Subscribed | Refused> {
   const { relay, actor } = scope;
-  const { typedUrl, changes: options, paused = false, backfill, urlParts } = request;
   try {
-    const { channels, isNew, ...followed } = await relay.store.transaction(async (queries) => {
-      const { feed, channels, isNew: isFirst } = await storeSource(queries, found, request, scope);
-      const channel = await lockChannel(queries, scope);
-      const known = !isFirst && (await queries.subscriptions.find(channel.id, feed.id));
-      if (known) return { subscription: known, feed, isNew: false, channels };
-      if (actor.maxFeeds < Infinity && (await queries.subscriptions.count(channel.id)) >= actor.maxFeeds) {
-        throw new ChannelFull();
-      }
-      const digestAt = digestTime({ options }, channel, relay.now());
-      const fields = { channelId: channel.id, feedId: feed.id, typedUrl, options, paused, skipped: 0, digestAt };
-      const secretsBy = { url: actor.person.id, header: actor.person.id, urlParts };
-      const origin = { addedBy: actor.person, secretsBy, ...request.inherited };
-      const subscription = await queries.subscriptions.add({ ...fields, ...origin });
-      await logSubscription(queries, scope, { after: { subscription, feed } });
-      const backfilled =
-        backfill && found.kind === 'found'
-          ? await postBacklog(
-              queries,
-              feed,
-              found.backlog ?? found.document,
-              backfill,
-              { subscription, channel },
-              relay.now(),
-            )
-          : undefined;
-      if (backfilled) channels.push(channel);
-      return {
-        subscription,
-        feed: isFirst ? feed : await refreshDemand(queries, feed, relay),
-        backfilled,
-        isNew: true,
-        channels,
-      };
-    });
+    const { channels, ...outcome } = await relay.store.transaction((queries) =>
+      addSubscription(queries, found, request, scope),
+    );
     wakeChannels(relay, channels);
-    return isNew ? { ...followed, kind: 'added' } : await updateKnown(followed, request, scope);
+    return outcome.kind === 'added' ? outcome : await updateKnown(outcome, request, scope);
   } catch (error) {
     if (error instanceof ChannelFull) return refused({ code: 'too-many-feeds', limit: actor.maxFeeds });
     throw error;

@@ -17,7 +17,7 @@ import type { Scope } from './scope.js';
 /** A subscription as the log keeps it for an undo of its removal. */
 export type Ended = Subscription & { bookmark?: Bookmark };
 
-export type Locked = Followed & { channel: Channel };
+type Locked = Followed & { channel: Channel };
 
 export async function channelFeeds(ref: ChannelRef, { channels, subscriptions }: Store): Promise<Followed[]> {
   const channel = await channels.find(ref);
@@ -104,10 +104,11 @@ export async function endSubscription(
   queries: Queries,
   { subscription, feed }: Followed,
   context: RelayContext,
-): Promise<void> {
-  await dropUnsent(queries, subscription.id, context.now());
+): Promise<Ended> {
+  const bookmark = await bookmarkOf(queries, feed, await dropUnsent(queries, subscription.id, context.now()));
   await queries.subscriptions.remove(subscription.id);
   await refreshDemand(queries, feed, context);
+  return { ...subscription, bookmark };
 }
 
 /** Runs `change` in one transaction, on the subscription as it is under its locks. */
@@ -184,13 +185,8 @@ export async function endTimedPauses(context: RelayContext): Promise<void> {
 /** `changeId` is the removal's number in the channel's log. */
 export function unsubscribe(followed: Followed, scope: Scope): Promise<{ kind: 'ended'; changeId?: number } | Refused> {
   return withSubscription(followed, scope, async (queries, before) => {
-    const dropped = await dropUnsent(queries, before.subscription.id, scope.relay.now());
-    const subscription: Ended = { ...before.subscription, bookmark: await bookmarkOf(queries, before.feed, dropped) };
-    await queries.subscriptions.remove(subscription.id);
-    await refreshDemand(queries, before.feed, scope.relay);
-    return {
-      kind: 'ended',
-      changeId: await logSubscription(queries, scope, { before: { ...before, subscription } }),
-    } as const;
+    const subscription = await endSubscription(queries, before, scope.relay);
+    const changeId = await logSubscription(queries, scope, { before: { ...before, subscription } });
+    return { kind: 'ended', changeId } as const;
   });
 }

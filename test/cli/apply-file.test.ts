@@ -4,6 +4,12 @@ import { escapePlaceholders, fillIn } from '../../src/cli/apply/placeholders.js'
 
 const withLine = (line: string) => `channels:\n  terminal:\n    feeds:\n      - url: a.example\n        ${line}\n`;
 
+function problemsIn(source: string) {
+  const problems: { line: number; text: string }[] = [];
+  readEntries(source, (line, text) => problems.push({ line, text }));
+  return problems;
+}
+
 test.each([
   ['mention: @here', /single quotes/],
   ['template: {title}', /single quotes/],
@@ -20,7 +26,7 @@ test.each([
   ['url: b.example', /twice, first in line 4/],
   ['URL: b.example', /Did you mean url/],
 ])('%s is refused with its line and its cause', (line, cause) => {
-  const { problems } = readEntries(withLine(line));
+  const problems = problemsIn(withLine(line));
   expect(problems).toEqual([{ line: 5, text: expect.stringMatching(cause) }]);
   expect(problems[0]!.text).not.toContain('sesame');
 });
@@ -40,12 +46,12 @@ test.each([
   ['channels:\n---\nchannels:\n', 2, /second YAML document/],
   ['channels: &self\n  <<: *self\n', 2, /No anchor/],
 ])('%j is refused', (text, line, cause) => {
-  expect(readEntries(text).problems[0]).toEqual({ line, text: expect.stringMatching(cause) });
+  expect(problemsIn(text)[0]).toEqual({ line, text: expect.stringMatching(cause) });
 });
 
 test('aliases that multiply are not expanded', () => {
   const levels = Array.from({ length: 40 }, (_, at) => `x-${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`);
-  const { problems } = readEntries(`x-0: &a0 [x]\n${levels.join('')}${withLine('mention: *a40')}`);
+  const problems = problemsIn(`x-0: &a0 [x]\n${levels.join('')}${withLine('mention: *a40')}`);
   expect(problems[0]!.text).toContain('no list in a list');
 });
 

@@ -81,6 +81,12 @@ test('names every fault with its line, and changes nothing', async () => {
   expect(await listed()).toBe('');
 });
 
+test('refuses too long an input without waiting for its end', async () => {
+  const program = stage.bot.launch(['apply', '-']);
+  program.child.stdin.write('#'.repeat(6 * 2 ** 20));
+  expect([await program.exited, program.stderr]).toEqual([1, expect.stringContaining('limit of 5 MB')]);
+});
+
 test('an address that leads elsewhere is the feed that it leads to', async () => {
   const url = stage.publish([]);
   for (const path of ['/page', '/other'])

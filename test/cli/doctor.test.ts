@@ -31,6 +31,12 @@ test('finds a PUBLIC_URL with which the bot would not start', async () => {
   expect(stdout).toMatch(/^problem +PUBLIC_URL needs HTTP_PORT/m);
 });
 
+test('says once that .env cannot be read', async () => {
+  const home = install();
+  writeFileSync(join(home.folder, '.env'), '<?xml version="1.0" encoding="ISO-2022-KR"?>');
+  expect((await home.shell(['doctor'])).stdout).toMatch(/^problem +Cannot read \.env: its encoding/);
+});
+
 test('goes on past bad settings, a damaged database and a dead Redis, and shows no secret', async () => {
   const discord = stoppedAfterTest(await startDiscord());
   const home = install({ ...discord.env, REDIS_URL: `redis://:hunter2@127.0.0.1:${await freePort()}` });

@@ -51,6 +51,16 @@ test.each(['discord', 'slack'] as const)(
   },
 );
 
+test('finds a channel that is named like a platform', async () => {
+  const { slack } = stage;
+  const [from, to] = [slack.addChannel(), slack.addChannel({ name: 'terminal' })];
+  const exec = (id: string, line: string) => runHere(stage.bot, ['exec', '--channel', `slack:${id}`, line], slack.env);
+  await exec(to, `/subscribe ${stage.publish([], '/other', 'Other')}`);
+  await exec(from, `/subscribe ${stage.publish([])}`);
+  expect((await exec(from, '/feeds copy News #terminal')).code).toBe(0);
+  expect((await exec(to, '/feeds list')).stdout).toContain('News');
+});
+
 test('the help names the platforms and their channels', async () => {
   expect((await stage.bot.shell(['--help'])).stdout).toContain('Relays feeds to Discord and Slack.');
   expect((await stage.bot.shell(['help', 'exec'])).stdout).toMatch(/terminal, discord:<channel id> or\s+slack:/);

@@ -33,9 +33,8 @@ function file(name: string, content: string | Uint8Array) {
 async function run(sources: string[], json: boolean, options = {}) {
   const written = { stdout: '', stderr: '' };
   const spies = (['stdout', 'stderr'] as const).map((name) =>
-    jest.spyOn(process[name], 'write').mockImplementation((text: any, done: any) => {
+    jest.spyOn(process[name], 'write').mockImplementation((text: any) => {
       written[name] += text;
-      done();
       return true;
     }),
   );

@@ -1,37 +1,31 @@
-import type { Followed } from '../../core/model.js';
 import { shownAddress } from '../../core/secret-parts.js';
 import { maskUrl } from '../../core/secrets.js';
 import { oneLine } from '../../core/text.js';
 import { feedName } from '../../messages/item.js';
+import type { WantedFeed } from '../../relay/apply/match.js';
 import type { ChannelPlan, FeedEdit } from '../../relay/apply/plan.js';
 import { printSettings } from '../../relay/channel-settings.js';
 import { OPTIONS } from '../../relay/option-table.js';
 import { showOptions } from '../../relay/options.js';
 import type { PlatformName } from '../../core/platform.js';
 import { channelText, hashName } from '../channel-argument.js';
-import type { FileFeed } from './values.js';
-
-type Plan = ChannelPlan<FileFeed>;
 
 function change(name: string, before = '(none)', after = '(none)'): string {
   return before === after ? `${name}: a new secret` : `${name}: ${before} → ${after}`;
 }
 
-export function shownUrl({ url, hidden }: FileFeed): string {
+export function shownUrl({ url, hidden }: WantedFeed): string {
   return maskUrl(hidden.url ?? url);
 }
 
 /** A value from the environment may be a secret whatever its option, so it is shown as it is written. */
-function shownOptions({ options, hidden }: FileFeed, platform: PlatformName): Record<string, string> {
+function shownOptions({ options, hidden }: WantedFeed, platform: PlatformName): Record<string, string> {
   const isSecret = (name: string): boolean => OPTIONS.some((one) => one.name === name && one.isSecret);
   const shown = Object.entries(showOptions(options, platform));
   return Object.fromEntries(shown.map(([name, text]) => [name, isSecret(name) ? text : maskUrl(hidden[name] ?? text)]));
 }
 
-function editLines(
-  { wanted, followed, changes, url, urlParts, paused }: FeedEdit<FileFeed>,
-  platform: PlatformName,
-): string[] {
+function editLines({ wanted, followed, changes, url, urlParts, paused }: FeedEdit, platform: PlatformName): string[] {
   const [before, after] = [showOptions(followed.subscription.options, platform), shownOptions(wanted, platform)];
   const changed = OPTIONS.filter(({ key }) => key in changes);
   const lines = changed.map(({ name }) =>
@@ -44,13 +38,8 @@ function editLines(
   return [`  ~ ${shownUrl(wanted)}`, ...lines.map((line) => `      ${line}`)];
 }
 
-function named(followed: Followed): string {
-  const [url, name] = [shownAddress(followed), oneLine(feedName(followed))];
-  return `${url} (${name})`;
-}
-
 /** What changes in one channel, with no secret. Empty where nothing does. */
-export function diffLines({ scope, settings, additions, edits, unlisted }: Plan, prune: boolean): string[] {
+export function diffLines({ scope, settings, additions, edits, unlisted }: ChannelPlan, prune: boolean): string[] {
   const { platform } = scope.channel;
   const [before, after] = [printSettings(settings.before, platform), printSettings(settings.changes, platform)];
   const lines = [
@@ -61,14 +50,14 @@ export function diffLines({ scope, settings, additions, edits, unlisted }: Plan,
       ...(wanted.paused ? ['      paused'] : []),
     ]),
     ...edits.flatMap((edit) => editLines(edit, platform)),
-    ...(prune ? unlisted.map((followed) => `  - ${named(followed)}`) : []),
+    ...(prune ? unlisted.map((followed) => `  - ${shownAddress(followed)} (${oneLine(feedName(followed))})`) : []),
   ];
   const heading = `${channelText(scope.channel)} ${oneLine(hashName(scope.channelName))}`.trim();
   return lines.length === 0 ? [] : [heading, ...lines.map((line) => line.replaceAll('\n', '\\n')), ''];
 }
 
-export function summaryLines(plans: Plan[], { prune = false, dryRun = false }): string[] {
-  const sum = (count: (plan: Plan) => number): number => plans.reduce((total, plan) => total + count(plan), 0);
+export function summaryLines(plans: ChannelPlan[], { prune = false, dryRun = false }): string[] {
+  const sum = (count: (plan: ChannelPlan) => number): number => plans.reduce((total, plan) => total + count(plan), 0);
   const added = sum(({ additions }) => additions.length);
   const changed = sum(({ edits, settings }) => edits.length + Object.keys(settings.changes).length);
   const unlisted = sum((plan) => plan.unlisted.length);

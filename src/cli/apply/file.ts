@@ -5,13 +5,14 @@ import { echo } from '../../relay/echo.js';
 import { FILE_OPTIONS } from '../../relay/imports.js';
 import { OPTIONS } from '../../relay/option-table.js';
 import { channelText, notAChannel, parseChannel } from '../channel-argument.js';
-import { readTree, type Field, type Problem, type Tree } from './yaml-tree.js';
+import { readTree, type Field, type Report, type Tree } from './yaml-tree.js';
 
 /** Aliases can make a small file stand for any number of feeds. */
 const MAX_FEEDS = 100_000;
 const FEED_KEYS = ['url', ...FILE_OPTIONS];
 const LIST_KEYS = ['mention', 'tags', 'managers', 'quiet'];
 const FREE_TEXT_KEYS: string[] = ['tags', ...OPTIONS.filter(({ syntax }) => syntax).map(({ name }) => name)];
+const QUOTE_IT = "Put the whole value in 'single quotes'";
 
 /** Values by key, as they are written: placeholders are not yet filled in. */
 export type Written = Map<string, { text: string; line: number }>;
@@ -23,111 +24,109 @@ export interface ChannelEntry {
   feeds: Written[];
 }
 
-function unknownKey({ key, line }: Field, known: string[]): Problem {
+function unknownKey(key: string, known: string[]): string {
   const meant = nearest(key, known);
-  return {
-    line,
-    text: `There is no key ${echo(key)} here. ${meant ? `Did you mean ${meant}?` : `The keys are ${known.join(', ')}.`}`,
-  };
+  const advice = meant ? `Did you mean ${meant}?` : `The keys are ${known.join(', ')}.`;
+  return `There is no key ${echo(key)} here. ${advice}`;
 }
 
-function readValue({ key, line, value }: Field, problems: Problem[]): string | undefined {
-  const fail = (text: string): string | undefined => void problems.push({ line, text });
-  const inQuotes = "Put the whole value in 'single quotes'";
+/** Why `value` cannot stand for `key`, if it cannot. */
+function faultOf(key: string, value: Tree): string | undefined {
   switch (value.kind) {
     case 'null':
       return undefined;
     case 'empty':
-      if (key === 'color' && value.comment) return value.comment;
-      return fail(
-        `${key} has no value${value.comment ? `, as # starts a comment. ${inQuotes}` : '. Give it one, or remove the line'}.`,
-      );
+      if (!value.comment) return `${key} has no value. Give it one, or remove the line.`;
+      return key === 'color' ? undefined : `${key} has no value, as # starts a comment. ${QUOTE_IT}.`;
     case 'text':
-      if (!value.comment || !FREE_TEXT_KEYS.includes(key)) return value.text;
-      return fail(`# starts a comment, which would cut ${key} short. ${inQuotes}, or put a space after the #.`);
+      if (!value.comment || !FREE_TEXT_KEYS.includes(key)) return undefined;
+      return `# starts a comment, which would cut ${key} short. ${QUOTE_IT}, or put a space after the #.`;
     case 'list':
-      if (!LIST_KEYS.includes(key)) return fail(`${key} takes one value, not a list. ${inQuotes} if it starts with [.`);
-      return (
-        value.items
-          .map((item) =>
-            item.kind === 'list'
-              ? fail(`${key} takes no list in a list.`)
-              : readValue({ key, line, value: item }, problems),
-          )
-          .filter(Boolean)
-          .join(', ') || undefined
-      );
+      if (!LIST_KEYS.includes(key)) return `${key} takes one value, not a list. ${QUOTE_IT} if it starts with [.`;
+      if (value.items.some(({ kind }) => kind === 'list')) return `${key} takes no list in a list.`;
+      return value.items.map((item) => faultOf(key, item)).find(Boolean);
     case 'map':
-      return fail(`${key} takes text, and YAML reads this as keys. ${inQuotes}.`);
+      return `${key} takes text, and YAML reads this as keys. ${QUOTE_IT}.`;
   }
 }
 
-function readValues(fields: Field[], known: string[], problems: Problem[]): Written {
+/** Undefined for none. YAML reads the colour in `color: #ff8800` as a comment. */
+function textOf(value: Tree): string | undefined {
+  if (value.kind === 'list') return value.items.map(textOf).filter(Boolean).join(', ') || undefined;
+  if (value.kind === 'empty') return value.comment;
+  return value.kind === 'text' ? value.text : undefined;
+}
+
+function readValues(fields: Field[], known: string[], report: Report): Written {
   const written: Written = new Map();
-  for (const field of fields) {
-    const text = known.includes(field.key) ? readValue(field, problems) : void problems.push(unknownKey(field, known));
-    if (text !== undefined) written.set(field.key, { text, line: field.line });
+  for (const { key, line, value } of fields) {
+    const fault = known.includes(key) ? faultOf(key, value) : unknownKey(key, known);
+    const text = fault ? undefined : textOf(value);
+    if (fault) report(line, fault);
+    if (text !== undefined) written.set(key, { text, line });
   }
   return written;
 }
 
-function isBlank({ kind }: Tree): boolean {
-  return kind === 'empty' || kind === 'null';
+/** The part of the file, if it is of that kind. It may also be missing or blank. */
+function ofKind<Kind extends 'list' | 'map'>(
+  kind: Kind,
+  tree: Tree | undefined,
+  expected: string,
+  report: Report,
+): Extract<Tree, { kind: Kind }> | undefined {
+  if (tree?.kind === kind) return tree as Extract<Tree, { kind: Kind }>;
+  if (tree && tree.kind !== 'empty' && tree.kind !== 'null') report(tree.line, expected);
+  return undefined;
 }
 
-function fieldsOf(tree: Tree, expected: string, problems: Problem[]): Field[] {
-  if (tree.kind !== 'map' && !isBlank(tree)) problems.push({ line: tree.line, text: expected });
-  return tree.kind === 'map' ? tree.fields : [];
+function readFeed(item: Tree, report: Report): Written[] {
+  const bare = item.kind === 'text' ? [{ key: 'url', line: item.line, value: item }] : [];
+  const written = readValues(item.kind === 'map' ? item.fields : bare, FEED_KEYS, report);
+  if (written.has('url')) return [written];
+  report(item.line, 'This feed has no url. Write it as "- url: <address>".');
+  return [];
 }
 
-function readFeeds(list: Tree, problems: Problem[]): Written[] {
-  if (list.kind !== 'list' && !isBlank(list))
-    problems.push({ line: list.line, text: 'feeds takes a list. Start each feed with "- ".' });
-  return (list.kind === 'list' ? list.items : []).flatMap((item) => {
-    const fields =
-      item.kind === 'text' ? [{ key: 'url', line: item.line, value: item }] : item.kind === 'map' ? item.fields : [];
-    const written = readValues(fields, FEED_KEYS, problems);
-    if (written.has('url')) return [written];
-    problems.push({ line: item.line, text: 'This feed has no url. Write it as "- url: <address>".' });
-    return [];
-  });
+function readChannel(tree: Tree, report: Report): Pick<ChannelEntry, 'settings' | 'feeds'> {
+  const expected = 'A channel takes its settings and "feeds:", under which the list stands.';
+  const fields = ofKind('map', tree, expected, report)?.fields ?? [];
+  const list = fields.find(({ key }) => key === 'feeds');
+  const settings = fields.filter((field) => field !== list);
+  const feeds = ofKind('list', list?.value, 'feeds takes a list. Start each feed with "- ".', report)?.items ?? [];
+  return {
+    settings: readValues(settings, [...SETTING_NAMES, 'feeds'], report),
+    feeds: feeds.flatMap((item) => readFeed(item, report)),
+  };
 }
 
-/** Checks the file's shape and its keys. Its values are checked against each channel later. */
-export function readEntries(source: string): { channels: ChannelEntry[]; problems: Problem[] } {
-  const { tree, problems } = readTree(source);
-  if (!tree) return { channels: [], problems };
+function channelFields(tree: Tree, report: Report): Field[] {
   const top = tree.kind === 'map' ? tree.fields : [];
   // Anchors need somewhere to stand.
   const strays = top.filter(({ key, value }) => key !== 'channels' && !key.startsWith('x-') && !value.hasAnchor);
-  problems.push(...strays.map((field) => unknownKey(field, ['channels'])));
+  for (const { key, line } of strays) report(line, unknownKey(key, ['channels']));
   const listed = top.find(({ key }) => key === 'channels')?.value;
   if (!listed && strays.length === 0)
-    problems.push({
-      line: 1,
-      text: 'The file has no "channels:". For OPML or a list of addresses, use "feedhorn import".',
-    });
+    report(1, 'The file has no "channels:". For OPML or a list of addresses, use "feedhorn import".');
+  return ofKind('map', listed, 'channels takes one key for each channel, with no "-" before it.', report)?.fields ?? [];
+}
 
+/** Checks the file's shape and its keys. Its values are checked against each channel later. */
+export function readEntries(source: string, report: Report): ChannelEntry[] {
+  const tree = readTree(source, report);
   const channels = new Map<string, ChannelEntry>();
   let count = 0;
-  for (const { key, line, value } of listed
-    ? fieldsOf(listed, 'channels takes one key for each channel, with no "-" before it.', problems)
-    : []) {
-    const fields = fieldsOf(value, 'A channel takes its settings and "feeds:", under which the list stands.', problems);
-    const settings = readValues(
-      fields.filter((one) => one.key !== 'feeds'),
-      [...SETTING_NAMES, 'feeds'],
-      problems,
-    );
-    const list = fields.find((one) => one.key === 'feeds')?.value;
-    const feeds = list ? readFeeds(list, problems) : [];
-    if ((count += feeds.length) > MAX_FEEDS)
-      return { channels: [], problems: [{ line, text: `A file may list at most ${MAX_FEEDS} feeds.` }] };
+  for (const { key, line, value } of tree ? channelFields(tree, report) : []) {
+    const { settings, feeds } = readChannel(value, report);
+    if ((count += feeds.length) > MAX_FEEDS) {
+      report(line, `A file may list at most ${MAX_FEEDS} feeds.`);
+      return [];
+    }
     const ref = parseChannel(key);
     const first = ref && channels.get(channelText(ref));
-    if (!ref) problems.push({ line, text: notAChannel(echo(key)) });
-    else if (first) problems.push({ line, text: `${key} is given twice, first in line ${first.line}.` });
+    if (!ref) report(line, notAChannel(echo(key)));
+    else if (first) report(line, `${key} is given twice, first in line ${first.line}.`);
     else channels.set(channelText(ref), { ref, line, settings, feeds });
   }
-  return { channels: [...channels.values()], problems };
+  return [...channels.values()];
 }

@@ -4,15 +4,15 @@ import { printable, spansText } from '../../core/text.js';
 import { en } from '../../locales/en.js';
 import { refusalText } from '../../messages/refusal.js';
 import { carryOut } from '../../relay/apply/commit.js';
-import { planChannel, type ChannelPlan } from '../../relay/apply/plan.js';
+import { planChannel, type ChannelPlan, type Refusal } from '../../relay/apply/plan.js';
 import type { RelayContext } from '../../relay/context.js';
 import { channelFeeds } from '../../relay/subscriptions.js';
 import { channelChecker, noteChannel, openAppFor } from '../channel-check.js';
 import { readText } from '../read-text.js';
 import { diffLines, shownUrl, summaryLines } from './diff.js';
 import { readEntries, type ChannelEntry } from './file.js';
-import { readFeeds, readSettings, type FileFeed } from './values.js';
-import type { Problem } from './yaml-tree.js';
+import { readFeeds, readSettings } from './values.js';
+import type { Report } from './yaml-tree.js';
 
 const MAX_FILE_MEGABYTES = 5;
 
@@ -25,37 +25,28 @@ function print(stream: NodeJS.WriteStream, lines: string[]): void {
   stream.write(printable(lines.map((line) => `${line}\n`).join('')));
 }
 
-function report(file: string, problems: Problem[], ending: string): number {
-  // A fault in an anchor is met once for each alias.
-  const lines = new Set(
-    problems.toSorted((a, b) => a.line - b.line).map(({ line, text }) => `${file}:${line}: ${text}`),
-  );
-  print(process.stderr, [...lines, ending]);
-  return 1;
+function reportRefusals(refusals: Refusal[], report: Report): void {
+  for (const { wanted, reason } of refusals) {
+    if (wanted && reason.code === 'unreadable')
+      report(wanted.line, `${shownUrl(wanted)}: ${en.problem(reason.problem)}`);
+    else report(wanted?.line ?? 1, spansText(refusalText(reason, en)));
+  }
 }
 
-async function planAll(
-  channels: ChannelEntry[],
-  relay: RelayContext,
-  problems: Problem[],
-): Promise<ChannelPlan<FileFeed>[]> {
+async function planAll(channels: ChannelEntry[], relay: RelayContext, report: Report): Promise<ChannelPlan[]> {
   const [check, variables] = [channelChecker(relay), await loadEnvironment()];
-  const plans: ChannelPlan<FileFeed>[] = [];
+  const plans: ChannelPlan[] = [];
   for (const { ref, line, ...written } of channels) {
     const { scope, trouble, isUsable } = await check(ref);
     if (trouble && isUsable) print(process.stderr, [trouble]);
-    else if (trouble) problems.push({ line, text: trouble });
-    const [context, current] = [{ scope, variables, problems }, await channelFeeds(ref, relay.store)];
+    else if (trouble) report(line, trouble);
+    const [context, current] = [{ scope, variables, report }, await channelFeeds(ref, relay.store)];
     const settings = await readSettings(written.settings, context);
-    const plan = await planChannel(
-      { settings, feeds: await readFeeds(written.feeds, current, context) },
-      current,
-      scope,
-    );
-    for (const { wanted, problem } of plan.unreadable)
-      problems.push({ line: wanted.line, text: `${shownUrl(wanted)}: ${en.problem(problem)}` });
+    const feeds = await readFeeds(written.feeds, current, context);
+    const plan = await planChannel({ settings, feeds }, current, scope);
+    reportRefusals(plan.refusals, report);
     for (const { wanted, first } of plan.duplicates)
-      problems.push({ line: wanted.line, text: `This is the same feed as in line ${first.line}. List it once.` });
+      report(wanted.line, `This is the same feed as in line ${first.line}. List it once.`);
     plans.push(plan);
   }
   return plans;
@@ -63,31 +54,27 @@ async function planAll(
 
 export async function apply(file: string, options: ApplyOptions, config: Config, log: Log): Promise<number> {
   const { prune = false, dryRun } = options;
-  const { channels, problems } = readEntries(await readText(file, MAX_FILE_MEGABYTES));
-  const app = await openAppFor(
-    channels.map(({ ref }) => ref),
-    config,
-    log,
-  );
+  const problems: { line: number; text: string }[] = [];
+  const report: Report = (line, text) => problems.push({ line, text });
+  function fail(ending: string): number {
+    const lines = problems.sort((a, b) => a.line - b.line).map(({ line, text }) => `${file}:${line}: ${text}`);
+    // A fault in an anchor is met once for each alias.
+    print(process.stderr, [...new Set(lines), ending]);
+    return 1;
+  }
+
+  const channels = readEntries(await readText(file, MAX_FILE_MEGABYTES), report);
+  const refs = channels.map(({ ref }) => ref);
+  const app = await openAppFor(refs, config, log);
   try {
-    const plans = await planAll(channels, app, problems);
-    if (problems.length > 0) return report(file, problems, 'Nothing was changed.');
-    print(
-      process.stdout,
-      plans.flatMap((plan) => diffLines(plan, prune)),
-    );
+    const plans = await planAll(channels, app, report);
+    if (problems.length > 0) return fail('Nothing was changed.');
+    for (const plan of plans) print(process.stdout, diffLines(plan, prune));
     if (!dryRun) {
       for (const { scope } of plans) await noteChannel(scope);
-      const setbacks = (await carryOut(plans, prune)).map(({ wanted, reason }) => ({
-        line: wanted?.line ?? 1,
-        text:
-          wanted && reason.code === 'unreadable'
-            ? `${shownUrl(wanted)}: ${en.problem(reason.problem)}`
-            : spansText(refusalText(reason, en)),
-      }));
-      if (setbacks.length > 0)
-        return report(file, setbacks, 'That failed after it was checked. Apply the file again to finish.');
+      reportRefusals(await carryOut(plans, prune), report);
     }
+    if (problems.length > 0) return fail('That failed after it was checked. Apply the file again to finish.');
     print(process.stdout, summaryLines(plans, options));
     return 0;
   } finally {

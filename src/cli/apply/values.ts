@@ -15,20 +15,14 @@ import { parseOptions } from '../../relay/options.js';
 import type { Scope } from '../../relay/scope.js';
 import type { Written } from './file.js';
 import { fillIn, writeFeed, type Variables } from './placeholders.js';
-import type { Problem } from './yaml-tree.js';
+import type { Report } from './yaml-tree.js';
 
 const SOURCE_KEYS = ['url', ...OPTIONS.filter(({ isSource }) => isSource).map(({ name }) => name)];
 
-export interface FileFeed extends WantedFeed {
-  line: number;
-  /** As they are written, the values that took something from the environment. */
-  hidden: Record<string, string>;
-}
-
-export interface ValueContext {
+interface ValueContext {
   scope: Scope;
   variables: Variables;
-  problems: Problem[];
+  report: Report;
 }
 
 /** `hidden` is said in place of a value that came from the environment. */
@@ -40,18 +34,15 @@ function badValue(reason: BadOption, hidden: string | undefined, { channel }: Sc
   return `${reason.option} cannot be ${typed}. In a file, a person is '${user}' and a role or group is '${role}'.`;
 }
 
-export async function readSettings(
-  written: Written,
-  { scope, variables, problems }: ValueContext,
-): Promise<OwnSettings> {
+export async function readSettings(written: Written, { scope, variables, report }: ValueContext): Promise<OwnSettings> {
   const settings: OwnSettings = {};
   for (const [key, { text, line }] of written) {
     const filled = fillIn(text, variables);
-    problems.push(...filled.faults.map((fault) => ({ line, text: fault })));
+    for (const fault of filled.faults) report(line, fault);
     if (filled.faults.length > 0) continue;
     const parsed = await parseSettings({ [key]: filled.text }, scope);
     if (parsed.kind === 'parsed') Object.assign(settings, parsed.changes);
-    else problems.push({ line, text: badValue(parsed.reason, filled.secrets.length > 0 ? text : undefined, scope) });
+    else report(line, badValue(parsed.reason, filled.secrets.length > 0 ? text : undefined, scope));
   }
   return settings;
 }
@@ -62,14 +53,14 @@ type Exported = ReturnType<typeof writeFeed> & { options: Options };
 async function readFeed(
   written: Written,
   exported: Exported[],
-  { scope, variables, problems }: ValueContext,
-): Promise<FileFeed | undefined> {
-  const feed: FileFeed = { line: 0, url: '', secrets: [], options: {}, hidden: {} };
+  { scope, variables, report }: ValueContext,
+): Promise<WantedFeed | undefined> {
+  const feed: WantedFeed = { line: 0, url: '', secrets: [], options: {}, hidden: {} };
   const failed: string[] = [];
   for (const [key, { text, line }] of written) {
     const option = OPTIONS.find(({ name }) => name === key);
     const fail = (...faults: string[]): void => {
-      problems.push(...faults.map((fault) => ({ line, text: fault })));
+      for (const fault of faults) report(line, fault);
       failed.push(key);
     };
     // What stands as it was exported keeps its stored secret, and holds even if it could not be typed today.
@@ -101,13 +92,13 @@ function withStored(variables: Variables, stored: Record<string, string>): Varia
   return unset.length === 0 ? variables : { ...variables, ...Object.fromEntries(unset) };
 }
 
-export async function readFeeds(written: Written[], current: Followed[], context: ValueContext): Promise<FileFeed[]> {
+export async function readFeeds(written: Written[], current: Followed[], context: ValueContext): Promise<WantedFeed[]> {
   const exported = new Map<string | undefined, Exported[]>();
   for (const followed of current) {
     const one = { ...writeFeed(followed, context.scope.channel.platform), options: followed.subscription.options };
     exported.set(one.values.url, [...(exported.get(one.values.url) ?? []), one]);
   }
-  const feeds: FileFeed[] = [];
+  const feeds: WantedFeed[] = [];
   for (const one of written) {
     const feed = await readFeed(one, exported.get(one.get('url')?.text) ?? [], context);
     if (feed) feeds.push(feed);

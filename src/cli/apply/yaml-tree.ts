@@ -1,22 +1,18 @@
 import {
   isAlias,
-  isMap,
+  isNode,
   isScalar,
   isSeq,
   LineCounter,
   parseDocument,
   type ErrorCode,
-  type Node,
-  type Pair,
   type Scalar,
   type YAMLMap,
 } from 'yaml';
 import { echo } from '../../relay/echo.js';
 
-export interface Problem {
-  line: number;
-  text: string;
-}
+/** Notes a fault in the file. */
+export type Report = (line: number, text: string) => void;
 
 export interface Field {
   key: string;
@@ -54,7 +50,7 @@ function causeOf(code: ErrorCode, line: string): string {
 }
 
 /** Every value stays the text that was typed, so that `2024`, `yes` and a long id are not turned into anything else. */
-export function readTree(source: string): { tree?: Tree; problems: Problem[] } {
+export function readTree(source: string, report: Report): Tree | undefined {
   const lineCounter = new LineCounter();
   const text = source.replace(/\r\n?/g, '\n');
   const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter });
@@ -63,10 +59,10 @@ export function readTree(source: string): { tree?: Tree; problems: Problem[] } {
   const [fault] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0]);
   if (fault) {
     const line = lineAt(fault.pos[0]);
-    return { problems: [{ line, text: causeOf(fault.code, text.split('\n', line).at(-1) ?? '') }] };
+    report(line, causeOf(fault.code, text.split('\n', line).at(-1) ?? ''));
+    return undefined;
   }
 
-  const problems: Problem[] = [];
   const anchors = new Map<string, Tree>();
 
   function scalar({ value, type, range }: Scalar, line: number): Tree {
@@ -81,36 +77,30 @@ export function readTree(source: string): { tree?: Tree; problems: Problem[] } {
   function fieldsOf({ items }: YAMLMap): Field[] {
     const own = new Map<string, Field>();
     const merged = new Map<string, Field>();
-    for (const pair of items as Pair<Node, Node | null>[]) {
+    for (const pair of items) {
       const name = convert(pair.key, 1);
       const { line } = name;
       const field = { key: name.kind === 'text' ? name.text : '', line, value: convert(pair.value, line) };
       const first = own.get(field.key);
       if (field.key === '<<') {
         for (const one of field.value.kind === 'list' ? field.value.items : [field.value]) {
-          if (one.kind !== 'map')
-            problems.push({ line, text: '<< takes the alias of a set of keys, such as *defaults.' });
+          if (one.kind !== 'map') report(line, '<< takes the alias of a set of keys, such as *defaults.');
           else for (const taken of one.fields) if (!merged.has(taken.key)) merged.set(taken.key, taken);
         }
-      } else if (first)
-        problems.push({ line, text: `${echo(field.key)} is given twice, first in line ${first.line}.` });
+      } else if (first) report(line, `${echo(field.key)} is given twice, first in line ${first.line}.`);
       else own.set(field.key, field);
     }
     return [...new Map([...merged, ...own]).values()];
   }
 
   function convert(node: unknown, near: number): Tree {
-    const line = (node as Node | null)?.range ? lineAt((node as Node).range?.[0]) : near;
+    if (!isNode(node)) return { kind: 'empty', line: near };
+    const line = lineAt(node.range?.[0]);
     if (isAlias(node)) {
       const tree = anchors.get(node.source);
-      if (!tree)
-        problems.push({
-          line,
-          text: `No anchor &${echo(node.source)} stands before this. If it is text, put it in quotes.`,
-        });
+      if (!tree) report(line, `No anchor &${echo(node.source)} stands before this. If it is text, put it in quotes.`);
       return { ...(tree ?? { kind: 'null' }), line };
     }
-    if (!isScalar(node) && !isSeq(node) && !isMap(node)) return { kind: 'empty', line };
     const tree: Tree = isScalar(node)
       ? scalar(node, line)
       : isSeq(node)
@@ -120,5 +110,5 @@ export function readTree(source: string): { tree?: Tree; problems: Problem[] } {
     return { ...tree, hasAnchor: node.anchor !== undefined };
   }
 
-  return { tree: convert(document.contents, 1), problems };
+  return convert(document.contents, 1);
 }

@@ -1,45 +1,35 @@
 import type { Channel } from '../../core/model.js';
-import type { Access, Finding, Platform } from '../../core/platform.js';
+import type { Access, Platform } from '../../core/platform.js';
 import { spansText } from '../../core/text.js';
 import { en } from '../../locales/en.js';
 import { channelText } from '../channel-argument.js';
 import { pacedProbe } from '../channel-check.js';
+import type { Report } from './settings.js';
 
 /** After this many channels in a row without an answer, the platform is taken to be away. */
 const MAX_UNANSWERED = 3;
 
-function findingOf(access: Access, channel: Channel): Finding {
-  const about = (level: Finding['level'], text: string): Finding => ({
-    level,
-    text: `${channelText(channel.ref)}: ${text}`,
-  });
-  switch (access.kind) {
-    case 'open':
-      if (channel.suspension)
-        return about('note', `Suspended when last tried: ${spansText(en.suspension(channel.suspension))}`);
-      return access.missingForHistory === undefined
-        ? about('ok', 'The bot can post.')
-        : about('problem', `The bot lacks ${access.missingForHistory}, so a crash may repeat a post. Grant it.`);
-    case 'retry':
-      return about('problem', `Could not be checked: ${access.reason}`);
-    case 'unreachable':
-      return about('problem', spansText(en.suspension(access.suspension)));
-  }
+function reportAccess(access: Access, { suspension }: Channel, report: Report): void {
+  if (access.kind === 'retry') report('problem', `Could not be checked: ${access.reason}`);
+  else if (access.kind === 'unreachable') report('problem', spansText(en.suspension(access.suspension)));
+  else if (suspension) report('note', `Suspended when last tried: ${spansText(en.suspension(suspension))}`);
+  else if (access.missingForHistory === undefined) report('ok', 'The bot can post.');
+  else report('problem', `The bot lacks ${access.missingForHistory}, so a crash may repeat a post. Grant it.`);
 }
 
-export async function* checkChannels(platform: Platform, channels: Channel[]): AsyncGenerator<Finding> {
+export async function checkChannels(platform: Platform, channels: Channel[], report: Report): Promise<void> {
   const probe = pacedProbe(platform);
   let unanswered = 0;
   for (const [index, channel] of channels.entries()) {
     const access = await probe(channel.ref.id);
-    yield findingOf(access, channel);
+    reportAccess(access, channel, (level, text) => report(level, `${channelText(channel.ref)}: ${text}`));
     unanswered = access.kind === 'retry' ? unanswered + 1 : 0;
     // Discord bans an address that keeps sending a bad token.
     const isHopeless =
       unanswered === MAX_UNANSWERED || (access.kind === 'unreachable' && access.suspension.code === 'token');
     const left = channels.length - index - 1;
     if (isHopeless && left > 0) {
-      yield { level: 'note', text: `Channels on ${platform.name} that were therefore not checked: ${left}.` };
+      report('note', `Channels on ${platform.name} that were therefore not checked: ${left}.`);
       return;
     }
   }

@@ -9,12 +9,7 @@ import type { Scope } from '../scope.js';
 import { findAndFollow } from '../subscribe.js';
 import { setPaused, unsubscribe, withSubscription } from '../subscriptions.js';
 import type { WantedFeed } from './match.js';
-import type { ChannelPlan } from './plan.js';
-
-export interface Setback<Wanted> {
-  wanted?: Wanted;
-  reason: RefusalReason;
-}
+import type { ChannelPlan, Refusal } from './plan.js';
 
 function maskFromNowOn(followed: Followed, parts: string[], scope: Scope): Promise<{ kind: 'saved' } | Refused> {
   return withSubscription(followed, scope, async ({ subscriptions }, { subscription }) => {
@@ -28,13 +23,10 @@ function maskFromNowOn(followed: Followed, parts: string[], scope: Scope): Promi
  * Carries out plans that have no problems, and returns what was refused all the same, such as a feed that has failed
  * since it was checked. Removals come last and only if all went well, so that a feed which changes channels has no gap.
  */
-export async function carryOut<Wanted extends WantedFeed>(
-  plans: ChannelPlan<Wanted>[],
-  prune: boolean,
-): Promise<Setback<Wanted>[]> {
-  const setbacks: Setback<Wanted>[] = [];
-  const note = (outcome: { kind: string; reason?: Refused['reason'] }, wanted?: Wanted): void => {
-    if (outcome.reason) setbacks.push({ wanted, reason: outcome.reason });
+export async function carryOut(plans: ChannelPlan[], prune: boolean): Promise<Refusal[]> {
+  const refusals: Refusal[] = [];
+  const note = (outcome: { kind: string; reason?: RefusalReason }, wanted?: WantedFeed): void => {
+    if (outcome.reason) refusals.push({ wanted, reason: outcome.reason });
   };
   for (const { scope, settings, edits, additions } of plans) {
     if (Object.keys(settings.changes).length > 0) note(await changeChannelSettings(settings.changes, scope));
@@ -52,7 +44,7 @@ export async function carryOut<Wanted extends WantedFeed>(
       note(await findAndFollow({ typedUrl, changes, paused, urlParts, jitter: FIRST_POLL_JITTER }, scope), wanted);
     });
   }
-  if (!prune || setbacks.length > 0) return setbacks;
+  if (!prune || refusals.length > 0) return refusals;
   for (const { scope, unlisted } of plans) for (const followed of unlisted) note(await unsubscribe(followed, scope));
-  return setbacks;
+  return refusals;
 }

@@ -1,20 +1,25 @@
-import type { FeedProblem } from '../../core/fetch.js';
 import type { Followed } from '../../core/model.js';
 import type { Options, SourceOptions } from '../../core/options.js';
 import { maskUrl } from '../../core/secrets.js';
 
 /** A feed as a file wants it. */
 export interface WantedFeed {
+  line: number;
   /** As `readAddress` gives it. */
   url: string;
   /** The parts of the address that came from the environment. */
   secrets: string[];
+  /** As they are written, the values that took something from the environment. */
+  hidden: Record<string, string>;
   options: Options;
   paused?: boolean;
 }
 
 /** What an address leads to. A feed whose host makes it wait has no title yet. */
-export type Reading = { kind: 'read'; url: string; title?: string } | { kind: 'failed'; problem: FeedProblem };
+export interface Target {
+  url: string;
+  title?: string;
+}
 
 export function sourceKey(url: string, { select, encoding, header }: SourceOptions): string {
   return JSON.stringify([url, select, encoding, header]);
@@ -29,12 +34,8 @@ export class Matcher {
     this.unmatched = new Set(current);
   }
 
-  /** Pairs those that have a key in common. */
-  pair(
-    wanted: WantedFeed[],
-    keyOf: (url: string, options: Options) => string,
-    urlOf: (feed: WantedFeed) => string,
-  ): void {
+  /** Pairs those that have an address in common or, with `keyOf`, a key that is made from it. */
+  pair(wanted: WantedFeed[], urlOf: (feed: WantedFeed) => string, keyOf: typeof sourceKey = (url) => url): void {
     const index = new Map<string, Followed[]>();
     for (const one of this.unmatched) {
       for (const url of new Set([one.feed.url, one.subscription.typedUrl])) {
@@ -73,11 +74,7 @@ function differsOnlyInSecrets(url: string, secrets: string[], old: string): bool
  * Whether a wanted feed is a subscription's own with a new token. On many hosts the token is all that names a feed,
  * so the titles must agree too.
  */
-export function isRotation(
-  wanted: WantedFeed,
-  { url, title }: Reading & { kind: 'read' },
-  { feed, subscription }: Followed,
-): boolean {
+export function isRotation(wanted: WantedFeed, { url, title }: Target, { feed, subscription }: Followed): boolean {
   const isAlike =
     differsOnlyInSecrets(url, wanted.secrets, feed.url) ||
     differsOnlyInSecrets(wanted.url, wanted.secrets, subscription.typedUrl);

@@ -1,6 +1,6 @@
-import type { FeedProblem } from '../../core/fetch.js';
 import type { Followed, OwnSettings } from '../../core/model.js';
 import type { Options } from '../../core/options.js';
+import type { RefusalReason } from '../../core/outcomes.js';
 import { variantOf } from '../../core/source.js';
 import { differences } from '../../core/history.js';
 import { maskParts, urlPartsOf, visibleParts } from '../../core/secret-parts.js';
@@ -9,10 +9,11 @@ import { OPTIONS } from '../option-table.js';
 import { printOptions } from '../options.js';
 import { eachByHost } from '../by-host.js';
 import type { Scope } from '../scope.js';
-import { isRotation, Matcher, sourceKey, type Reading, type WantedFeed } from './match.js';
+import { unreadable } from '../sources.js';
+import { isRotation, Matcher, sourceKey, type Target, type WantedFeed } from './match.js';
 
-export interface FeedEdit<Wanted> {
-  wanted: Wanted;
+export interface FeedEdit {
+  wanted: WantedFeed;
   followed: Followed;
   /** An option that is cleared is present and undefined. */
   changes: Options;
@@ -23,31 +24,41 @@ export interface FeedEdit<Wanted> {
   paused?: boolean;
 }
 
+export interface Refusal {
+  wanted?: WantedFeed;
+  reason: RefusalReason;
+}
+
 /** What it takes to make one channel match a file. */
-export interface ChannelPlan<Wanted extends WantedFeed> {
+export interface ChannelPlan {
   scope: Scope;
   settings: { before: OwnSettings; changes: OwnSettings };
-  additions: Wanted[];
-  edits: FeedEdit<Wanted>[];
+  additions: WantedFeed[];
+  edits: FeedEdit[];
   /** The channel's feeds that the file lacks. */
   unlisted: Followed[];
-  unreadable: { wanted: Wanted; problem: FeedProblem }[];
-  duplicates: { wanted: Wanted; first: Wanted }[];
+  refusals: Refusal[];
+  duplicates: { wanted: WantedFeed; first: WantedFeed }[];
 }
 
-/** Nothing of the document is kept, so that a long file of large feeds takes little memory. */
-async function read({ url, options }: WantedFeed, { relay, channel }: Scope): Promise<Reading> {
-  const found = await relay.fetcher.session((session) => session.find(url, variantOf(options, channel)));
-  if (found.kind === 'failed') return found;
-  return { kind: 'read', url: found.url, title: found.kind === 'found' ? found.document.feed.title : undefined };
+/** Nothing of a document is kept, so that a long file of large feeds takes little memory. */
+async function findTargets(
+  feeds: WantedFeed[],
+  { relay, channel }: Scope,
+): Promise<{ targets: Map<WantedFeed, Target>; refusals: Refusal[] }> {
+  const targets = new Map<WantedFeed, Target>();
+  const refusals: Refusal[] = [];
+  await eachByHost(feeds, async (wanted) => {
+    const found = await relay.fetcher.session((session) =>
+      session.find(wanted.url, variantOf(wanted.options, channel)),
+    );
+    if (found.kind === 'failed') refusals.push({ wanted, reason: unreadable(wanted.url, found).reason });
+    else targets.set(wanted, { url: found.url, title: found.kind === 'found' ? found.document.feed.title : undefined });
+  });
+  return { targets, refusals };
 }
 
-function editOf<Wanted extends WantedFeed>(
-  wanted: Wanted,
-  followed: Followed,
-  url: string | undefined,
-  { channel }: Scope,
-): FeedEdit<Wanted>[] {
+function editOf(wanted: WantedFeed, followed: Followed, url: string | undefined, { channel }: Scope): FeedEdit[] {
   const { options, paused, pausedUntil } = followed.subscription;
   const [before, after] = [printOptions(options, channel.platform), printOptions(wanted.options, channel.platform)];
   const changed = OPTIONS.filter(({ name }) => before[name] !== after[name]);
@@ -59,53 +70,33 @@ function editOf<Wanted extends WantedFeed>(
   return [{ wanted, followed, changes, url, urlParts, paused: keepsPause ? undefined : (wanted.paused ?? false) }];
 }
 
-async function planSettings(wanted: OwnSettings, scope: Scope): Promise<ChannelPlan<WantedFeed>['settings']> {
+async function planSettings(wanted: OwnSettings, scope: Scope): Promise<ChannelPlan['settings']> {
   const { own: before } = await channelSettings(scope);
-  const changed = differences(
-    printSettings(before, scope.channel.platform),
-    printSettings(wanted, scope.channel.platform),
-  );
+  const { platform } = scope.channel;
+  const changed = differences(printSettings(before, platform), printSettings(wanted, platform));
   return { before, changes: Object.fromEntries(changed.map(({ name }) => [name, wanted[name as keyof OwnSettings]])) };
 }
 
 /** Changes nothing. Only a feed that the channel does not already follow under that address is fetched. */
-export async function planChannel<Wanted extends WantedFeed>(
-  { settings, feeds }: { settings: OwnSettings; feeds: Wanted[] },
+export async function planChannel(
+  { settings, feeds }: { settings: OwnSettings; feeds: WantedFeed[] },
   current: Followed[],
   scope: Scope,
-): Promise<ChannelPlan<Wanted>> {
-  const plan: ChannelPlan<Wanted> = {
-    scope,
-    settings: await planSettings(settings, scope),
-    additions: [],
-    edits: [],
-    unlisted: [],
-    unreadable: [],
-    duplicates: [],
-  };
+): Promise<ChannelPlan> {
   const matcher = new Matcher(current);
-  matcher.pair(feeds, sourceKey, ({ url }) => url);
+  const written = (one: WantedFeed): string => one.url;
+  matcher.pair(feeds, written, sourceKey);
+  const unknown = feeds.filter((one) => !matcher.matches.has(one));
+  const { targets, refusals } = await findTargets(unknown, scope);
+  const resolved = (one: WantedFeed): string => targets.get(one)?.url ?? matcher.matches.get(one)?.feed.url ?? one.url;
+  const readable = unknown.filter((one) => targets.has(one));
+  // The same source first, then the same address with another selector, encoding or header.
+  matcher.pair(readable, resolved, sourceKey);
+  matcher.pair(readable, resolved);
+  matcher.pair(readable, written);
 
-  const readings = new Map<WantedFeed, Reading & { kind: 'read' }>();
-  await eachByHost(
-    feeds.filter((one) => !matcher.matches.has(one)),
-    async (wanted) => {
-      const reading = await read(wanted, scope);
-      if (reading.kind === 'failed') plan.unreadable.push({ wanted, problem: reading.problem });
-      else readings.set(wanted, reading);
-    },
-  );
-  const resolved = (one: WantedFeed): string => readings.get(one)?.url ?? matcher.matches.get(one)?.feed.url ?? one.url;
-  const readable = feeds.filter((one) => readings.has(one));
-  matcher.pair(readable, sourceKey, resolved);
-  matcher.pair(readable, (url) => url, resolved);
-  matcher.pair(
-    readable,
-    (url) => url,
-    ({ url }) => url,
-  );
-
-  const firsts = new Map<string, Wanted>();
+  const plan: Pick<ChannelPlan, 'additions' | 'edits' | 'duplicates'> = { additions: [], edits: [], duplicates: [] };
+  const firsts = new Map<string, WantedFeed>();
   for (const wanted of feeds) {
     const key = sourceKey(resolved(wanted), wanted.options);
     const first = firsts.get(key);
@@ -114,18 +105,12 @@ export async function planChannel<Wanted extends WantedFeed>(
       continue;
     }
     firsts.set(key, wanted);
-    const reading = readings.get(wanted);
-    if (reading)
-      matcher.take(
-        wanted,
-        [...matcher.unmatched].filter((one) => isRotation(wanted, reading, one)),
-      );
+    const target = targets.get(wanted);
+    matcher.take(wanted, target ? [...matcher.unmatched].filter((one) => isRotation(wanted, target, one)) : []);
     const followed = matcher.matches.get(wanted);
-    if (followed)
-      plan.edits.push(
-        ...editOf(wanted, followed, resolved(wanted) === followed.feed.url ? undefined : wanted.url, scope),
-      );
-    else if (reading) plan.additions.push(wanted);
+    const url = resolved(wanted) === followed?.feed.url ? undefined : wanted.url;
+    if (followed) plan.edits.push(...editOf(wanted, followed, url, scope));
+    else if (target) plan.additions.push(wanted);
   }
-  return { ...plan, unlisted: [...matcher.unmatched] };
+  return { ...plan, scope, settings: await planSettings(settings, scope), unlisted: [...matcher.unmatched], refusals };
 }
