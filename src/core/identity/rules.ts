@@ -31,10 +31,10 @@ function leftEarly({ known }: Pair, { oldestUnchanged }: Trends): boolean {
   return isPresent(known) && oldestUnchanged < known.number;
 }
 
-/** An alert that had ended is back with a later date. In a longer feed it may be an old article that was touched up. */
-function hasReturned({ id, date, listing, known }: Pair, { isShort }: Trends): boolean {
+/** An alert that had ended is back with a later date. Beside items that stay, it may be a tag that was pushed again. */
+function hasReturned({ id, date, listing, known }: Pair, { isShort, oldestUnchanged }: Trends): boolean {
   const isLater = date === 'differs' && printedDate(listing.print) - printedDate(known.print) >= CORRECTION_MS;
-  return isShort && id === 'unique' && !isPresent(known) && isLater;
+  return isShort && oldestUnchanged === Infinity && id === 'unique' && !isPresent(known) && isLater;
 }
 
 /** Surest first. The first rule that applies to a pair decides about it. docs/identity.md has a row for each. */
