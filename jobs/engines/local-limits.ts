@@ -1,10 +1,10 @@
+import { semaphores } from '../../src/core/semaphore.js';
 import { REQUESTS_PER_HOST, type Limits } from '../../src/relay/engine.js';
 
 /** Counts by the monotonic clock, so that setting the time changes no wait. */
 export function createLocalLimits(): Limits {
   const windows = new Map<string, { slots: number[]; expiresAt: number }>();
   const pauses = new Map<string, number>();
-  const hosts = new Map<string, { running: number; waiting: (() => void)[] }>();
 
   return {
     reserve(scope, { name, count, windowMs }, maxWaitMs) {
@@ -21,19 +21,6 @@ export function createLocalLimits(): Limits {
       pauses.set(scope, Math.max(pauses.get(scope) ?? 0, performance.now() + durationMs));
       return Promise.resolve();
     },
-    // Every poll comes this way, so it is spared the cost of a general queue.
-    async atHost(host, request) {
-      const line = hosts.get(host) ?? { running: 0, waiting: [] };
-      hosts.set(host, line);
-      if (line.running < REQUESTS_PER_HOST) line.running++;
-      else await new Promise<void>((resolve) => line.waiting.push(resolve));
-      try {
-        return await request();
-      } finally {
-        const next = line.waiting.shift();
-        if (next) next();
-        else if (--line.running === 0) hosts.delete(host);
-      }
-    },
+    acquireHost: semaphores(REQUESTS_PER_HOST),
   };
 }

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Result } from 'ioredis';
+import type { Release } from '../../src/core/semaphore.js';
 import { REQUESTS_PER_HOST, type Limits } from '../../src/relay/engine.js';
 import { createLocalLimits } from './local-limits.js';
 import type { RedisClient } from './redis.js';
 
-/** A place is freed this long after its holder last showed that it is alive. */
-const PLACE_LEASE_MS = 3000;
+/** A host's permit is freed this long after its holder last showed that it is alive. */
+const PERMIT_LEASE_MS = 3000;
 const ASK_AGAIN_MS = 25;
 
 const NOW = `local time = redis.call('time') local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
@@ -65,17 +66,17 @@ export function createRedisLimits(redis: RedisClient, prefix: string): Limits {
   redis.defineCommand('leaveLine', { numberOfKeys: 2, lua: LEAVE_LINE });
   const local = createLocalLimits();
 
-  async function inSharedPlace<T>(host: string, request: () => Promise<T>): Promise<T> {
-    const place = [`${prefix}:line:${host}`, `${prefix}:leases:${host}`, randomUUID()] as const;
-    const position = (): Promise<number> => redis.standInLine(...place, PLACE_LEASE_MS).catch(() => 0);
+  async function acquireHost(host: string): Promise<Release> {
+    const release = await local.acquireHost(host);
+    const ticket = [`${prefix}:line:${host}`, `${prefix}:leases:${host}`, randomUUID()] as const;
+    const position = (): Promise<number> => redis.standInLine(...ticket, PERMIT_LEASE_MS).catch(() => 0);
     while ((await position()) >= REQUESTS_PER_HOST) await sleep(ASK_AGAIN_MS);
-    const renewal = setInterval(() => void position(), PLACE_LEASE_MS / 3);
-    try {
-      return await request();
-    } finally {
+    const renewal = setInterval(() => void position(), PERMIT_LEASE_MS / 3);
+    return () => {
       clearInterval(renewal);
-      redis.leaveLine(...place).catch(() => null);
-    }
+      redis.leaveLine(...ticket).catch(() => null);
+      release();
+    };
   }
 
   return {
@@ -94,6 +95,6 @@ export function createRedisLimits(redis: RedisClient, prefix: string): Limits {
       await local.pause(scope, durationMs);
       await redis.pauseScope(`${prefix}:pause:${scope}`, Math.ceil(durationMs)).catch(() => null);
     },
-    atHost: (host, request) => local.atHost(host, () => inSharedPlace(host, request)),
+    acquireHost,
   };
 }

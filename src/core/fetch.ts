@@ -1,5 +1,6 @@
 import type { ParsedFeed } from './feed.js';
 import type { Fingerprint } from './identity/fingerprint.js';
+import type { Release } from './semaphore.js';
 
 export type PageProblem =
   | { code: 'no-list' | 'built-by-scripts' | 'sign-in-page' | 'list-gone' | 'robots' }
@@ -129,10 +130,15 @@ export interface RateSignals {
   quota?: { remaining: number; resetMs: number; limit?: number; windowMs?: number };
 }
 
-/** Keeps the manners that all requests to one host share. A host is `URL.host`, so it includes an unusual port. */
+export interface Permit {
+  kind: 'permit';
+  release: Release;
+}
+
+/** Keeps the limits that all requests to one host share. A host is `URL.host`, so it includes an unusual port. */
 export interface HostGate {
-  /** Runs `request` as one of the host's concurrent requests, or else says why the address may not be asked now. */
-  run(url: URL, request: () => Promise<void>): Promise<Failure | Waiting | undefined>;
+  /** Waits until one more request may go to the host, or else says why the address may not be asked now. */
+  enter(url: URL): Promise<Permit | Failure | Waiting>;
   /** Takes note of a reply's signals. `refusal` is what the reply amounts to, if it is one. */
   learn(url: URL, signals: RateSignals): Promise<{ refusal?: Failure | Waiting; spacingMs?: number }>;
 }

@@ -15,7 +15,7 @@ import { MAX_ROBOTS_BYTES } from './limits.js';
 import { readPageAside, type Parsed } from './parse-aside.js';
 import type { FeedSource } from './parse/index.js';
 import { unnamedHub } from './sites.js';
-import { refresh, request, type Answer, type Ask } from './transport/client.js';
+import { refresh, request, type Answer, type RequestOptions } from './transport/client.js';
 import { sharesSecrets, withoutCredentials } from './transport/credentials.js';
 import { failure } from './transport/errors.js';
 import { isSuccess } from './transport/exchange.js';
@@ -58,7 +58,7 @@ export class SourceReader {
     readonly variant: SourceOptions = {},
   ) {}
 
-  #ask({ etag, lastModified, page }: Validators = {}): Ask {
+  #options({ etag, lastModified, page }: Validators = {}): RequestOptions {
     const accept = page || this.variant.select ? ACCEPT_PAGES : this.#isCompatible ? ACCEPT_COMPATIBLE : ACCEPT_FEEDS;
     const headers = ['Accept', accept];
     if (etag) headers.push('If-None-Match', etag);
@@ -69,7 +69,7 @@ export class SourceReader {
   /** A document, or a 304 that was asked for. A site that dislikes the headers is asked again with the other kind. */
   async get(url: string, known: PollRequest = {}): Promise<Answered> {
     this.#hasRefreshed = false;
-    const answer = await request(this.sender, url, this.#ask(known), this.session);
+    const answer = await request(this.sender, url, this.#options(known), this.session);
     if (answer.kind === 'reply' && answer.status === 304 && (known.etag || known.lastModified)) return answer;
     const outcome = successful(answer);
     if (outcome.kind !== 'failed' || known.triesOnce || !mayDislikeHeaders(outcome.problem)) return outcome;
@@ -87,18 +87,18 @@ export class SourceReader {
     const target = (await import('./page-links.js')).refreshTarget(page);
     if (!target) return undefined;
     this.#hasRefreshed = true;
-    return successful(await refresh(this.sender, page, target, this.#ask({ page: known.page }), this.session));
+    return successful(await refresh(this.sender, page, target, this.#options({ page: known.page }), this.session));
   }
 
   /** Why the page may not be read now. A robots.txt that cannot be read forbids nothing. */
   async robotsRefusal(url: string): Promise<Failure | Waiting | undefined> {
     const { robotsAllow, robotsUrl } = await import('./page/robots.js');
-    const ask = {
+    const options = {
       headers: ['Accept', 'text/plain, */*'],
       isCompatible: this.#isCompatible,
       maxBytes: MAX_ROBOTS_BYTES,
     };
-    const answer = successful(await request(this.sender, robotsUrl(url), ask, this.session));
+    const answer = successful(await request(this.sender, robotsUrl(url), options, this.session));
     if (answer.kind === 'waiting') return answer;
     if (answer.kind === 'failed') return undefined;
     const text = answer.body.toString('utf8', 0, MAX_ROBOTS_BYTES);

@@ -1,4 +1,5 @@
 import type { Rate } from '../core/platform.js';
+import type { Release } from '../core/semaphore.js';
 
 export const REQUESTS_PER_HOST = 2;
 
@@ -13,8 +14,8 @@ export interface Limits {
   /** Books the next slot of `rate`, unless that is more than `maxWaitMs` away. A pause of `scope` delays it. */
   reserve(scope: string, rate: Rate, maxWaitMs: number): Promise<Reservation>;
   pause(scope: string, durationMs: number): Promise<void>;
-  /** Runs `request` in one of the host's places. Callers get them in the order in which they came. */
-  atHost<T>(host: string, request: () => Promise<T>): Promise<T>;
+  /** Waits for a permit to make one of the host's concurrent requests. Callers are served in order. */
+  acquireHost(host: string): Promise<Release>;
 }
 
 /**

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { HostGate } from '../core/fetch.js';
 import { limitsAfter, refusalOf, spacingOf, type HostLimits } from '../core/host-limits.js';
+import { semaphores } from '../core/semaphore.js';
 import type { Store } from '../store/index.js';
 import type { Limits } from './engine.js';
 
@@ -28,26 +29,25 @@ function digestOf({ href }: URL): string {
 }
 
 export function gateOver(records: HostRecords, limits: Limits, clock: () => number): HostGate {
-  const lastInLine = new Map<string, Promise<unknown>>();
+  /** For a host that has named a limit. Within this process only, which is enough because one job polls a host. */
+  const acquireAlone = semaphores(1);
   const limitsOf = async ({ host }: URL): Promise<HostLimits> => (await records.all()).get(host) ?? {};
 
-  /** Within this process only, which is enough because one job at a time polls a host. */
-  function oneAtATime<T>(host: string, work: () => Promise<T>): Promise<T> {
-    const result = (lastInLine.get(host) ?? Promise.resolve()).then(work, work);
-    lastInLine.set(host, result);
-    return result.finally(() => lastInLine.get(host) === result && lastInLine.delete(host));
-  }
-
   return {
-    run: (url, request) =>
-      limits.atHost(url.host, async () => {
-        if (!(await records.all()).has(url.host)) return request().then(() => undefined);
-        return oneAtATime(url.host, async () => {
-          const refusal = refusalOf(await limitsOf(url), url.host, digestOf(url), clock());
-          if (!refusal) await request();
-          return refusal;
-        });
-      }),
+    async enter(url) {
+      const held = [await limits.acquireHost(url.host)];
+      const release = (): void => held.forEach((one) => one());
+      try {
+        if (!(await records.all()).has(url.host)) return { kind: 'permit', release };
+        held.push(await acquireAlone(url.host));
+        const refusal = refusalOf(await limitsOf(url), url.host, digestOf(url), clock());
+        if (refusal) release();
+        return refusal ?? { kind: 'permit', release };
+      } catch (error) {
+        release();
+        throw error;
+      }
+    },
 
     async learn(url, signals) {
       const [address, now] = [digestOf(url), clock()];

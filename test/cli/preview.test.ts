@@ -15,7 +15,7 @@ const folder = mkdtempSync(join(tmpdir(), 'feedhorn-preview-'));
 const site = await startSite();
 const fetcher = createFetcher({
   allowList: parseAllowList('127.0.0.1'),
-  gate: { run: (_url, request) => request().then(() => undefined), learn: async () => ({}) },
+  gate: { enter: async () => ({ kind: 'permit', release() {} }), learn: async () => ({}) },
   parse: parseFeed,
 });
 

@@ -1,5 +1,6 @@
 import { afterEach } from '@jest/globals';
 import { createLocalLimits } from '../../jobs/engines/local-limits.js';
+import { semaphores } from '../../src/core/semaphore.js';
 import { createFetcher, type FetcherOptions } from '../../src/feeds/fetcher.js';
 import { parseAllowList } from '../../src/feeds/guard.js';
 import { parseFeed, type FeedSource } from '../../src/feeds/parse/index.js';
@@ -33,9 +34,8 @@ export async function feedSite() {
 
 /** One request at a time for all hosts together, so that a fetch that kept its turn while asking for another would hang. */
 function narrowGate() {
-  let last: Promise<unknown> = Promise.resolve();
-  const atHost = (_host: string, request: () => Promise<any>) => (last = last.then(request)) as Promise<any>;
-  return gateOver(recordsInMemory(), { ...createLocalLimits(), atHost }, Date.now);
+  const acquire = semaphores(1);
+  return gateOver(recordsInMemory(), { ...createLocalLimits(), acquireHost: () => acquire('all') }, Date.now);
 }
 
 /** Names under .test resolve to 127.0.0.1, and no other name resolves. */

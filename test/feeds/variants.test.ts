@@ -71,14 +71,12 @@ test.each([
 
 test("a download's deadline covers the wait for the host, and nothing is asked after it", async () => {
   const { fetcher, site, gate } = await setUp();
-  let resolve!: () => void;
-  const promise = new Promise<void>((done) => (resolve = done));
-  void gate.run(new URL(site.url()), () => promise);
+  const permit: any = await gate.enter(new URL(site.url()));
   expect(await fetcher.download(site.url('/late'), { timeoutMs: 50 })).toEqual(
     failed({ code: 'timeout', seconds: 0.05 }),
   );
   await new Promise((done) => setTimeout(done, 5));
-  resolve();
+  permit.release();
   await fetcher.download(site.url('/feed'));
   expect(site.requests.map(({ path }) => path)).toEqual(['/feed']);
 });

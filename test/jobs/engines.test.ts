@@ -29,6 +29,11 @@ const kept = (engine: JobEngine) => (engines.push(engine), engine);
 const inProcess = async () => kept(createInProcessEngine());
 const bull = async () => kept(await createBullEngine(redis.url, log));
 
+async function atHost<T>(limits: Limits, host: string, request: () => Promise<T>) {
+  const release = await limits.acquireHost(host);
+  return request().finally(release);
+}
+
 /** Work that notes its start, and ends only once the gate is open. */
 function gated() {
   let open!: () => void;
@@ -136,21 +141,27 @@ describe.each([
     expect(await isGranted(limits, 'discord')).toBe(true);
   });
 
-  test('gives a host two places, in order of arrival, and holds up no other host', async () => {
+  test('gives a host two permits, in order of arrival, and holds up no other host', async () => {
     const [{ limits }, gate] = [await create(), gated()];
-    const requests = [...'abcde'].map((id) => limits.atHost('example.org', () => gate.run(id)));
+    const requests = [...'abcde'].map((id) => atHost(limits, 'example.org', () => gate.run(id)));
     await until(() => gate.running === 2);
-    expect(await limits.atHost('example.com', async () => 'answer')).toBe('answer');
+    expect(await atHost(limits, 'example.com', async () => 'answer')).toBe('answer');
     gate.open();
     await Promise.all(requests);
     expect(gate).toMatchObject({ started: [...'abcde'], mostAtOnce: 2 });
   });
 
-  test('frees the place of a request that fails', async () => {
-    const { limits } = await create();
-    for (const reason of ['one', 'two', 'three']) {
-      await expect(limits.atHost('example.org', () => Promise.reject(new Error(reason)))).rejects.toThrow(reason);
-    }
+  test('takes a permit back only once', async () => {
+    const [{ limits }, gate] = [await create(), gated()];
+    const release = await limits.acquireHost('example.org');
+    const requests = [...'abc'].map((id) => atHost(limits, 'example.org', () => gate.run(id)));
+    release();
+    release();
+    await until(() => gate.running >= 2);
+    await atHost(limits, 'example.com', async () => 'answer');
+    gate.open();
+    await Promise.all(requests);
+    expect(gate.mostAtOnce).toBe(2);
   });
 });
 
@@ -174,9 +185,9 @@ describe.each([
     expect(await isGranted(other, 'discord')).toBe(false);
   });
 
-  test("shares a host's two places", async () => {
+  test("shares a host's two permits", async () => {
     const [both, gate] = [[await bull(), await bull()], gated()];
-    const requests = both.flatMap(({ limits }) => [...'abc'].map((id) => limits.atHost('host', () => gate.run(id))));
+    const requests = both.flatMap(({ limits }) => [...'abc'].map((id) => atHost(limits, 'host', () => gate.run(id))));
     await until(() => gate.running >= 2);
     await Promise.all(both.map((engine) => engine.ping()));
     gate.open();
@@ -184,12 +195,12 @@ describe.each([
     expect(gate.mostAtOnce).toBe(2);
   });
 
-  test('takes back the places of a process that has gone', async () => {
+  test('takes back the permits of a process that has gone', async () => {
     const [gone, { limits }, gate] = [await bull(), await bull(), gated()];
-    for (const id of 'ab') void gone.limits.atHost('host', () => gate.run(id));
+    for (const id of 'ab') void atHost(gone.limits, 'host', () => gate.run(id));
     await until(() => gate.running === 2);
     await gone.stop();
-    expect(await limits.atHost('host', async () => 'answer')).toBe('answer');
+    expect(await atHost(limits, 'host', async () => 'answer')).toBe('answer');
   });
 
   test.each([
@@ -217,7 +228,7 @@ describe.each([
       await expect(engine.ping()).rejects.toThrow();
       engine.wake('poll', ['a']);
       expect([await isGranted(limits), await isGranted(limits), await isGranted(limits)]).toEqual([true, true, false]);
-      expect(await limits.atHost('host', async () => 'answer')).toBe('answer');
+      expect(await atHost(limits, 'host', async () => 'answer')).toBe('answer');
       await engine.stop();
     } finally {
       await redis.up();

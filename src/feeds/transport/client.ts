@@ -18,7 +18,7 @@ const POST_REDIRECTS = [307, 308];
 const PERMANENT_REDIRECTS = [301, 308];
 
 /** What a chain of redirects has come to by the time of one request. */
-interface Trail {
+interface RedirectState {
   /** The address that the chain began at. */
   address: string;
   redirects: number;
@@ -32,7 +32,7 @@ interface Trail {
 }
 
 /** The last reply of a chain of redirects, decompressed. */
-export interface Answer extends Reply, Trail {
+export interface Answer extends Reply, RedirectState {
   url: URL;
   slowMs?: number;
   spacingMs?: number;
@@ -40,7 +40,7 @@ export interface Answer extends Reply, Trail {
 
 type Outcome = Answer | Failure | Waiting;
 
-export interface Ask {
+export interface RequestOptions {
   headers: HeaderList;
   /** The user's `Name: value`. It replaces a header of that name, until a redirect leaves the host. */
   secretHeader?: string;
@@ -62,8 +62,8 @@ function withHeader(headers: HeaderList, line: string): HeaderList {
 
 function allHeaders(
   url: URL,
-  { headers: particular, isCompatible }: Ask,
-  { secretHeader, cookies }: Trail,
+  { headers: particular, isCompatible }: RequestOptions,
+  { secretHeader, cookies }: RedirectState,
 ): HeaderList {
   const agent = isCompatible ? COMPATIBLE_USER_AGENT : USER_AGENT;
   const headers = ['Host', url.host, 'User-Agent', agent, 'Accept-Encoding', ACCEPT_ENCODING, ...particular];
@@ -89,10 +89,15 @@ async function cookiesAfter({ url, headers, cookies }: Answer): Promise<CookieJa
   return jar;
 }
 
-async function onward(from: Answer, to: URL, isLasting: boolean, ask: Ask): Promise<Trail> {
+async function afterRedirect(
+  from: Answer,
+  to: URL,
+  isLasting: boolean,
+  options: RequestOptions,
+): Promise<RedirectState> {
   const { address, redirects } = from;
   const isPermanent = from.isPermanent && isLasting;
-  const mayMove = to.href !== address && !ask.secretHeader && keepsSecrets(address, to.href);
+  const mayMove = to.href !== address && !options.secretHeader && keepsSecrets(address, to.href);
   return {
     address,
     redirects: redirects + 1,
@@ -103,36 +108,54 @@ async function onward(from: Answer, to: URL, isLasting: boolean, ask: Ask): Prom
   };
 }
 
-async function follow(sender: Sender, start: URL, before: Trail, ask: Ask, session: Session): Promise<Outcome> {
-  const { body, maxBytes } = ask;
+async function follow(
+  sender: Sender,
+  start: URL,
+  before: RedirectState,
+  options: RequestOptions,
+  session: Session,
+): Promise<Outcome> {
+  const { body, maxBytes } = options;
   const { memory } = session;
   const heldBytes = memory.bytes;
   const makeRoom = (bytes: number): boolean => bytes <= LARGE_BYTES || memory.tryGrow(heldBytes + bytes);
   const chain: Chain = { session, remainingMs: sender.timeoutMs, makeRoom };
   const followed = body === undefined ? GET_REDIRECTS : POST_REDIRECTS;
-  let [url, trail] = [start, before];
-  while (trail.redirects <= MAX_REDIRECTS) {
-    const reply = await sender.send({ url, headers: allHeaders(url, ask, trail), body, maxBytes }, chain);
+  let [url, state] = [start, before];
+  while (state.redirects <= MAX_REDIRECTS) {
+    const reply = await sender.send({ url, headers: allHeaders(url, options, state), body, maxBytes }, chain);
     if (reply.kind !== 'reply') return reply;
     const { status, headers } = reply;
     const { slowMs, spacingMs } = chain;
-    const answer: Answer = { kind: 'reply', status, headers, body: reply.body, url, slowMs, spacingMs, ...trail };
+    const answer: Answer = { kind: 'reply', status, headers, body: reply.body, url, slowMs, spacingMs, ...state };
     if (!headers.location || !followed.includes(status)) return answer;
     const target = redirectTarget(url, headers.location);
     if (!(target instanceof URL)) return target;
-    [url, trail] = [target, await onward(answer, target, PERMANENT_REDIRECTS.includes(status), ask)];
+    [url, state] = [target, await afterRedirect(answer, target, PERMANENT_REDIRECTS.includes(status), options)];
   }
   return failure({ code: 'too-many-redirects', limit: MAX_REDIRECTS });
 }
 
 /** A GET, or with a `body` a POST, with its redirects followed. */
-export function request(sender: Sender, address: string, ask: Ask, session: Session): Promise<Outcome> {
+export function request(sender: Sender, address: string, options: RequestOptions, session: Session): Promise<Outcome> {
   const url = resolveUrl(address);
-  const trail = { address, redirects: 0, isPermanent: true, secretHeader: ask.secretHeader };
-  return url instanceof URL ? follow(sender, url, trail, ask, session) : Promise.resolve(url);
+  const state = { address, redirects: 0, isPermanent: true, secretHeader: options.secretHeader };
+  return url instanceof URL ? follow(sender, url, state, options, session) : Promise.resolve(url);
 }
 
 /** Goes on with a chain where a page refreshes to `target`. That is a move, unless the page sets a cookie for it. */
-export async function refresh(sender: Sender, page: Answer, target: URL, ask: Ask, session: Session): Promise<Outcome> {
-  return follow(sender, target, await onward(page, target, !page.headers['set-cookie'], ask), ask, session);
+export async function refresh(
+  sender: Sender,
+  page: Answer,
+  target: URL,
+  options: RequestOptions,
+  session: Session,
+): Promise<Outcome> {
+  return follow(
+    sender,
+    target,
+    await afterRedirect(page, target, !page.headers['set-cookie'], options),
+    options,
+    session,
+  );
 }

@@ -12,7 +12,7 @@ const ERROR_BODY_WAIT_MS = SECOND_MS;
 const LIKELY_BODY_BYTES = 8 * 1024 * 1024;
 const CLOSED_SOCKET_CODES = new Set(['ECONNRESET', 'EPIPE']);
 
-export interface Question {
+export interface HttpRequest {
   url: URL;
   headers: HeaderList;
   /** Makes the request a POST. */
@@ -47,13 +47,13 @@ export class Exchange {
   /** When the request began, or last received something, by `performance.now`. */
   activeAt = performance.now();
   #resolve: ((outcome: Outcome) => void) | undefined;
-  #request: ClientRequest | undefined;
+  #outgoing: ClientRequest | undefined;
   readonly #attempt: Attempt = {};
   #errorBodyTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly connections: Connections,
-    readonly question: Question,
+    readonly request: HttpRequest,
     private readonly makeRoom: (bytes: number) => boolean,
   ) {
     this.outcome = new Promise((resolve) => (this.#resolve = resolve));
@@ -74,42 +74,42 @@ export class Exchange {
     if (!this.#resolve) return;
     this.#settle(outcome);
     this.#attempt.connecting?.abort();
-    this.#request?.destroy();
+    this.#outgoing?.destroy();
   }
 
   #send(): void {
-    const { url, headers, body } = this.question;
+    const { url, headers, body } = this.request;
     const method = body === undefined ? 'GET' : 'POST';
-    let request: ClientRequest;
+    let outgoing: ClientRequest;
     try {
-      request = this.connections.request(url, method, headers, this.#attempt);
+      outgoing = this.connections.request(url, method, headers, this.#attempt);
     } catch (error) {
       this.abort(connectionProblem(error, url.hostname));
       return;
     }
-    this.#request = request;
+    this.#outgoing = outgoing;
     let isAnswered = false;
-    request.on('response', (response) => {
+    outgoing.on('response', (response) => {
       isAnswered = true;
       this.#read(response);
     });
-    request.on('upgrade', ({ statusCode = 0 }, socket) => {
+    outgoing.on('upgrade', ({ statusCode = 0 }, socket) => {
       socket.destroy();
       this.abort({ code: 'http', status: statusCode });
     });
-    request.on('error', (error) => {
+    outgoing.on('error', (error) => {
       if (isAnswered || !this.#resolve) return;
       // The server closed a kept-alive socket just as it was reused. Each try uses one up, so this ends.
-      if (request.reusedSocket && CLOSED_SOCKET_CODES.has(errorCode(error))) this.#send();
+      if (outgoing.reusedSocket && CLOSED_SOCKET_CODES.has(errorCode(error))) this.#send();
       else this.abort(connectionProblem(error, url.hostname));
     });
-    request.end(body);
+    outgoing.end(body);
   }
 
   #read(response: IncomingMessage): void {
     const { statusCode: status = 0, headers } = response;
     const needsBody = isSuccess(status);
-    const { maxBytes = Infinity } = this.question;
+    const { maxBytes = Infinity } = this.request;
     const chunks: Buffer[] = [];
     const length = Number(headers['content-length']);
     let size = 0;

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Failure, FeedProblem, HostGate, Waiting } from '../../core/fetch.js';
+import type { Failure, FeedProblem, HostGate, Permit, Waiting } from '../../core/fetch.js';
 import { SECOND_MS } from '../../core/time.js';
 import { FETCH_TIMEOUT_MS, HANGING_AFTER_MS, TOO_LARGE } from '../limits.js';
 import type { MemoryLease } from '../memory.js';
@@ -8,7 +8,7 @@ import { LARGE_BYTES } from '../threads.js';
 import { Connections, type ConnectionOptions } from './connections.js';
 import { decompress } from './decompress.js';
 import { failure } from './errors.js';
-import { Exchange, isSuccess, type NoRoom, type Question, type Reply } from './exchange.js';
+import { Exchange, isSuccess, type NoRoom, type HttpRequest, type Reply } from './exchange.js';
 import { rateSignals } from './replies.js';
 
 const BUSY_FROM_REQUESTS = 32;
@@ -53,7 +53,7 @@ function closedProblem({ hostname }: URL): FeedProblem {
   return { code: 'connection', host: hostname, reason: 'ABORTED' };
 }
 
-async function decompressed(reply: Reply, { maxBytes }: Question, { makeRoom }: Chain): Promise<Outcome> {
+async function decompressed(reply: Reply, { maxBytes }: HttpRequest, { makeRoom }: Chain): Promise<Outcome> {
   const encoding = reply.headers['content-encoding'];
   if (encoding === undefined || reply.body.length === 0) return reply;
   const body = await decompress(reply.body, encoding, makeRoom, maxBytes !== undefined);
@@ -61,7 +61,7 @@ async function decompressed(reply: Reply, { maxBytes }: Question, { makeRoom }: 
   return isSuccess(reply.status) ? body : reply;
 }
 
-/** Sends single requests, within the limits and each host's manners. */
+/** Sends single requests, within the limits of time and memory, and each host's own. */
 export class Sender {
   readonly #connections: Connections;
   readonly #gate: HostGate;
@@ -86,24 +86,26 @@ export class Sender {
 
   close(): void {
     this.#closing.abort();
-    for (const exchange of this.#inFlight) exchange.abort(closedProblem(exchange.question.url));
+    for (const exchange of this.#inFlight) exchange.abort(closedProblem(exchange.request.url));
     this.#connections.close();
   }
 
   /** One request, made again after any wait for memory or for the host's allowance. No connection stays open meanwhile. */
-  async send(question: Question, chain: Chain): Promise<Reply | Failure | Waiting> {
+  async send(request: HttpRequest, chain: Chain): Promise<Reply | Failure | Waiting> {
     const { session, remainingMs } = chain;
     const { memory } = session;
     const heldBytes = memory.bytes;
     for (;;) {
-      if (this.#closing.signal.aborted) return failure(closedProblem(question.url));
+      if (this.#closing.signal.aborted) return failure(closedProblem(request.url));
       chain.remainingMs = remainingMs;
-      let outcome = await this.#askInTurn(question, chain);
-      if (outcome.kind === 'reply') outcome = await decompressed(outcome, question, chain);
+      const permit = await this.#gate.enter(request.url);
+      let outcome =
+        permit.kind === 'permit' ? await this.#exchange(request, chain, permit).finally(permit.release) : permit;
+      if (outcome.kind === 'reply') outcome = await decompressed(outcome, request, chain);
       const bytes = outcome.kind === 'reply' ? outcome.body.length : 0;
       memory.shrink(heldBytes + (bytes > LARGE_BYTES ? bytes : 0));
       if (outcome.kind === 'no-room') {
-        if (question.body !== undefined) return failure(TOO_LARGE);
+        if (request.body !== undefined) return failure(TOO_LARGE);
         session.onStall?.('wait');
         await memory.grow(heldBytes + outcome.bytes);
       } else if (outcome.kind === 'waiting' && !session.reportsWait && outcome.waitMs <= session.waitLeftMs) {
@@ -117,23 +119,15 @@ export class Sender {
     }
   }
 
-  #askInTurn(question: Question, chain: Chain): Promise<Outcome> {
-    return new Promise((resolve, reject) => {
-      const turn = (): Promise<void> =>
-        new Promise((endTurn) => void this.#ask(question, chain, endTurn).then(resolve, reject).then(endTurn));
-      this.#gate.run(question.url, turn).then((refusal) => refusal && resolve(refusal), reject);
-    });
-  }
-
-  async #ask(question: Question, chain: Chain, endTurn: () => void): Promise<Outcome> {
-    if (this.#closing.signal.aborted) return failure(closedProblem(question.url));
+  async #exchange(request: HttpRequest, chain: Chain, permit: Permit): Promise<Outcome> {
+    if (this.#closing.signal.aborted) return failure(closedProblem(request.url));
     const { session } = chain;
     if (session.deadline) chain.remainingMs = Math.min(chain.remainingMs, session.deadline - performance.now());
     if (chain.remainingMs <= 0) return failure({ code: 'timeout', seconds: this.timeoutMs / SECOND_MS });
-    const exchange = new Exchange(this.#connections, question, chain.makeRoom);
+    const exchange = new Exchange(this.#connections, request, chain.makeRoom);
     const startedAt = exchange.activeAt;
     const deadline = startedAt + chain.remainingMs;
-    // A feed that is known to answer slowly keeps its turn, or a slow host would get ever more requests.
+    // A feed that is known to answer slowly keeps its permit, or a slow host would get ever more requests.
     let silenceMs = Math.max(session.hangingAfterMs ?? this.#hangingAfterMs, 2 * (session.slowMs ?? 0));
     const watch = (): void => {
       const now = performance.now();
@@ -143,7 +137,7 @@ export class Sender {
       }
       if (now >= exchange.activeAt + silenceMs) {
         silenceMs = Infinity;
-        endTurn();
+        permit.release();
         session.onStall?.('silence');
       }
       timer = setTimeout(watch, Math.ceil(Math.min(deadline, exchange.activeAt + silenceMs) - now));
@@ -160,7 +154,7 @@ export class Sender {
 
     const signals = outcome.kind === 'reply' && rateSignals(outcome);
     if (!signals) return outcome;
-    const { refusal, spacingMs } = await this.#gate.learn(question.url, signals);
+    const { refusal, spacingMs } = await this.#gate.learn(request.url, signals);
     chain.spacingMs = spacingMs;
     return refusal ?? outcome;
   }
