@@ -1,5 +1,5 @@
 import { LANGUAGES, languageNamed } from '../src/core/language.js';
-import { paragraph } from '../src/core/message.js';
+import { paragraphs } from '../src/core/message.js';
 import { showMentions } from '../src/core/notation.js';
 import { parseQuietHours } from '../src/core/quiet-hours.js';
 import { fold } from '../src/core/text.js';
@@ -7,15 +7,10 @@ import { parseTimezone } from '../src/core/timezone.js';
 import { formatTime } from '../src/locales/format.js';
 import { catalogue } from '../src/locales/index.js';
 import { PLATFORMS } from '../src/platforms/registry.js';
-import {
-  changeChannelSettings,
-  channelSettings,
-  parseSettings,
-  printSettings,
-  type Settings,
-} from '../src/relay/channel-settings.js';
-import { checkManage } from '../src/relay/permissions.js';
-import { accepted, command, option, refusalOf, type CommandContext, type Values } from './support/command.js';
+import { changeChannelSettings, channelSettings, parseSettings, printSettings } from '../src/relay/channel-settings.js';
+import type { Settings } from '../src/relay/channel-settings.js';
+import { accepted, command, option, type CommandContext, type Values } from './support/command.js';
+import { requireManager } from './support/scope.js';
 
 /** Typed without their names, the values arrive as `language`: quiet hours, or a language and a zone in either order. */
 function sortValues({ language, timezone }: Values): Values {
@@ -33,8 +28,7 @@ function sortValues({ language, timezone }: Values): Values {
 
 async function applyValues(values: Values, context: CommandContext): Promise<Settings> {
   if (Object.keys(values).length === 0) return channelSettings(context);
-  const refusal = await checkManage(context);
-  if (refusal) throw refusalOf(refusal, context);
+  await requireManager(context);
   const { changes } = await accepted(
     parseSettings({ ...values, language: undefined, ...sortValues(values) }, context),
     context,
@@ -42,7 +36,7 @@ async function applyValues(values: Values, context: CommandContext): Promise<Set
   return accepted(changeChannelSettings(changes, context), context);
 }
 
-export const channel = command('feeds channel', 'channel', {
+export const channel = command('feeds channel', {
   options: [
     option('language', { choices: LANGUAGES }),
     option('timezone'),
@@ -50,7 +44,7 @@ export const channel = command('feeds channel', 'channel', {
     ...PLATFORMS.filter(({ hasManagers }) => hasManagers).map(({ name }) => option('managers', { only: name })),
   ],
   subject: 'language',
-  onlyLooks: true,
+  isReadOnly: true,
   async run(values, context) {
     const settings = await applyValues(values, context);
     const words = catalogue(settings.language);
@@ -59,6 +53,6 @@ export const channel = command('feeds channel', 'channel', {
     if (quiet) lines.push(words.channel.quiet(quiet));
     if (quiet && settings.timezone === null) lines.push(words.set.noTimezone);
     if (managers) lines.push(words.channel.managers(managers));
-    return { blocks: lines.map((line) => paragraph(line)) };
+    return { blocks: paragraphs(lines) };
   },
 });

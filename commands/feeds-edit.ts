@@ -4,7 +4,7 @@ import type { Followed } from '../src/core/model.js';
 import { feedName } from '../src/messages/item.js';
 import { OPTIONS, type Option } from '../src/relay/option-table.js';
 import { printOptions } from '../src/relay/options.js';
-import { command, FEED, type CommandContext } from './support/command.js';
+import { command, TAKES_FEED, type CommandContext } from './support/command.js';
 import { openDialog } from './support/dialog.js';
 import { findFeed } from './support/find-feed.js';
 import { isMasked } from './support/option-fields.js';
@@ -33,10 +33,8 @@ function setLine(followed: Followed, { channel, words }: CommandContext): Reply 
   };
 }
 
-export const edit = command('feeds edit', 'edit', {
-  options: [FEED],
-  subject: 'feed',
-  hasFreeText: true,
+export const edit = command('feeds edit', {
+  ...TAKES_FEED,
   posts: true,
   opensForm: true,
   async run({ feed = '' }, context) {

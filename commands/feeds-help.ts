@@ -1,35 +1,22 @@
-import type { OptionSpec } from '../src/core/chat.js';
-import { paragraph, type Block, type Span } from '../src/core/message.js';
+import { optionsOn, type OptionSpec } from '../src/core/chat.js';
+import { bullets, paragraph, type Block, type Span } from '../src/core/message.js';
 import { nearest } from '../src/core/nearest.js';
 import { fold } from '../src/core/text.js';
 import { platformEntry } from '../src/platforms/registry.js';
 import { echo } from '../src/relay/echo.js';
-import {
-  bullets,
-  command,
-  option,
-  optionSpecs,
-  Refusal,
-  usage,
-  type Command,
-  type CommandContext,
-} from './support/command.js';
+import { command, option, optionSpecs, Refusal, usage, verbOf, type CommandContext } from './support/command.js';
 
 function line(name: string, description: string): Span[] {
   return [{ text: name, code: true }, { text: ` ${description}` }];
 }
 
-function offered(options: OptionSpec[], { channel }: CommandContext): OptionSpec[] {
-  return options.filter(({ only = channel.platform }) => only === channel.platform);
-}
-
-function optionList(options: OptionSpec[], context: CommandContext): Block[] {
-  const lines = offered(options, context).map((one) => line(one.name, one.description[context.audience.language]));
+function optionList(options: OptionSpec[], { channel, audience }: CommandContext): Block[] {
+  const lines = optionsOn(channel.platform, options).map((one) => line(one.name, one.description[audience.language]));
   return lines.length > 0 ? [bullets(lines)] : [];
 }
 
-function everything(commands: Command[], context: CommandContext): Block[] {
-  const { words, audience } = context;
+function everything(context: CommandContext): Block[] {
+  const { words, audience, commands } = context;
   const { namesSubject, separator } = platformEntry(audience.ref.platform).notation.command;
   const url = `${namesSubject ? `url${separator}` : ''}github.com/nodejs/node`;
   return [
@@ -61,15 +48,13 @@ function aboutOption(
   return [paragraph(line(name, description[audience.language])), ...(more[name] ?? values)];
 }
 
-function aboutTopic(typed: string, commands: Command[], context: CommandContext): Block[] {
+function aboutTopic(typed: string, context: CommandContext): Block[] {
+  const { commands } = context;
   const topic = fold(typed)
     .replace(/^\/?(?:feeds\s+)?|[=:]$/g, '')
     .replace(/^(?:filters|query|queries)$/, 'filter');
-  const verbs = new Map(commands.map((one) => [one.name.replace('feeds ', ''), one]));
-  const options = offered(
-    commands.flatMap((one) => one.options),
-    context,
-  );
+  const verbs = new Map(commands.map((one) => [verbOf(one), one]));
+  const options = commands.flatMap((one) => optionsOn(context.channel.platform, one.options));
   const [named, spec] = [verbs.get(topic), options.find(({ name }) => name === topic)];
   if (named)
     return [
@@ -82,13 +67,10 @@ function aboutTopic(typed: string, commands: Command[], context: CommandContext)
   );
 }
 
-export const help = command('feeds help', 'help', {
+export const help = command('feeds help', {
   options: [option('topic')],
   subject: 'topic',
   hasFreeText: true,
-  onlyLooks: true,
-  run({ topic }, context) {
-    const commands = context.commands.filter(({ isAlias }) => !isAlias);
-    return Promise.resolve({ blocks: topic ? aboutTopic(topic, commands, context) : everything(commands, context) });
-  },
+  isReadOnly: true,
+  run: ({ topic }, context) => Promise.resolve({ blocks: topic ? aboutTopic(topic, context) : everything(context) }),
 });

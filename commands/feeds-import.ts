@@ -1,5 +1,5 @@
 import { MAX_UPLOAD_BYTES } from '../src/core/chat.js';
-import { paragraph } from '../src/core/message.js';
+import { bullets, paragraph } from '../src/core/message.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { decodeText } from '../src/feeds/parse/decode.js';
 import { importLine, importSummary } from '../src/messages/import-report.js';
@@ -7,15 +7,14 @@ import { importFeeds, loadFeedList } from '../src/relay/imports.js';
 import { reserveFetch } from '../src/relay/scope.js';
 import {
   accepted,
-  bullets,
   command,
   option,
   optionSpecs,
   readOptions,
   Refusal,
-  requireAccess,
   type CommandContext,
 } from './support/command.js';
+import { requireAccess } from './support/scope.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
 /** A list may be this many times a channel's limit, since some of its feeds will be dead or already followed. */
@@ -26,8 +25,9 @@ async function upload(hasText: boolean, { conversation, words }: CommandContext)
   const { input } = conversation;
   try {
     const attached = input.kind === 'options' ? await input.file?.() : undefined;
-    const bytes = attached ?? (hasText ? undefined : await conversation.askForUpload?.(words.import.form));
-    const text = bytes ? decodeText(bytes) : '';
+    const given = attached ?? (hasText ? undefined : await conversation.askForUpload?.(words.import.form));
+    // Pasted text is decoded already, whatever encoding an XML declaration in it names.
+    const text = typeof given === 'object' ? decodeText(given) : (given ?? '');
     if (typeof text !== 'string') throw new Refusal([{ text: words.problem(text.problem) }]);
     return text;
   } catch (error) {
@@ -35,7 +35,7 @@ async function upload(hasText: boolean, { conversation, words }: CommandContext)
   }
 }
 
-export const importCommand = command('feeds import', 'import', {
+export const importCommand = command('feeds import', {
   options: [option('file', { type: 'file' }), option('text'), ...optionSpecs(({ isSource }) => !isSource)],
   subject: 'text',
   hasFreeText: true,

@@ -5,10 +5,10 @@ import { cut, fold } from '../src/core/text.js';
 import { echo } from '../src/relay/echo.js';
 import { optionsText } from '../src/relay/options.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
+import { overview } from './feeds-list-all.js';
 import { command, option, Refusal, usage, type Command, type CommandContext } from './support/command.js';
-import { feedHeading, suspensionNote } from './support/describe.js';
+import { feedHeading, pageOf, suspensionNote } from './support/describe.js';
 import { formButton } from './support/dialog.js';
-import { overview } from './support/overview.js';
 
 const FEEDS_PER_PAGE = 10;
 const MAX_DETAIL_LENGTH = 120;
@@ -40,8 +40,8 @@ async function rowText(followed: Followed, context: CommandContext): Promise<Spa
   return [...spans, ...details.filter(Boolean).map((text) => ({ text: `\n${cut(text, MAX_DETAIL_LENGTH)}` }))];
 }
 
-export const list: Command = command('feeds list', 'list', {
-  onlyLooks: true,
+export const list: Command = command('feeds list', {
+  isReadOnly: true,
   options: [option('page')],
   subject: 'page',
   async run({ page: typed = '1', offer: asked }, context) {
@@ -52,12 +52,7 @@ export const list: Command = command('feeds list', 'list', {
     const feeds = await channelFeeds(context.channel, context.relay.store);
     if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };
 
-    const pages = Math.ceil(feeds.length / FEEDS_PER_PAGE);
-    const page = Math.min(pages, Math.max(1, Number(fold(typed))));
-    const shown = feeds.slice((page - 1) * FEEDS_PER_PAGE, page * FEEDS_PER_PAGE);
-    const buttons: Button[] = [];
-    if (page > 1) buttons.push({ label: words.list.previous, action: String(page - 1) });
-    if (page < pages) buttons.push({ label: words.list.next, action: String(page + 1) });
+    const { page, shown, footer, buttons } = pageOf(feeds, FEEDS_PER_PAGE, Number(fold(typed)), context, 'here');
     // Where three buttons for each feed do not fit, one button swaps the Edit buttons for the others.
     const { dialogs } = context.conversation;
     const isCrowded = dialogs !== undefined && shown.length > dialogs.rowsOfThree;
@@ -68,12 +63,11 @@ export const list: Command = command('feeds list', 'list', {
       spans: await rowText(followed, context),
       buttons: rowButtons(followed.subscription, page, offer, context),
     });
-    const more = page < pages ? [{ text: ' ' }, ...words.list.more(page + 1)] : [];
     const failing = feeds.filter(({ feed }) => feed.state.failure).length;
     return {
       blocks: [paragraph(words.list.heading(feeds.length, failing)), ...(await suspensionNote(feeds, context))],
       rows: await Promise.all(shown.map(row)),
-      footer: pages > 1 ? [...words.list.page(page, pages), ...more] : undefined,
+      footer,
       buttons,
     };
   },

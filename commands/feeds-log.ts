@@ -1,29 +1,23 @@
 import type { LogEntry } from '../src/core/history.js';
-import { paragraph, type Block } from '../src/core/message.js';
-import { fold } from '../src/core/text.js';
+import { bullets, paragraph, type Block } from '../src/core/message.js';
 import { localized } from '../src/locales/index.js';
 import { logLine } from '../src/messages/history.js';
-import { echo } from '../src/relay/echo.js';
-import { bullets, command, option, Refusal, usage, type Command, type CommandContext } from './support/command.js';
+import { command, option, readNumber, type Command, type CommandContext } from './support/command.js';
 
 export const ENTRIES_PER_PAGE = 20;
 
 export async function logLines(entries: LogEntry[], { conversation, audience }: CommandContext): Promise<Block> {
   const others = entries.flatMap(({ change }) => ('other' in change ? change.other.id : []));
-  const names = others.length > 0 ? await conversation.visibleChannels([...new Set(others)]) : undefined;
+  // An undo is done by now, so a platform that does not answer costs only the names.
+  const names =
+    others.length > 0 ? await conversation.visibleChannels([...new Set(others)]).catch(() => undefined) : undefined;
   return bullets(entries.map((entry) => logLine(entry, audience, ({ id }) => names?.get(id))));
 }
 
-export function readNumber(typed: string, of: Command, { words }: CommandContext): number {
-  const digits = /^#?(\d{1,12})$/.exec(fold(typed))?.[1];
-  if (digits === undefined) throw new Refusal(words.mistake.surplus(echo(typed), usage(of)));
-  return Number(digits);
-}
-
-export const log: Command = command('feeds log', 'log', {
+export const log: Command = command('feeds log', {
   options: [option('page', { description: localized((words) => words.options.logPage) })],
   subject: 'page',
-  onlyLooks: true,
+  isReadOnly: true,
   async run({ page: typed = '1' }, context) {
     const { words, relay } = context;
     const page = Math.max(1, readNumber(typed, log, context));

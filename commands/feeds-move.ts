@@ -1,22 +1,12 @@
-import { paragraph } from '../src/core/message.js';
+import { paragraphs } from '../src/core/message.js';
 import { localized } from '../src/locales/index.js';
 import { feedName } from '../src/messages/item.js';
 import { refusalText } from '../src/messages/refusal.js';
 import { echo } from '../src/relay/echo.js';
 import { copySubscription, moveSubscription } from '../src/relay/transfer.js';
-import {
-  accepted,
-  command,
-  FEED,
-  option,
-  Refusal,
-  requireAccess,
-  usage,
-  type Command,
-  type Values,
-} from './support/command.js';
+import { accepted, command, FEED, option, Refusal, usage, type Command, type Values } from './support/command.js';
 import { findFeed } from './support/find-feed.js';
-import { scopeElsewhere } from './support/scope.js';
+import { requireAccess, scopeElsewhere } from './support/scope.js';
 
 const TARGET = option('channel', {
   type: 'target',
@@ -33,7 +23,7 @@ function sortValues({ feed = '', channel }: Values): Values {
 }
 
 function transferCommand(verb: 'move' | 'copy'): Command {
-  const declared: Command = command(`feeds ${verb}`, verb, {
+  const declared: Command = command(`feeds ${verb}`, {
     options: [TARGET, FEED],
     subject: 'feed',
     hasFreeText: true,
@@ -52,7 +42,7 @@ function transferCommand(verb: 'move' | 'copy'): Command {
         `#${target.channelName ?? target.channel.id}`,
       );
       const losses = dropped.map((reason) => words.transfer.dropped(reason.option, refusalText(reason, words)));
-      return { blocks: [...[done, ...losses].map((line) => paragraph(line)), ...warnings] };
+      return { blocks: [...paragraphs([done, ...losses]), ...warnings] };
     },
   });
   return declared;

@@ -1,5 +1,7 @@
+import type { Reply } from '../src/core/chat.js';
 import { parseDuration } from '../src/core/duration.js';
-import { paragraph, type Block } from '../src/core/message.js';
+import { paragraph, type Block, type Span } from '../src/core/message.js';
+import type { Refused } from '../src/core/outcomes.js';
 import { fold } from '../src/core/text.js';
 import { SECOND_MS } from '../src/core/time.js';
 import { formatTime } from '../src/locales/format.js';
@@ -8,7 +10,7 @@ import { refusalText } from '../src/messages/refusal.js';
 import { parseSpan } from '../src/relay/option-parsers.js';
 import { badOption, unquoted } from '../src/relay/options.js';
 import { channelFeeds, setPaused } from '../src/relay/subscriptions.js';
-import { command, FEED, option, refusalOf, type CommandContext, type Values } from './support/command.js';
+import { command, FEED, option, refusalOf, TAKES_FEED, type CommandContext, type Values } from './support/command.js';
 import { findFeeds } from './support/find-feed.js';
 
 function readEnd(typed: string, context: CommandContext): number {
@@ -26,27 +28,44 @@ async function withDuration({ feed = '', for: duration }: Values, { channel, rel
   return isTitle ? { feed } : { feed: name, for: typed };
 }
 
-export const pause = command('feeds pause', 'pause', {
+/** Pauses or resumes each feed that `typed` names. `report` words the outcome for one that was not refused. */
+async function setEach(
+  typed: string,
+  change: Parameters<typeof setPaused>[1],
+  context: CommandContext,
+  report: (name: string, outcome: Exclude<Awaited<ReturnType<typeof setPaused>>, Refused>, id: number) => Span[],
+): Promise<Reply> {
+  const [done, refusals]: [Block[], Block[]] = [[], []];
+  for (const followed of await findFeeds(typed, context)) {
+    const name = feedName(followed);
+    const outcome = await setPaused(followed, change, context);
+    if (outcome.kind !== 'refused') done.push(paragraph(report(name, outcome, followed.subscription.id)));
+    else refusals.push(paragraph([{ text: name, bold: true }], ': ', refusalText(outcome.reason, context.words)));
+  }
+  return { blocks: [...done, ...refusals], isRefusal: refusals.length > 0 };
+}
+
+export const pause = command('feeds pause', {
+  ...TAKES_FEED,
   options: [FEED, option('for')],
-  subject: 'feed',
-  hasFreeText: true,
   async run(values, context) {
     const { done, until, already } = context.words.pause;
     const { feed = '', for: duration } = await withDuration(values, context);
     const pausedUntil = duration === undefined ? undefined : readEnd(duration, context);
-    const [blocks, refusals]: [Block[], Block[]] = [[], []];
-    for (const followed of await findFeeds(feed, context)) {
-      const name = feedName(followed);
-      const outcome = await setPaused(followed, { paused: true, pausedUntil }, context);
-      if (outcome.kind === 'refused') {
-        refusals.push(paragraph([{ text: name, bold: true }], ': ', refusalText(outcome.reason, context.words)));
-        continue;
-      }
-      const paused = pausedUntil
-        ? until(name, formatTime(pausedUntil, context.audience))
-        : done(name, followed.subscription.id);
-      blocks.push(paragraph(outcome.kind === 'changed' ? paused : already(name)));
-    }
-    return { blocks: [...blocks, ...refusals], isRefusal: refusals.length > 0 };
+    return setEach(feed, { paused: true, pausedUntil }, context, (name, { kind }, id) => {
+      if (kind !== 'changed') return already(name);
+      return pausedUntil ? until(name, formatTime(pausedUntil, context.audience)) : done(name, id);
+    });
+  },
+});
+
+export const resume = command('feeds resume', {
+  ...TAKES_FEED,
+  posts: true,
+  run({ feed = '' }, context) {
+    const { resumed, notPaused } = context.words.pause;
+    return setEach(feed, { paused: false }, context, (name, outcome) =>
+      outcome.kind === 'changed' ? resumed(name, outcome.skipped) : notPaused(name),
+    );
   },
 });

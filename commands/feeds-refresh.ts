@@ -1,8 +1,8 @@
-import { paragraph, type Span } from '../src/core/message.js';
+import { paragraphs, type Span } from '../src/core/message.js';
 import { formatTime } from '../src/locales/format.js';
 import { feedName } from '../src/messages/item.js';
 import { refreshFeed, type RefreshOutcome } from '../src/relay/refresh.js';
-import { accepted, command, FEED, type CommandContext } from './support/command.js';
+import { accepted, command, TAKES_FEED, type CommandContext } from './support/command.js';
 import { findFeed } from './support/find-feed.js';
 
 function report(name: string, outcome: RefreshOutcome, { words, audience }: CommandContext): Span[][] {
@@ -10,23 +10,18 @@ function report(name: string, outcome: RefreshOutcome, { words, audience }: Comm
   if (outcome.kind === 'read') {
     const { listed, added, updated, wasGone } = outcome;
     const found = added + updated > 0 ? sources.refreshed(name, added, updated) : sources.nothingNew(name, listed);
-    return wasGone ? [found, sources.revived()] : [found];
+    return wasGone ? [found, sources.revived] : [found];
   }
   const cause = outcome.kind === 'failed' ? outcome.problem : outcome;
   if ('until' in cause) return [sources.backingOff(name, cause.host, formatTime(cause.until, audience))];
   return [sources.refreshFailed(name, words.problem(cause))];
 }
 
-export const refresh = command('feeds refresh', 'refresh', {
-  options: [FEED],
-  subject: 'feed',
-  hasFreeText: true,
+export const refresh = command('feeds refresh', {
+  ...TAKES_FEED,
   async run({ feed = '' }, context) {
     const followed = await findFeed(feed, context);
     const outcome = await accepted(refreshFeed(followed, context), context);
-    return {
-      blocks: report(feedName(followed), outcome, context).map((line) => paragraph(line)),
-      isRefusal: outcome.kind !== 'read',
-    };
+    return { blocks: paragraphs(report(feedName(followed), outcome, context)), isRefusal: outcome.kind !== 'read' };
   },
 });

@@ -1,34 +1,15 @@
-import { paragraph } from '../src/core/message.js';
+import { paragraphs } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
-import { readAddress } from '../src/feeds/address.js';
 import { feedName } from '../src/messages/item.js';
-import { echo } from '../src/relay/echo.js';
 import { editSubscription, type EditRequest } from '../src/relay/edit.js';
 import { OPTIONS } from '../src/relay/option-table.js';
 import { hasQuery } from '../src/relay/options.js';
 import { changeOptions } from '../src/relay/subscriptions.js';
-import {
-  accepted,
-  command,
-  FEED,
-  option,
-  optionSpecs,
-  readOptions,
-  Refusal,
-  refuseMasked,
-  type CommandContext,
-} from './support/command.js';
+import { accepted, command, FEED, option, optionSpecs, readOptions, readUrl, Refusal } from './support/command.js';
+import type { CommandContext } from './support/command.js';
 import { optionLines } from './support/describe.js';
 import { findFeeds } from './support/find-feed.js';
 import { preview } from './support/preview.js';
-
-function readUrl(typed: string, context: CommandContext): string {
-  const { words } = context;
-  refuseMasked(typed, context);
-  const address = readAddress(typed);
-  if (address.kind === 'address') return address.url;
-  throw new Refusal(words.mistake.unreadable(echo(typed), words.problem(address.problem)));
-}
 
 async function save(feeds: Followed[], request: EditRequest, context: CommandContext): Promise<Followed[]> {
   const [only, ...others] = feeds;
@@ -38,7 +19,7 @@ async function save(feeds: Followed[], request: EditRequest, context: CommandCon
   return (await accepted(changeOptions(feeds, request.changes, context), context)).feeds;
 }
 
-export const set = command('feeds set', 'set', {
+export const set = command('feeds set', {
   options: [FEED, option('url'), ...optionSpecs()],
   subject: 'feed',
   posts: true,
@@ -61,6 +42,6 @@ export const set = command('feeds set', 'set', {
         : []),
     ];
     const previews = hasQuery(changes) ? await preview(changed, context) : [];
-    return { blocks: [...lines.map((line) => paragraph(line)), ...previews] };
+    return { blocks: [...paragraphs(lines), ...previews] };
   },
 });

@@ -1,4 +1,4 @@
-import { paragraph, type Block } from '../src/core/message.js';
+import { bullets, paragraph, type Block } from '../src/core/message.js';
 import type { Followed } from '../src/core/model.js';
 import { fold } from '../src/core/text.js';
 import { SECOND_MS } from '../src/core/time.js';
@@ -7,7 +7,7 @@ import { personName } from '../src/messages/history.js';
 import { addressOf, headline } from '../src/messages/item.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import type { DeliveryCounts } from '../src/store/queries/deliveries.js';
-import { bullets, command, FEED, type CommandContext } from './support/command.js';
+import { command, TAKES_FEED, type CommandContext } from './support/command.js';
 import { feedHeading, optionLines, suspensionNote } from './support/describe.js';
 import { findFeed } from './support/find-feed.js';
 
@@ -39,11 +39,9 @@ async function details(followed: Followed, counts: DeliveryCounts, context: Comm
   ];
 }
 
-export const status = command('feeds status', 'status', {
-  onlyLooks: true,
-  options: [FEED],
-  subject: 'feed',
-  hasFreeText: true,
+export const status = command('feeds status', {
+  isReadOnly: true,
+  ...TAKES_FEED,
   async run({ feed }, context) {
     const { words, relay } = context;
     const all = await channelFeeds(context.channel, context.relay.store);

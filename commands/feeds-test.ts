@@ -1,10 +1,11 @@
 import { paragraph } from '../src/core/message.js';
 import { feedName } from '../src/messages/item.js';
 import { postNewestItem } from '../src/relay/recent-items.js';
-import { accepted, command, FEED, optionSpecs, readOptions, requireAccess } from './support/command.js';
+import { accepted, command, FEED, optionSpecs, readOptions } from './support/command.js';
 import { findFeed } from './support/find-feed.js';
+import { requireAccess } from './support/scope.js';
 
-export const test = command('feeds test', 'test', {
+export const test = command('feeds test', {
   options: [FEED, ...optionSpecs(({ canTry = false }) => canTry)],
   subject: 'feed',
   posts: true,

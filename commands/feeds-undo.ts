@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { paragraph } from '../src/core/message.js';
 import { undoChanges, type ScopeIn } from '../src/relay/undo.js';
-import { ENTRIES_PER_PAGE, logLines, readNumber } from './feeds-log.js';
-import { command, option, refusalOf, type Command } from './support/command.js';
+import { ENTRIES_PER_PAGE, logLines } from './feeds-log.js';
+import { command, option, readNumber, refusalOf, type Command } from './support/command.js';
 import { scopeElsewhere } from './support/scope.js';
 
-export const undo: Command = command('feeds undo', 'undo', {
+export const undo: Command = command('feeds undo', {
   options: [option('change')],
   subject: 'change',
   posts: true,

@@ -15,19 +15,19 @@ import { itemLink, suspensionNote } from './support/describe.js';
 
 const MAX_SHOWN = 5;
 
-interface Sighting {
+interface Match {
   followed: Followed;
   item: ItemLabel;
 }
 
 /** The newest of the items that match in one way, and how many do. */
 class Matches {
-  newest: Sighting[] = [];
+  newest: Match[] = [];
   count = 0;
 
-  add(sighting: Sighting): void {
+  add(match: Match): void {
     this.count++;
-    this.newest = [...this.newest, sighting]
+    this.newest = [...this.newest, match]
       .sort((a, b) => b.item.seenAt - a.item.seenAt || b.item.number - a.item.number)
       .slice(0, MAX_SHOWN);
   }
@@ -53,8 +53,8 @@ async function search(typed: string, feeds: Followed[], { relay }: CommandContex
   return [byLink, byTitle].find(({ count }) => count > 0) ?? byWords;
 }
 
-function fate(
-  { followed, item }: Sighting,
+function outcomeText(
+  { followed, item }: Match,
   delivery: Delivery | undefined,
   { words: { why }, audience }: CommandContext,
 ): Span[] {
@@ -77,22 +77,18 @@ function fate(
   }
 }
 
-async function explain(sighting: Sighting, context: CommandContext): Promise<Block> {
-  const { feed, subscription } = sighting.followed;
-  const deliveries = await context.relay.store.deliveries.ofItems(
-    feed.id,
-    [sighting.item.number],
-    subscription.channelId,
-  );
+async function explain(match: Match, context: CommandContext): Promise<Block> {
+  const { feed, subscription } = match.followed;
+  const deliveries = await context.relay.store.deliveries.ofItems(feed.id, [match.item.number], subscription.channelId);
   const own = deliveries.filter(({ subscriptionId }) => subscriptionId === subscription.id);
   const delivery = own.find(({ state }) => state === 'posted') ?? own[0];
   const rule =
     delivery?.rule && delivery.state !== 'duplicate' ? [{ text: ' ' }, ...context.words.why.rule(delivery.rule)] : [];
-  const identity = sighting.item.rule;
+  const identity = match.item.rule;
   return paragraph(
-    [itemLink(sighting.item)],
-    ` · ${feedName(sighting.followed)}\n`,
-    fate(sighting, delivery, context),
+    [itemLink(match.item)],
+    ` · ${feedName(match.followed)}\n`,
+    outcomeText(match, delivery, context),
     rule,
     identity
       ? [{ text: `\n${context.words.identity[identity]} (` }, { text: identity, code: true }, { text: ')' }]
@@ -100,8 +96,8 @@ async function explain(sighting: Sighting, context: CommandContext): Promise<Blo
   );
 }
 
-export const why = command('feeds why', 'why', {
-  onlyLooks: true,
+export const why = command('feeds why', {
+  isReadOnly: true,
   options: [option('item', { required: true })],
   subject: 'item',
   hasFreeText: true,
@@ -110,7 +106,7 @@ export const why = command('feeds why', 'why', {
     const feeds = await channelFeeds(context.channel, context.relay.store);
     const found = await search(item, feeds, context);
     if (found.count === 0) return { blocks: [paragraph(words.why.never(echo(item)))] };
-    const blocks = await Promise.all(found.newest.map((sighting) => explain(sighting, context)));
+    const blocks = await Promise.all(found.newest.map((match) => explain(match, context)));
     if (found.count > MAX_SHOWN) blocks.push(paragraph(words.why.more(found.count - MAX_SHOWN)));
     return { blocks: [...blocks, ...(await suspensionNote(feeds, context))] };
   },

@@ -7,24 +7,22 @@ import { feedName } from '../src/messages/item.js';
 import { channelSettings } from '../src/relay/channel-settings.js';
 import { handleEvent, noteChannelName, retrySuspended } from '../src/relay/channels.js';
 import type { RelayContext } from '../src/relay/context.js';
-import { checkManage } from '../src/relay/permissions.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import { edit } from './feeds-edit.js';
 import { list, readAction } from './feeds-list.js';
-import { commandSet } from './index.js';
-import { Refusal, refusalOf, usage, type Command, type CommandContext, type Values } from './support/command.js';
+import { COMMANDS, commandSet } from './index.js';
+import { Refusal, usage, type Command, type CommandContext, type Values } from './support/command.js';
 import { continueDialog, readStep } from './support/dialog.js';
 import { Drafts } from './support/drafts.js';
 import { parseLine } from './support/parse-line.js';
-import { requirePermissions, scopeOf } from './support/scope.js';
+import { requireManager, requirePermissions, scopeOf } from './support/scope.js';
 
 const MAX_SUGGESTIONS = 25;
 const MAX_LABEL_LENGTH = 100;
 
-async function authorize({ posts = false, onlyLooks }: Command, context: CommandContext): Promise<void> {
+async function authorize({ posts = false, isReadOnly }: Command, context: CommandContext): Promise<void> {
   requirePermissions(context.conversation, posts, context);
-  const refusal = onlyLooks ? undefined : await checkManage(context);
-  if (refusal) throw refusalOf(refusal, context);
+  if (!isReadOnly) await requireManager(context);
 }
 
 async function run({ command, values }: { command: Command; values: Values }, context: CommandContext): Promise<Reply> {
@@ -54,7 +52,7 @@ async function answer(context: CommandContext, drafts: Drafts): Promise<Reply> {
     case 'line':
       return runLine(input.text);
     case 'options': {
-      const command = commands.find(({ name }) => name === input.name);
+      const command = commandSet.commands.find(({ name }) => name === input.name);
       if (!command) return { blocks: [paragraph(words.mistake.unknownCommand(`/${input.name}`))], isRefusal: true };
       return orRefusal(() => run({ command, values: input.options }, context));
     }
@@ -69,6 +67,13 @@ async function answer(context: CommandContext, drafts: Drafts): Promise<Reply> {
       return { ...listed, blocks: [...outcome.blocks, ...listed.blocks], buttons };
     }
   }
+}
+
+/** Any command is a hint that a closed channel is open again. If this fails, the command has still been carried out. */
+async function afterCommand(conversation: Conversation, relay: RelayContext): Promise<void> {
+  const { platform, id } = conversation.channel;
+  await noteChannelName(conversation, relay);
+  await retrySuspended({ platform, channelId: id }, relay);
 }
 
 /** A form stays open where it can, so that it can be sent again. */
@@ -91,11 +96,8 @@ export function createChatHost(relay: RelayContext, maxFeeds: number): ChatHost 
       const audience = { ...(await channelSettings({ relay, channel })), ref: channel };
       words = catalogue(audience.language);
       const scope = await scopeOf(conversation, conversation, relay, maxFeeds);
-      if (!scope) throw new PlatformBusyError();
-      reply = await answer({ ...scope, conversation, commands: commandSet.commands, audience, words }, drafts);
-      await noteChannelName(conversation, relay);
-      // Any command is a hint that a closed channel is open again.
-      await retrySuspended({ platform: channel.platform, channelId: channel.id }, relay);
+      reply = await answer({ ...scope, conversation, commands: COMMANDS, audience, words }, drafts);
+      await afterCommand(conversation, relay).catch((err: unknown) => log.warn({ err }, 'A channel was not updated'));
     } catch (err) {
       const isBusy = err instanceof PlatformBusyError;
       if (!isBusy) log.error({ err, channel }, 'A command failed');

@@ -8,9 +8,8 @@ import { importCommand } from './feeds-import.js';
 import { list } from './feeds-list.js';
 import { log } from './feeds-log.js';
 import { copy, move } from './feeds-move.js';
-import { pause } from './feeds-pause.js';
+import { pause, resume } from './feeds-pause.js';
 import { refresh } from './feeds-refresh.js';
-import { resume } from './feeds-resume.js';
 import { set } from './feeds-set.js';
 import { status } from './feeds-status.js';
 import { test } from './feeds-test.js';
@@ -23,34 +22,40 @@ import { unsubscribeCommand } from './unsubscribe.js';
 /** It has only the options that name its subject, because the texts of all `/feeds` commands share one limit. */
 function alias(name: string, of: Command): Command {
   const options = of.options.filter((one) => one.name === of.subject || one.type === 'channel');
-  return { ...of, name, options, isAlias: true };
+  return { ...of, name, options };
 }
 
-/** Discord's registration, Slack's manifest, the line parser and the help all derive from this. */
+/** The line parser and the help derive from these, and so do Discord's registration and Slack's manifest. */
+export const COMMANDS = [
+  subscribeCommand,
+  unsubscribeCommand,
+  list,
+  status,
+  set,
+  edit,
+  test,
+  refresh,
+  why,
+  pause,
+  resume,
+  move,
+  copy,
+  log,
+  undo,
+  importCommand,
+  exportCommand,
+  channel,
+  help,
+];
+
+/** Other names, for a platform that offers only registered ones. */
+const ALIASES = [
+  { ...subscribeCommand, name: 'feeds add' },
+  alias('feeds subscribe', subscribeCommand),
+  alias('feeds remove', unsubscribeCommand),
+];
+
 export const commandSet = {
-  commands: [
-    subscribeCommand,
-    unsubscribeCommand,
-    list,
-    status,
-    set,
-    edit,
-    test,
-    refresh,
-    why,
-    pause,
-    resume,
-    move,
-    copy,
-    log,
-    undo,
-    importCommand,
-    exportCommand,
-    channel,
-    help,
-    { ...subscribeCommand, name: 'feeds add', isAlias: true },
-    alias('feeds subscribe', subscribeCommand),
-    alias('feeds remove', unsubscribeCommand),
-  ],
+  commands: [...COMMANDS, ...ALIASES],
   groups: { feeds: localized((words) => words.commands.feeds) },
 } satisfies CommandSet;

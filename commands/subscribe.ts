@@ -1,10 +1,9 @@
 import type { FoundFeed } from '../src/core/fetch.js';
-import { paragraph, type Block } from '../src/core/message.js';
+import { bullets, paragraph, paragraphs, type Block } from '../src/core/message.js';
 import type { Options } from '../src/core/options.js';
 import { maskUrl } from '../src/core/secrets.js';
 import { blocksText, cut, fold, oneLine } from '../src/core/text.js';
 import { findAddresses } from '../src/feeds/address-list.js';
-import { readAddress } from '../src/feeds/address.js';
 import { formatTime } from '../src/locales/format.js';
 import { foundRemarks } from '../src/messages/feed-health.js';
 import { addressOf, feedName, headline } from '../src/messages/item.js';
@@ -17,20 +16,11 @@ import { hasQuery, unquoted } from '../src/relay/options.js';
 import { isPage } from '../src/relay/polls/read.js';
 import { recentItems } from '../src/relay/recent-items.js';
 import { subscribe, type Subscribed } from '../src/relay/subscribe.js';
-import {
-  accepted,
-  bullets,
-  command,
-  option,
-  optionSpecs,
-  readOptions,
-  Refusal,
-  refuseMasked,
-  requireAccess,
-  type CommandContext,
-} from './support/command.js';
-import { filterPreview, optionLines } from './support/describe.js';
-import { preview } from './support/preview.js';
+import { accepted, command, option, optionSpecs, readOptions, readUrl, Refusal } from './support/command.js';
+import type { CommandContext } from './support/command.js';
+import { optionLines } from './support/describe.js';
+import { filterPreview, preview } from './support/preview.js';
+import { requireAccess } from './support/scope.js';
 
 const MAX_PREVIEW_LENGTH = 250;
 const MAX_OTHER_FEEDS = 8;
@@ -43,17 +33,6 @@ function refuseStrayOption(typed: string, { words, audience }: CommandContext): 
     const proper = `${namesSubject ? `url${separator}…` : '<url>'} ${name}${separator}…`;
     throw new Refusal(words.mistake.surplus(echo(typed.slice(index).trim()), `/subscribe ${proper}`));
   }
-}
-
-function addressFrom(typed: string, context: CommandContext): string {
-  const { words } = context;
-  refuseStrayOption(typed, context);
-  refuseMasked(typed, context);
-  const address = readAddress(typed);
-  if (/\s/.test(typed) && findAddresses(typed).length > 1) throw new Refusal(words.subscribe.severalUrls);
-  if (address.kind === 'failed')
-    throw new Refusal(words.mistake.unreadable(echo(typed), words.problem(address.problem)));
-  return address.url;
 }
 
 function newestItem({ document }: FoundFeed, { words }: CommandContext): Block[] {
@@ -78,10 +57,8 @@ function otherFeeds({ others }: FoundFeed, { words }: CommandContext): Block[] {
 function confirmation(subscribed: Subscribed, changes: Options, context: CommandContext): Block[] {
   const { done, already } = context.words.subscribe;
   const details = Object.keys(changes).length > 0 ? optionLines(subscribed.subscription, context) : [];
-  return [
-    (subscribed.kind === 'added' ? done : already)(feedName(subscribed), subscribed.subscription.id),
-    ...details,
-  ].map((line) => paragraph(line));
+  const heading = (subscribed.kind === 'added' ? done : already)(feedName(subscribed), subscribed.subscription.id);
+  return paragraphs([heading, ...details]);
 }
 
 async function findings(
@@ -91,7 +68,7 @@ async function findings(
   context: CommandContext,
 ): Promise<Block[]> {
   const { feed } = found.document;
-  const remarks = foundRemarks(found, context.audience).map((line) => paragraph(line));
+  const remarks = paragraphs(foundRemarks(found, context.audience));
   const items = hasQuery(changes)
     ? await filterPreview(feed, subscription.options, context)
     : isPage(feed) || backfilled
@@ -108,20 +85,23 @@ function readBackfill(typed: string | undefined, { words }: CommandContext): { c
 }
 
 function backfillNote({ backfilled }: Subscribed, { words: { sources } }: CommandContext): Block {
-  if (backfilled === undefined) return paragraph(sources.backfillIgnored());
-  return paragraph(backfilled > 0 ? sources.backfilled(backfilled) : sources.noBackfill());
+  if (backfilled === undefined) return paragraph(sources.backfillIgnored);
+  return paragraph(backfilled > 0 ? sources.backfilled(backfilled) : sources.noBackfill);
 }
 
 function firstRead({ feed }: Subscribed, { words, audience, relay }: CommandContext): Block {
   return paragraph(words.sources.firstRead(formatTime(feed.nextPollAt ?? relay.now(), audience)));
 }
 
-export const subscribeCommand = command('subscribe', 'subscribe', {
+export const subscribeCommand = command('subscribe', {
   options: [option('url', { required: true }), ...optionSpecs(), option('backfill')],
   subject: 'url',
   posts: true,
   async run(values, context) {
-    const typedUrl = addressFrom(values.url ?? '', context);
+    const { url = '' } = values;
+    refuseStrayOption(url, context);
+    if (/\s/.test(url) && findAddresses(url).length > 1) throw new Refusal(context.words.subscribe.severalUrls);
+    const typedUrl = readUrl(url, context);
     const changes = await readOptions(values, context);
     const backfill = readBackfill(values.backfill, context);
     const warnings = await requireAccess(context);

@@ -2,13 +2,11 @@ import { paragraph } from '../src/core/message.js';
 import { shownAddress } from '../src/core/secret-parts.js';
 import { feedName } from '../src/messages/item.js';
 import { unsubscribe } from '../src/relay/subscriptions.js';
-import { accepted, command, FEED } from './support/command.js';
+import { accepted, command, TAKES_FEED } from './support/command.js';
 import { findFeed } from './support/find-feed.js';
 
-export const unsubscribeCommand = command('unsubscribe', 'unsubscribe', {
-  options: [FEED],
-  subject: 'feed',
-  hasFreeText: true,
+export const unsubscribeCommand = command('unsubscribe', {
+  ...TAKES_FEED,
   async run({ feed = '' }, context) {
     const followed = await findFeed(feed, context);
     const { changeId = '' } = await accepted(unsubscribe(followed, context), context);

@@ -1,12 +1,14 @@
-import type { CommandSpec, Conversation, OptionSpec, Place, Reply } from '../../src/core/chat.js';
+import type { CommandSpec, Conversation, OptionSpec, Reply } from '../../src/core/chat.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Options } from '../../src/core/options.js';
 import type { Refused } from '../../src/core/outcomes.js';
-import { blocksText } from '../../src/core/text.js';
+import { blocksText, fold } from '../../src/core/text.js';
+import { readAddress } from '../../src/feeds/address.js';
 import { localized, type Catalogue } from '../../src/locales/index.js';
 import type { Audience } from '../../src/messages/item.js';
 import { refusalDetails, refusalText } from '../../src/messages/refusal.js';
 import { PLATFORMS } from '../../src/platforms/registry.js';
+import { echo } from '../../src/relay/echo.js';
 import { OPTIONS, type Option } from '../../src/relay/option-table.js';
 import { parseOptions } from '../../src/relay/options.js';
 import type { Scope } from '../../src/relay/scope.js';
@@ -15,6 +17,7 @@ export type Values = Partial<Record<string, string>>;
 
 export interface CommandContext extends Scope {
   conversation: Conversation;
+  /** Without their aliases. */
   commands: Command[];
   audience: Audience;
   words: Catalogue;
@@ -28,14 +31,8 @@ export interface Command extends CommandSpec {
   /** Whether it makes the bot post, which a user who cannot post in the channel may not do. */
   posts?: boolean;
   /** It changes nothing, so guests, and members who are no managers, may use it. */
-  onlyLooks?: boolean;
-  /** Another name for a command, for a platform that offers only registered ones. It is left out of the help. */
-  isAlias?: boolean;
+  isReadOnly?: boolean;
   run(values: Values, context: CommandContext): Promise<Reply>;
-}
-
-export function bullets(items: Span[][]): Block {
-  return { kind: 'list', ordered: false, items };
 }
 
 /** Ends a command with an answer that names the cause and the way out. */
@@ -49,7 +46,7 @@ export class Refusal extends Error {
   }
 }
 
-export function refusalOf({ reason }: Refused, { words }: Pick<CommandContext, 'words'>): Refusal {
+export function refusalOf({ reason }: Refused, { words }: CommandContext): Refusal {
   return new Refusal(refusalText(reason, words), ...refusalDetails(reason));
 }
 
@@ -67,24 +64,22 @@ export async function accepted<Outcome extends { kind: string }>(
   return outcome;
 }
 
-/** A server may answer an address that was copied from a reply, and leave out all that the token unlocks. */
-export function refuseMasked(typed: string, { words }: CommandContext): void {
+export function readUrl(typed: string, { words }: CommandContext): string {
+  // A server may answer an address that was copied from a reply, and leave out all that the token unlocks.
   if (/[=/?&]\*{3}/.test(typed)) throw new Refusal(words.permission.masked);
+  const address = readAddress(typed);
+  if (address.kind === 'address') return address.url;
+  throw new Refusal(words.mistake.unreadable(echo(typed), words.problem(address.problem)));
+}
+
+export function readNumber(typed: string, of: Command, { words }: CommandContext): number {
+  const digits = /^#?(\d{1,12})$/.exec(fold(typed))?.[1];
+  if (digits === undefined) throw new Refusal(words.mistake.surplus(echo(typed), usage(of)));
+  return Number(digits);
 }
 
 export async function readOptions(values: Values, context: CommandContext): Promise<Options> {
   return (await accepted(parseOptions(values, context), context)).changes;
-}
-
-/** Refuses a channel that the bot cannot post in. Returns a warning if it cannot read the history. */
-export async function requireAccess(
-  { conversation, words }: CommandContext,
-  place: Place = conversation,
-): Promise<Block[]> {
-  const access = await place.access();
-  if (access.kind === 'unreachable') throw new Refusal(words.suspension(access.suspension));
-  if (access.kind === 'retry') throw new Refusal(words.mistake.platformBusy);
-  return access.missingForHistory ? [paragraph(words.subscribe.noHistory(access.missingForHistory))] : [];
 }
 
 export function option(name: keyof Catalogue['options'], extra: Partial<OptionSpec> = {}): OptionSpec {
@@ -93,35 +88,45 @@ export function option(name: keyof Catalogue['options'], extra: Partial<OptionSp
 
 /** It may be left out where the channel has only one. */
 export const FEED = option('feed', { type: 'feed' });
+/** For a command that takes a feed, by any words of its title. */
+export const TAKES_FEED = { options: [FEED], subject: 'feed', hasFreeText: true };
 
 /** A subscription's options, as a command offers them. */
 export function optionSpecs(isOffered: (option: Option) => boolean = () => true): OptionSpec[] {
   return OPTIONS.filter(isOffered).map(({ name, choices, only }) => option(name, { choices, only }));
 }
 
-function otherChannel(name: 'channel' | 'from'): OptionSpec[] {
-  const platforms = PLATFORMS.filter(({ hasChannelOption }) => hasChannelOption);
-  return platforms.map((platform) => option(name, { type: 'channel', only: platform.name }));
-}
-
-/** Declares a command. Where the platform allows, it can act on another channel. */
+/** Declares a command, whose last word is the key of its description. Where the platform allows, it can act on another channel. */
 export function command(
-  name: string,
-  about: keyof Catalogue['commands'],
+  name: `${'' | 'feeds '}${keyof Catalogue['commands']}`,
   rest: Omit<Command, 'name' | 'description'>,
 ): Command {
-  const elsewhere =
-    about === 'help' ? [] : otherChannel(rest.options.some(({ type }) => type === 'target') ? 'from' : 'channel');
+  const verb = verbOf({ name }) as keyof Catalogue['commands'];
+  const chooser = rest.options.some(({ type }) => type === 'target') ? 'from' : 'channel';
+  const platforms = PLATFORMS.filter(({ hasChannelOption }) => hasChannelOption && verb !== 'help');
   return {
     ...rest,
     name,
-    description: localized((words) => words.commands[about]),
-    options: [...rest.options, ...elsewhere],
+    description: localized((words) => words.commands[verb]),
+    options: [
+      ...rest.options,
+      ...platforms.map((platform) => option(chooser, { type: 'channel', only: platform.name })),
+    ],
   };
 }
 
-export function usage({ name, options, subject }: Command): string {
-  const visible = options.filter(({ type }) => type !== 'channel' && type !== 'file');
+export function verbOf({ name }: Pick<Command, 'name'>): string {
+  return name.replace(/^\S+ /, '');
+}
+
+/** The options that can stand in a typed line. */
+export function typedOptions({ options }: Command): OptionSpec[] {
+  return options.filter(({ type }) => type !== 'channel' && type !== 'file');
+}
+
+export function usage(command: Command): string {
+  const { name, subject } = command;
+  const visible = typedOptions(command);
   const first = visible
     .filter((one) => one.name === subject)
     .map((one) => (one.required ? `<${one.name}>` : `[${one.name}]`));

@@ -1,47 +1,22 @@
-import type { ParsedFeed } from '../../src/core/feed.js';
+import type { Button, Reply } from '../../src/core/chat.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Followed, Subscription } from '../../src/core/model.js';
-import type { Options } from '../../src/core/options.js';
 import { shownAddress } from '../../src/core/secret-parts.js';
 import { formatTime } from '../../src/locales/format.js';
 import { feedName } from '../../src/messages/item.js';
 import { subscriptionHealth } from '../../src/messages/subscription-health.js';
 import { optionsText } from '../../src/relay/options.js';
-import { itemRouter, routeAhead } from '../../src/relay/polls/routing.js';
-import { labelOf } from '../../src/relay/polls/seen-items.js';
-import { recentItems } from '../../src/relay/recent-items.js';
 import type { DeliveryCounts } from '../../src/store/queries/deliveries.js';
-import { bullets, type CommandContext } from './command.js';
-
-type Reader = Pick<CommandContext, 'words' | 'audience'>;
+import type { CommandContext } from './command.js';
 
 export function itemLink({ title, link }: { title: string; link: string | null }): Span {
   return { text: title || (link ?? '…'), url: link ?? undefined };
 }
 
-export async function filterPreview(
-  feed: ParsedFeed,
-  options: Options,
-  { words }: Reader,
-  count?: number,
-): Promise<Block[]> {
-  const items = recentItems(feed).slice(0, count);
-  const route = itemRouter(options, await routeAhead(items, [options]));
-  const judged = items.map((item) => ({ item, ...route(item) }));
-  if (judged.length === 0) return [paragraph(words.subscribe.noItems)];
-  const lines = judged.map(({ item, state, alert }) => [
-    { text: state === 'filtered' ? '✗ ' : alert === 'urgent' ? '✓ 🔔 ' : '✓ ' },
-    { ...itemLink(labelOf(item)), strike: state === 'filtered' },
-  ]);
-  const passing = judged.filter(({ state }) => state !== 'filtered').length;
-  const warning = passing === 0 ? [paragraph(words.set.nonePass)] : [];
-  return [paragraph(words.set.wouldPass(passing, judged.length)), bullets(lines), ...warning];
-}
-
 /** The options in force, and what follows from them. */
 export function optionLines(
   { options, digestAt }: Pick<Subscription, 'options' | 'digestAt'>,
-  { words, audience }: Reader,
+  { words, audience }: CommandContext,
 ): Span[][] {
   const text = optionsText(options, audience.ref.platform);
   const lines = [text ? words.set.options(text) : words.set.defaults];
@@ -51,7 +26,7 @@ export function optionLines(
 }
 
 /** A feed's id, name and health, with its address below. */
-export function feedHeading(followed: Followed, counts: DeliveryCounts, { audience }: Reader): Span[] {
+export function feedHeading(followed: Followed, counts: DeliveryCounts, { audience }: CommandContext): Span[] {
   const { icon, text } = subscriptionHealth(followed, counts, audience);
   return [
     { text: `${icon} ` },
@@ -73,4 +48,25 @@ export async function suspensionNote(
   let waiting = 0;
   for (const { subscription } of feeds) waiting += (await store.deliveries.counts(subscription.id)).waiting;
   return [paragraph('⚠️ ', words.suspension(suspension), ' ', words.status.suspended(waiting))];
+}
+
+/** The page that was asked for, or the nearest that there is, with the footer and buttons that lead to the others. */
+export function pageOf<Entry>(
+  entries: Entry[],
+  size: number,
+  asked: number,
+  { words }: CommandContext,
+  scope: 'here' | 'all',
+): Pick<Reply, 'footer'> & { page: number; shown: Entry[]; buttons: Button[] } {
+  const pages = Math.ceil(entries.length / size);
+  const page = Math.min(pages, Math.max(1, asked));
+  const button = (label: string, to: number): Button[] =>
+    to >= 1 && to <= pages ? [{ label, action: scope === 'all' ? `all ${to}` : String(to) }] : [];
+  const more = page < pages ? [{ text: ' ' }, ...words[scope === 'all' ? 'overview' : 'list'].more(page + 1)] : [];
+  return {
+    page,
+    shown: entries.slice((page - 1) * size, page * size),
+    footer: pages > 1 ? [...words.list.page(page, pages), ...more] : undefined,
+    buttons: [...button(words.list.previous, page - 1), ...button(words.list.next, page + 1)],
+  };
 }

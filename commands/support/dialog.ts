@@ -1,6 +1,6 @@
 import type { Button, Reply } from '../../src/core/chat.js';
 import type { Field } from '../../src/core/form.js';
-import { paragraph, type Block } from '../../src/core/message.js';
+import { paragraph, paragraphs, type Block } from '../../src/core/message.js';
 import type { Followed } from '../../src/core/model.js';
 import type { RefusalReason } from '../../src/core/outcomes.js';
 import { blocksText } from '../../src/core/text.js';
@@ -19,7 +19,7 @@ import { preview } from './preview.js';
 const ACTION = /^edit:(\d+):(\d+):([\w-]*):([\w-]*)$/;
 
 /** What a button that opens a form, or the form itself, remembers. */
-export interface Step {
+interface Step {
   id: number;
   page: number;
   draftId?: string;
@@ -49,7 +49,7 @@ function summary({ subscription }: Followed, pages: Option[][], lead: Block, con
   const label = (options: Option[]): string =>
     pages.length > 1 ? options.map(({ name }) => labelOf(name, words)).join(' · ') : words.list.edit;
   return {
-    blocks: [lead, ...optionLines(subscription, context).map((line) => paragraph(line))],
+    blocks: [lead, ...paragraphs(optionLines(subscription, context))],
     footer: pages.length > 1 ? words.form.pages : undefined,
     buttons: pages.map((options, page) => formButton(label(options), { id: subscription.id, page })),
   };

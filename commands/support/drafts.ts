@@ -16,19 +16,19 @@ export interface Draft {
 
 /** Drafts are kept in memory alone, because they can hold a secret. */
 export class Drafts {
-  readonly #kept = new Map<string, Draft>();
+  private readonly kept = new Map<string, Draft>();
 
   keep(draft: Draft): string {
     const id = randomBytes(6).toString('base64url');
-    const [oldest = ''] = this.#kept.keys();
-    if (this.#kept.size >= MAX_DRAFTS) this.#kept.delete(oldest);
-    this.#kept.set(id, draft);
-    setTimeout(() => this.#kept.delete(id), KEEP_MS).unref();
+    const [oldest = ''] = this.kept.keys();
+    if (this.kept.size >= MAX_DRAFTS) this.kept.delete(oldest);
+    this.kept.set(id, draft);
+    setTimeout(() => this.kept.delete(id), KEEP_MS).unref();
     return id;
   }
 
   find(id: string, userId: string): Draft | undefined {
-    const draft = this.#kept.get(id);
+    const draft = this.kept.get(id);
     return draft?.userId === userId ? draft : undefined;
   }
 }

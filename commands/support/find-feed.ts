@@ -1,3 +1,4 @@
+import { bullets } from '../../src/core/message.js';
 import type { Followed } from '../../src/core/model.js';
 import { maskParts, urlPartsOf } from '../../src/core/secret-parts.js';
 import { fold } from '../../src/core/text.js';
@@ -6,7 +7,7 @@ import { feedName } from '../../src/messages/item.js';
 import { echo } from '../../src/relay/echo.js';
 import { unquoted } from '../../src/relay/options.js';
 import { channelFeeds } from '../../src/relay/subscriptions.js';
-import { bullets, Refusal, type CommandContext } from './command.js';
+import { Refusal, type CommandContext } from './command.js';
 
 const MAX_CANDIDATES = 10;
 

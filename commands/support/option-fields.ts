@@ -77,7 +77,7 @@ export function baselineOf(fields: Field[]): string {
   return fields.map(({ name, value }) => digestOf(name, value)).join('');
 }
 
-export interface Reading {
+interface Reading {
   changes: Options;
   /** The options whose fields were changed, to a good value or a bad one. */
   touched: Option[];

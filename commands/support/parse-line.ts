@@ -3,7 +3,7 @@ import { fold } from '../../src/core/text.js';
 import type { Catalogue } from '../../src/locales/index.js';
 import { echo } from '../../src/relay/echo.js';
 import { OPTIONS } from '../../src/relay/option-table.js';
-import { Refusal, usage, type Command, type Values } from './command.js';
+import { Refusal, typedOptions, usage, verbOf, type Command, type Values } from './command.js';
 
 const COMMAND_WORDS = /^\s*[/／]?\s*(\S*)(\s+\S+)?/u;
 // A quoted stretch or a regex, in which nothing starts an option; or else `name=`.
@@ -30,8 +30,7 @@ const SYNONYMS = new Map(
 function findCommand(line: string, commands: Command[], words: Catalogue): { command: Command; rest: string } {
   const [whole = '', firstWord = '', second = ''] = COMMAND_WORDS.exec(line) ?? [];
   const [first, next] = [fold(firstWord), fold(second.trim())];
-  const named = (name: string): Command | undefined =>
-    commands.find((command) => command.name === name && !command.isAlias);
+  const named = (name: string): Command | undefined => commands.find((command) => command.name === name);
   const long = named((first === 'feeds' && SYNONYMS.get(next)) || `${first} ${next || 'help'}`);
   if (long) return { command: long, rest: line.slice(whole.length) };
   const short = named(first);
@@ -39,9 +38,7 @@ function findCommand(line: string, commands: Command[], words: Catalogue): { com
 
   const isGrouped = next !== '' && nearest(first, ['feeds']) !== undefined;
   const verb = isGrouped ? next : first;
-  const names = new Map(
-    commands.filter(({ isAlias }) => !isAlias).map(({ name }) => [name.split(' ').at(-1) ?? name, name]),
-  );
+  const names = new Map(commands.map((command) => [verbOf(command), command.name]));
   const meant = SYNONYMS.get(verb) ?? names.get(nearest(verb, [...names.keys()]) ?? '');
   const isAddress = /\w\.\w/.test(verb);
   const typed = echo((isGrouped ? whole : whole.slice(0, whole.length - second.length)).trim());
@@ -49,7 +46,7 @@ function findCommand(line: string, commands: Command[], words: Catalogue): { com
 }
 
 function splitValues(text: string, command: Command, words: Catalogue): Values {
-  const known = command.options.filter(({ type }) => type !== 'channel' && type !== 'file').map(({ name }) => name);
+  const known = typedOptions(command).map(({ name }) => name);
   const values = new Map<string, string>();
   let [name, start] = ['', 0];
   const close = (end: number): void => {

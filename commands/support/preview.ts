@@ -1,16 +1,40 @@
-import { paragraph, type Block } from '../../src/core/message.js';
+import type { ParsedFeed } from '../../src/core/feed.js';
+import { bullets, paragraph, type Block } from '../../src/core/message.js';
 import type { Followed } from '../../src/core/model.js';
+import type { Options } from '../../src/core/options.js';
 import { spansText } from '../../src/core/text.js';
 import { feedName } from '../../src/messages/item.js';
 import { refusalText } from '../../src/messages/refusal.js';
 import { withoutConditions } from '../../src/relay/polls/read.js';
+import { itemRouter, routeAhead } from '../../src/relay/polls/routing.js';
+import { labelOf } from '../../src/relay/polls/seen-items.js';
+import { recentItems } from '../../src/relay/recent-items.js';
 import { reserveFetch } from '../../src/relay/scope.js';
 import type { CommandContext } from './command.js';
-import { filterPreview } from './describe.js';
+import { itemLink } from './describe.js';
 
 /** With `all`, the preview covers this many feeds, and a few items of each. */
 const MAX_PREVIEWED = 10;
 const ITEMS_FOR_EACH = 3;
+
+export async function filterPreview(
+  feed: ParsedFeed,
+  options: Options,
+  { words }: CommandContext,
+  count?: number,
+): Promise<Block[]> {
+  const items = recentItems(feed).slice(0, count);
+  const route = itemRouter(options, await routeAhead(items, [options]));
+  const judged = items.map((item) => ({ item, ...route(item) }));
+  if (judged.length === 0) return [paragraph(words.subscribe.noItems)];
+  const lines = judged.map(({ item, state, alert }) => [
+    { text: state === 'filtered' ? '✗ ' : alert === 'urgent' ? '✓ 🔔 ' : '✓ ' },
+    { ...itemLink(labelOf(item)), strike: state === 'filtered' },
+  ]);
+  const passing = judged.filter(({ state }) => state !== 'filtered').length;
+  const warning = passing === 0 ? [paragraph(words.set.nonePass)] : [];
+  return [paragraph(words.set.wouldPass(passing, judged.length)), bullets(lines), ...warning];
+}
 
 async function previewOne(followed: Followed, isAlone: boolean, context: CommandContext): Promise<Block[]> {
   const { relay, words } = context;

@@ -1,33 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import type { Conversation, MentionResult, Place, Rank } from '../../src/core/chat.js';
+import { PlatformBusyError, type Conversation, type MentionResult, type Place } from '../../src/core/chat.js';
+import { paragraph, type Block } from '../../src/core/message.js';
 import { platformEntry } from '../../src/platforms/registry.js';
 import { channelSettings } from '../../src/relay/channel-settings.js';
 import type { RelayContext } from '../../src/relay/context.js';
-import { leads } from '../../src/relay/permissions.js';
+import { checkManage, leads } from '../../src/relay/permissions.js';
 import type { Actor, Scope } from '../../src/relay/scope.js';
-import { Refusal, type CommandContext } from './command.js';
-
-async function rankIn(place: Place, given: Rank, conversation: Conversation, relay: RelayContext): Promise<Rank> {
-  const { managers } = (await channelSettings({ relay, channel: place.channel })).own;
-  return given === 'member' && managers && (await conversation.isAmong(managers)) ? 'manager' : given;
-}
+import { Refusal, refusalOf, type CommandContext } from './command.js';
 
 function withoutBroadcast(result: MentionResult): MentionResult {
-  const crowd = result.kind === 'mentions' && result.mentions.find(({ kind }) => kind === 'everyone');
-  return crowd ? { kind: 'reserved', name: `@${crowd.id}` } : result;
+  const broadcast = result.kind === 'mentions' && result.mentions.find(({ kind }) => kind === 'everyone');
+  return broadcast ? { kind: 'reserved', name: `@${broadcast.id}` } : result;
 }
 
-/** The user in one channel. Undefined when the platform does not say who they are. */
+/** The user in one channel. */
 export async function scopeOf(
   place: Place,
   conversation: Conversation,
   relay: RelayContext,
   maxFeeds: number,
-): Promise<Scope | undefined> {
+): Promise<Scope> {
   const user = await place.user();
-  if (!user) return undefined;
+  if (!user) throw new PlatformBusyError();
   const { channel, channelName } = place;
-  const rank = await rankIn(place, user.rank, conversation, relay);
+  const { managers } = (await channelSettings({ relay, channel })).own;
+  const rank = user.rank === 'member' && managers && (await conversation.isAmong?.(managers)) ? 'manager' : user.rank;
   const isOperator = conversation.isShell === true || !platformEntry(channel.platform).service;
   const actor: Actor = {
     person: isOperator
@@ -37,15 +34,31 @@ export async function scopeOf(
     maxFeeds,
     resolveMentions: (text) =>
       place.resolveMentions(text).then((result) => (leads(rank) ? result : withoutBroadcast(result))),
-    traits: () => (conversation.isShell ? Promise.resolve(undefined) : place.traits()),
+    traits: async () => (conversation.isShell ? undefined : ((await place.traits?.()) ?? {})),
   };
   return { relay, actor, channel, channelName, spaceId: conversation.spaceId, request: randomUUID() };
 }
 
 /** Refuses a user whom the platform's own permissions keep from managing, or from posting in, a channel. */
 export function requirePermissions({ userLacks }: Place, posts: boolean, { words }: CommandContext): void {
-  const lacks = [...userLacks.manage, ...(posts ? userLacks.post : [])];
+  const lacks = userLacks ? [...userLacks.manage, ...(posts ? userLacks.post : [])] : [];
   if (lacks.length > 0) throw new Refusal(words.mistake.userLacks([...new Set(lacks)].join(', ')));
+}
+
+export async function requireManager(context: CommandContext): Promise<void> {
+  const refusal = await checkManage(context);
+  if (refusal) throw refusalOf(refusal, context);
+}
+
+/** Refuses a channel that the bot cannot post in. Returns a warning if it cannot read the history. */
+export async function requireAccess(
+  { conversation, words }: CommandContext,
+  place: Place = conversation,
+): Promise<Block[]> {
+  const access = await place.access();
+  if (access.kind === 'unreachable') throw new Refusal(words.suspension(access.suspension));
+  if (access.kind === 'retry') throw new Refusal(words.mistake.platformBusy);
+  return access.missingForHistory ? [paragraph(words.subscribe.noHistory(access.missingForHistory))] : [];
 }
 
 /** The user in another channel that they can see, and may post in. */
@@ -53,11 +66,9 @@ export async function scopeElsewhere(
   typed: string,
   context: CommandContext,
 ): Promise<(Scope & { place: Place }) | undefined> {
-  const { conversation, relay, actor, request, words } = context;
+  const { conversation, relay, actor, request } = context;
   const place = await conversation.elsewhere(typed);
   if (!place) return undefined;
   requirePermissions(place, true, context);
-  const scope = await scopeOf(place, conversation, relay, actor.maxFeeds);
-  if (!scope) throw new Refusal(words.mistake.platformBusy);
-  return { ...scope, request, place };
+  return { ...(await scopeOf(place, conversation, relay, actor.maxFeeds)), request, place };
 }

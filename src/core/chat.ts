@@ -38,6 +38,23 @@ export interface CommandSet {
   groups: Record<string, Localized>;
 }
 
+export function optionsOn(platform: PlatformName, options: OptionSpec[]): OptionSpec[] {
+  return options.filter(({ only = platform }) => only === platform);
+}
+
+/** The commands as a platform registers them. A group has `subcommands`, each named without the group, and no options. */
+export function slashCommands({ commands, groups }: CommandSet): (CommandSpec & { subcommands: CommandSpec[] })[] {
+  const grouped = Object.entries(groups).map(([group, description]) => {
+    const members = commands.filter(({ name }) => name.startsWith(`${group} `));
+    const subcommands = members.map((one) => ({ ...one, name: one.name.slice(group.length + 1) }));
+    return { name: group, description, options: [], subcommands };
+  });
+  return [
+    ...commands.filter(({ name }) => !name.includes(' ')).map((one) => ({ ...one, subcommands: [] })),
+    ...grouped,
+  ];
+}
+
 export type CommandInput =
   /** A whole line such as `/feeds list`, with the platform's own escaping of text and links undone. */
   | { kind: 'line'; text: string }
@@ -114,10 +131,10 @@ export interface Place {
   /** Undefined when the platform does not answer. */
   user(): Promise<{ name?: string; rank: Rank } | undefined>;
   /** What the user lacks to manage (`manage`) or to post in (`post`) the channel, as the platform names it. */
-  userLacks: { manage: string[]; post: string[] };
+  userLacks?: { manage: string[]; post: string[] };
   /** Whether the bot can post in the channel, after joining it where it may. */
   access(): Promise<Access>;
-  traits(): Promise<ChannelTraits>;
+  traits?(): Promise<ChannelTraits>;
   /** Reads the mentions in what a user typed, or in what `writeMentions` wrote. */
   resolveMentions(text: string): Promise<MentionResult>;
 }
@@ -132,14 +149,14 @@ export interface Conversation extends Place {
   isShell?: boolean;
   /** Absent where there are no dialogs. */
   dialogs?: DialogLimits;
-  /** Whether the user is one of these people, or in one of these groups. */
-  isAmong(people: Mention[]): Promise<boolean>;
+  /** Whether the user is one of these people, or in one of these groups. Absent where a channel has no `managers`. */
+  isAmong?(people: Mention[]): Promise<boolean>;
   /** The names, by id, of those of the channels that are in this server or workspace and that the user can see. */
   visibleChannels(ids: string[]): Promise<Map<string, string>>;
   /** The channel that the user typed or picked, or that has this id, if it is in this server or workspace and the user can see it. */
   elsewhere(typed: string): Promise<Place | undefined>;
   /** Asks for a file or a long text; undefined when none comes. Absent where a command carries its own file. */
-  askForUpload?(prompt: UploadPrompt): Promise<Uint8Array | undefined>;
+  askForUpload?(prompt: UploadPrompt): Promise<Uint8Array | string | undefined>;
   /** Shows how a long command is getting on. A platform may drop some of these. */
   progress(text: string): Promise<void>;
   /** Called once. The answer to a button replaces the message that holds the button. */

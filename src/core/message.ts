@@ -96,6 +96,19 @@ export function paragraph(...spans: (string | Span[])[]): Block {
   return { kind: 'paragraph', spans: spans.flatMap((part) => (typeof part === 'string' ? { text: part } : part)) };
 }
 
+export function paragraphs(lines: (string | Span[])[]): Block[] {
+  return lines.map((line) => paragraph(line));
+}
+
+export function bullets(items: Span[][]): Block {
+  return { kind: 'list', ordered: false, items };
+}
+
+/** For a platform that has no headings. */
+export function boldIfHeading({ spans, size }: Extract<Block, { spans: Span[] }>): Span[] {
+  return typeof size === 'number' ? spans.map((span) => ({ ...span, bold: true })) : spans;
+}
+
 export function spansOf(block: Block): Span[] {
   return block.kind === 'code'
     ? [{ text: block.text, code: true }]

@@ -1,8 +1,12 @@
-import type { Access, PlatformName, Retry, Unreachable } from './access.js';
+import type { Access, PlatformName, Retry, SuspensionReason, Unreachable } from './access.js';
 import type { ChatHost } from './chat.js';
 import type { Message } from './message.js';
 
 export type { Access, PlatformName, Retry, SuspensionReason, Unreachable } from './access.js';
+
+export function unreachable(suspension: SuspensionReason): Unreachable {
+  return { kind: 'unreachable', suspension };
+}
 
 export type SendOutcome =
   /** `messageId` is opaque, and absent if the message is already deleted. `waitMs` is the channel's next pause. */
@@ -62,7 +66,7 @@ export interface Sending {
   /** The message to answer: in its thread in Slack, as a reply in Discord. */
   replyTo?: string;
   /** False once another worker may have taken the channel over. Asked as late as possible before a write. */
-  isCurrent(): boolean;
+  isCurrent: () => boolean;
 }
 
 /** Work that follows a post, such as a crosspost. */

@@ -1,9 +1,7 @@
 import { commands } from './ja/commands.js';
 import { feeds } from './ja/feeds.js';
-import { identity } from './ja/identity.js';
 import { forms } from './ja/forms.js';
 import { history } from './ja/history.js';
 import { posts } from './ja/posts.js';
-import { sources } from './ja/sources.js';
 
-export const ja = { ...commands, ...feeds, ...forms, ...history, ...posts, identity, sources };
+export const ja = { ...commands, ...feeds, ...forms, ...history, ...posts };

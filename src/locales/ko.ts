@@ -1,9 +1,7 @@
 import { commands } from './ko/commands.js';
 import { feeds } from './ko/feeds.js';
-import { identity } from './ko/identity.js';
 import { forms } from './ko/forms.js';
 import { history } from './ko/history.js';
 import { posts } from './ko/posts.js';
-import { sources } from './ko/sources.js';
 
-export const ko = { ...commands, ...feeds, ...forms, ...history, ...posts, identity, sources };
+export const ko = { ...commands, ...feeds, ...forms, ...history, ...posts };

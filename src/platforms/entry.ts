@@ -12,7 +12,7 @@ import type { NetworkSettings } from '../core/settings.js';
 export type ServiceSettings = Partial<Record<string, string>>;
 
 /** A chat service that the bot connects to. */
-export interface Service {
+interface Service {
   title: string;
   /** Its environment variables. */
   settings: z.ZodObject<Record<string, z.ZodType<string | undefined>>>;

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { rootCertificates } from 'node:tls';
 import { Agent, Pool, ProxyAgent, type Dispatcher } from 'undici';
+import { MAX_UPLOAD_BYTES } from '../core/chat.js';
 import { SECOND_MS } from '../core/time.js';
 import { proxyChooser, proxyHeaders, type ProxySettings } from '../feeds/transport/proxy.js';
 
 const DEFAULT_TIMEOUT_MS = 8 * SECOND_MS;
 const CONNECT_TIMEOUT_MS = 5 * SECOND_MS;
 const TIMEOUT_TICKS = 8;
-const FIRST_BACK_OFF_MS = 250;
+const DOWNLOAD_TIMEOUT_MS = 30 * SECOND_MS;
 const LOCAL_HTTP = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:\d+)?$/;
 
 /** What every adapter's settings may hold. */
@@ -29,9 +29,11 @@ export interface HttpRequest {
   timeoutMs?: number;
   /** Asked once the connection stands, in the same tick as the write. */
   mayWrite?: () => boolean;
+  /** Keeps the request open past its timeout, and gets the answer if one still comes. */
+  onLateAnswer?: (body: Buffer) => void;
 }
 
-export interface HttpAnswer {
+interface HttpAnswer {
   kind: 'answer';
   status: number;
   /** Names are in lower case. */
@@ -47,11 +49,11 @@ export class Transport {
   readonly timeoutMs: number;
   /** For an SDK that makes connections itself. It follows the proxy settings. */
   readonly dispatcher: Agent;
-  readonly #chooseProxy: (url: URL) => URL | undefined;
+  private readonly chooseProxy: (url: URL) => URL | undefined;
 
   constructor({ proxy = {}, extraCa, timeoutMs = DEFAULT_TIMEOUT_MS }: TransportSettings = {}) {
     this.timeoutMs = timeoutMs;
-    this.#chooseProxy = proxyChooser(proxy);
+    this.chooseProxy = proxyChooser(proxy);
     const connect = { timeout: CONNECT_TIMEOUT_MS, ...(extraCa && { ca: [...rootCertificates, extraCa] }) };
     this.dispatcher = new Agent({
       factory: (origin) => {
@@ -72,12 +74,12 @@ export class Transport {
   /** The proxy for an http(s) or ws(s) address. Plain http on this machine is a local gateway, and is never proxied. */
   proxyFor(address: string | URL): URL | undefined {
     const url = new URL(String(address).replace(/^ws/, 'http'));
-    return LOCAL_HTTP.test(url.origin) ? undefined : this.#chooseProxy(url);
+    return LOCAL_HTTP.test(url.origin) ? undefined : this.chooseProxy(url);
   }
 
   /** One request, never repeated or redirected. Unlike `fetch`, it tells whether a failed request was ever written. */
   exchange(url: string | URL, request: HttpRequest = {}): Promise<Exchange> {
-    const { headers, body, maxBytes = Infinity, timeoutMs = this.timeoutMs, mayWrite } = request;
+    const { headers, body, maxBytes = Infinity, timeoutMs = this.timeoutMs, mayWrite, onLateAnswer } = request;
     return new Promise((resolve) => {
       const { origin, pathname, search } = new URL(url);
       const chunks: Buffer[] = [];
@@ -99,7 +101,7 @@ export class Transport {
         if (++ticks < TIMEOUT_TICKS) return;
         const error = new Error(`no answer within ${timeoutMs / SECOND_MS} s`);
         fail(error);
-        written?.abort(error);
+        if (!onLateAnswer) written?.abort(error);
       }, timeoutMs / TIMEOUT_TICKS);
 
       this.dispatcher.dispatch(
@@ -127,11 +129,22 @@ export class Transport {
             settle({ kind: 'too-large', reason });
             controller.abort(new RangeError(reason));
           },
-          onResponseEnd: () => settle({ kind: 'answer', ...head, body: Buffer.concat(chunks) }),
+          onResponseEnd() {
+            if (isSettled) onLateAnswer?.(Buffer.concat(chunks));
+            else settle({ kind: 'answer', ...head, body: Buffer.concat(chunks) });
+          },
           onResponseError: (_controller, error) => fail(error),
         },
       );
     });
+  }
+
+  /** A file that a user uploaded. One that is too large ends in a `RangeError`. */
+  async download(url: string, headers?: Record<string, string>): Promise<Uint8Array> {
+    const result = await this.exchange(url, { headers, maxBytes: MAX_UPLOAD_BYTES, timeoutMs: DOWNLOAD_TIMEOUT_MS });
+    if (succeeded(result)) return result.body;
+    const message = `Could not download the file: ${describeExchange(result)}`;
+    throw result.kind === 'too-large' ? new RangeError(message) : new Error(message);
   }
 
   /** Lets the requests in flight finish. Later ones are `unsent`. */
@@ -140,16 +153,15 @@ export class Transport {
   }
 }
 
+/** An answer as the SDKs expect it from `fetch`. */
+export function toResponse({ status, headers, body }: HttpAnswer): Response {
+  return new Response(body.toString() || null, { status, headers: [...headers] });
+}
+
 export function describeExchange(result: Exchange): string {
   return result.kind === 'answer' ? `HTTP ${result.status}` : result.reason;
 }
 
 export function succeeded(result: Exchange): result is HttpAnswer & { status: 200 | 201 | 202 | 204 } {
   return result.kind === 'answer' && result.status >= 200 && result.status < 300;
-}
-
-/** The pause before a new connection: it doubles with each failure up to `maxMs`, and `signal` ends it early. */
-export async function backOff(failures: number, signal: AbortSignal, maxMs: number, minMs = 0): Promise<void> {
-  const waitMs = failures > 0 ? Math.min(FIRST_BACK_OFF_MS * 2 ** (failures - 1), maxMs) : 0;
-  await sleep(Math.max(waitMs, minMs), undefined, { signal }).catch(() => undefined);
 }

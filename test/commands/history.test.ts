@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { DAY_MS, HOUR_MS } from '../../src/core/time.js';
-import { onBothDatabases } from '../support/rig.js';
+import { onBothDatabases, useRig } from '../support/rig.js';
 import { stories, story } from '../support/stories.js';
 import { person } from './people.js';
 
@@ -132,5 +132,27 @@ onBothDatabases((rig) => {
     expect(await ann('/feeds list all')).toMatch(
       /2 feeds in 2 channels.*1 failing[^]*#zulu.*Broken[^]*404[^]*#alpha.*Fine/,
     );
+  });
+});
+
+describe('a command that was carried out is not answered with "try again"', () => {
+  const rig = useRig();
+  const ann = person(rig, 'ANN', 'admin', { isBusy: true });
+
+  test("when the platform does not give a channel's name", async () => {
+    await ann(`/subscribe ${rig.publish([])}`);
+    await ann('/feeds move 1 #other');
+    expect(await ann('/feeds undo')).toMatch(/Took back[^]*another channel/);
+  });
+
+  test('when the database fails right after it', async () => {
+    await ann(`/subscribe ${rig.publish([])}`);
+    const { channels } = rig.app.store;
+    const within = channels.within.bind(channels);
+    const isPaused = async () => (await rig.rows('subscriptions'))[0]!.paused;
+    jest
+      .spyOn(channels, 'within')
+      .mockImplementation(async (scope) => ((await isPaused()) ? Promise.reject(new Error('Gone')) : within(scope)));
+    expect(await ann('/feeds pause')).toContain('Paused');
   });
 });

@@ -28,3 +28,11 @@ test.concurrent("follows Slack's change of a channel's id", async () => {
   publish(stories(1, 1));
   expect(await messagesIn(slack, moved, 1)).toHaveLength(1);
 });
+
+test('OPML that is pasted into the form is text, whatever encoding it declares', async () => {
+  const { simulator: slack, channel, site, publish } = await chat.following();
+  publish([], encodeURI('/käse'));
+  const outline = `<outline xmlUrl="${site.url('/käse')}"/>`;
+  const text = `<?xml version="1.0" encoding="ISO-8859-1"?><opml><body>${outline}</body></opml>`;
+  expect((await slack.type(channel, '/feeds import', { modal: { text } })).text).toContain('1 added');
+});

@@ -1,4 +1,5 @@
 import type { FeedProblem } from '../../core/fetch.js';
+import { RULES, type RuleName } from '../../core/identity/rules.js';
 import { say } from '../say.js';
 
 function certificate(host: string, reason: string): string {
@@ -123,4 +124,21 @@ export const feeds = {
     nextCheck: (time: string) => say`Next check: ${time}`,
     lastError: (reason: string) => say`Last error: ${reason}`,
   },
+  sources: {
+    firstRead: (time: string) =>
+      say`The site limits how often I may ask, so I first read this feed at ${time}. What it lists by then is not posted.`,
+    backfilled: (count: number) => say`${count === 1 ? 'One item follows' : `Its newest ${count} items follow`}.`,
+    badBackfill: (typed: string, most: number) => say`[[backfill]] takes a number from 1 to ${most}, not [[${typed}]].`,
+    noBackfill: say`There is no item to backfill with.`,
+    backfillIgnored: say`[[backfill]] works only on a feed that is new to this channel and can be read now. [[/feeds test]] posts the newest item.`,
+    refreshed: (feed: string, added: number, updated: number) =>
+      say`Checked **${feed}**. New items: ${added}. Changed items: ${updated}.`,
+    nothingNew: (feed: string, listed: number) => say`Checked **${feed}**: nothing new among its items (${listed}).`,
+    revived: say`It was gone, and is checked regularly again.`,
+    refreshFailed: (feed: string, reason: string) => say`I couldn't read **${feed}**. ${reason}`,
+    backingOff: (feed: string, host: string, time: string) =>
+      say`${host} has asked for fewer requests, so I can't check **${feed}** before ${time}.`,
+  },
+  /** Why an item counts as new or as known, by the name of the rule that decided. */
+  identity: Object.fromEntries(RULES.map(({ name, reason }) => [name, reason])) as Record<RuleName, string>,
 };

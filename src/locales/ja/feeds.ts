@@ -123,4 +123,33 @@ export const feeds: typeof english = {
     nextCheck: (time) => say`次回の取得：${time}`,
     lastError: (reason) => say`直近のエラー：${reason}`,
   },
+  sources: {
+    firstRead: (time) =>
+      say`サイトがリクエスト数を制限しているため、このフィードの初回の読み込みは ${time} になります。その時点で載っている記事は投稿しません。`,
+    backfilled: (count) => say`最新の${count}件を続けて投稿します。`,
+    badBackfill: (typed, most) =>
+      say`[[backfill]] には 1 から ${most} の数を指定してください。[[${typed}]] は使えません。`,
+    noBackfill: say`さかのぼって投稿できる記事はありません。`,
+    backfillIgnored: say`[[backfill]] は、このチャンネルで新しく購読し、今すぐ読み込めるフィードにだけ使えます。最新の記事は [[/feeds test]] で投稿できます。`,
+    refreshed: (feed, added, updated) => say`**${feed}** を確認しました。新着: ${added}件、更新: ${updated}件。`,
+    nothingNew: (feed, listed) => say`**${feed}** を確認しました。${listed}件の記事に新着はありません。`,
+    revived: say`終了していたフィードですが、定期的な確認を再開します。`,
+    refreshFailed: (feed, reason) => say`**${feed}** を読み込めませんでした。${reason}`,
+    backingOff: (feed, host, time) =>
+      say`${host} からリクエストを減らすよう求められているため、${time} まで **${feed}** を確認できません。`,
+  },
+  identity: {
+    unchanged: 'この記事は、以前に取得したときと同じ内容です。',
+    'listed-twice': 'フィードに同じ記事が2回載っているため、1件として扱いました。',
+    reparsed: '以前のバージョンの Feedhorn と読み取り方が違うだけなので、新着とはみなしません。',
+    position: '以前の記事の ID やリンクが使い回されていますが、別の記事なので新着とみなしました。',
+    'same-id': '変更はありますが ID が同じなので、同じ記事とみなしました。',
+    'same-date': '変更はありますが、日付と内容から同じ記事とみなしました。',
+    'changed-together': 'サイトの移転時のように複数の記事が同じように変わったため、新着とはみなしません。',
+    'new-id-and-date': '以前の記事に似ていますが、ID も日付も異なるため新着とみなしました。',
+    'same-content': 'ID か日付が変わっただけなので、同じ記事とみなしました。',
+    edited: 'リンクまたは文面が同じなので、以前の記事が編集されたものとみなしました。',
+    resurfaced: '公開から30日を過ぎてからフィードの古い記事の中に現れたため、新着とはみなしません。',
+    unseen: 'Feedhorn が初めて取得した記事です。',
+  },
 };

@@ -123,4 +123,34 @@ export const feeds: typeof english = {
     nextCheck: (time) => say`다음 확인: ${time}`,
     lastError: (reason) => say`마지막 오류: ${reason}`,
   },
+  sources: {
+    firstRead: (time) =>
+      say`사이트가 요청 횟수를 제한하므로 이 피드는 ${time}에 처음 읽습니다. 그때까지 올라온 항목은 게시하지 않습니다.`,
+    backfilled: (count) => say`최신 항목 ${count}개를 이어서 게시합니다.`,
+    badBackfill: (typed, most) =>
+      say`[[backfill]] 옵션에는 1부터 ${most}까지의 숫자를 입력하세요. [[${typed}]] 값은 쓸 수 없습니다.`,
+    noBackfill: say`소급해서 게시할 항목이 없습니다.`,
+    backfillIgnored: say`[[backfill]] 옵션은 이 채널에서 새로 구독하고 지금 읽을 수 있는 피드에만 쓸 수 있습니다. 최신 항목은 [[/feeds test]] 명령으로 게시할 수 있습니다.`,
+    refreshed: (feed, added, updated) =>
+      say`**${feed}** 피드를 확인했습니다. 새 항목: ${added}개, 바뀐 항목: ${updated}개.`,
+    nothingNew: (feed, listed) => say`**${feed}** 피드를 확인했습니다. 항목 ${listed}개 중 새 항목은 없습니다.`,
+    revived: say`종료되었던 피드를 다시 정기적으로 확인합니다.`,
+    refreshFailed: (feed, reason) => say`**${feed}** 피드를 읽지 못했습니다. ${reason}`,
+    backingOff: (feed, host, time) =>
+      say`${host}에서 요청을 줄여 달라고 해서 ${time}까지는 **${feed}** 피드를 확인할 수 없습니다.`,
+  },
+  identity: {
+    unchanged: '이 글은 이전에 확인했을 때와 내용이 같습니다.',
+    'listed-twice': '피드에 같은 글이 두 번 실려 있어 한 건으로 처리했습니다.',
+    reparsed: '이전 버전의 Feedhorn과 읽는 방식만 달라졌으므로 새 글로 보지 않습니다.',
+    position: '이전 글의 ID나 링크가 다시 쓰였지만 다른 글이므로 새 글로 보았습니다.',
+    'same-id': '바뀐 부분이 있지만 ID가 그대로여서 같은 글로 보았습니다.',
+    'same-date': '바뀐 부분이 있지만 날짜와 내용으로 보아 같은 글입니다.',
+    'changed-together': '사이트를 옮길 때처럼 여러 글이 같은 방식으로 바뀌었으므로 새 글로 보지 않습니다.',
+    'new-id-and-date': '이전 글과 비슷하지만 ID와 날짜가 모두 달라 새 글로 보았습니다.',
+    'same-content': 'ID나 날짜만 바뀌었으므로 같은 글로 보았습니다.',
+    edited: '링크나 문구가 같아 이전 글이 수정된 것으로 보았습니다.',
+    resurfaced: '30일이 지난 뒤에 피드의 오래된 글 사이에 나타났으므로 새 글로 보지 않습니다.',
+    unseen: 'Feedhorn이 처음 확인한 글입니다.',
+  },
 };

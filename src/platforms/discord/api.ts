@@ -3,7 +3,7 @@ import { DiscordAPIError, RateLimitError, RequestMethod, REST, type RESTOptions 
 import type { Retry } from '../../core/platform.js';
 import { oneLine } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
-import { Transport, type TransportSettings } from '../transport.js';
+import { toResponse, Transport, type TransportSettings } from '../transport.js';
 
 const GLOBAL = 'global';
 /** Just within Discord's 50 a second, and no tighter than the rate that the workers share. */
@@ -21,7 +21,7 @@ export interface DiscordSettings extends TransportSettings {
 }
 
 /** An HTTP 4xx. `code` is Discord's own error code, which a proxy's answer or an unknown route lacks. */
-export interface Refusal {
+interface Refusal {
   kind: 'refused';
   status: number;
   code?: number;
@@ -55,15 +55,15 @@ export class Api {
   readonly restOptions: Partial<RESTOptions>;
   /** How far Discord's clock is ahead of this machine's, to about a second. */
   clockOffsetMs = 0;
-  readonly #spentUntil = new Map<string, number>();
-  readonly #leftAt: number[] = [];
+  private readonly limitedUntil = new Map<string, number>();
+  private readonly sentAt: number[] = [];
 
   constructor(settings: DiscordSettings) {
     this.token = settings.token;
     this.transport = new Transport(settings);
     this.restOptions = {
       ...(settings.apiUrl && { api: settings.apiUrl }),
-      makeRequest: (url, init) => this.#carry(url, init),
+      makeRequest: (url, init) => this.send(url, init),
       offset: MARGIN_MS,
     };
   }
@@ -73,13 +73,13 @@ export class Api {
   }
 
   async call<Body>(method: Method, route: `/${string}`, call: Call = {}): Promise<Answer<Body>> {
-    await this.#throttle();
+    await this.throttle();
     // Only the first id of a route, the channel's or the server's, has an allowance of its own.
     const bucket = `${method} ${route.replace(/(?<!^\/\w+)\/\d+/g, '/id')}`;
     for (const name of [GLOBAL, bucket]) {
-      const afterMs = (this.#spentUntil.get(name) ?? 0) - performance.now();
+      const afterMs = (this.limitedUntil.get(name) ?? 0) - performance.now();
       if (afterMs > 0) return rateLimited(afterMs, name === GLOBAL);
-      this.#spentUntil.delete(name);
+      this.limitedUntil.delete(name);
     }
     // A client that lasts would queue one request behind another's rate limit, and forget its token after a 401.
     const rest = new REST({
@@ -89,10 +89,10 @@ export class Api {
       hashSweepInterval: 0,
       handlerSweepInterval: 0,
       makeRequest: async (url, init) => {
-        const response = await this.#carry(url, init, call.isCurrent);
+        const response = await this.send(url, init, call.isCurrent);
         // A refused request spends the allowance too.
-        const waitMs = spentForMs(response.headers);
-        if (waitMs > 0) this.#spentUntil.set(bucket, performance.now() + waitMs);
+        const waitMs = waitAfterMs(response.headers);
+        if (waitMs > 0) this.limitedUntil.set(bucket, performance.now() + waitMs);
         return response;
       },
     }).setToken(this.token);
@@ -101,34 +101,32 @@ export class Api {
       const response = await rest.queueRequest({ ...request, fullRoute: route });
       if (!response.ok) return { kind: 'retry', reason: `HTTP ${response.status}` };
       this.clockOffsetMs = Date.parse(response.headers.get('date') ?? '') - Date.now() || 0;
-      const waitMs = spentForMs(response.headers);
+      const waitMs = waitAfterMs(response.headers);
       return { kind: 'ok', body: JSON.parse((await response.text()) || '{}') as Body, ...(waitMs > 0 && { waitMs }) };
     } catch (error) {
       if (error instanceof RateLimitError && error.global)
-        this.#spentUntil.set(GLOBAL, performance.now() + error.retryAfter);
+        this.limitedUntil.set(GLOBAL, performance.now() + error.retryAfter);
       return failureOf(error);
     }
   }
 
   /** The rate that the workers share counts a job's steps, but a step can take several requests, as can a command. */
-  async #throttle(): Promise<void> {
+  private async throttle(): Promise<void> {
     for (;;) {
-      const waitMs = (this.#leftAt.at(-MAX_REQUESTS) ?? -Infinity) + WINDOW_MS - performance.now();
+      const waitMs = (this.sentAt.at(-MAX_REQUESTS) ?? -Infinity) + WINDOW_MS - performance.now();
       if (waitMs <= 0) break;
       await sleep(waitMs);
     }
-    if (this.#leftAt.push(performance.now()) > MAX_REQUESTS) this.#leftAt.shift();
+    if (this.sentAt.push(performance.now()) > MAX_REQUESTS) this.sentAt.shift();
   }
 
-  async #carry(url: string, init: SdkInit, mayWrite?: () => boolean): Promise<Response> {
+  private async send(url: string, init: SdkInit, mayWrite?: () => boolean): Promise<Response> {
     const result = await this.transport.exchange(url, { ...(await encode(init)), method: init.method, mayWrite });
     if (result.kind !== 'answer') throw new (result.kind === 'unsent' ? UnsentError : Error)(result.reason);
-    const { status, headers } = result;
-    const text = result.body.toString();
     // The SDK reads only the header, which is rounded up to whole seconds.
-    const exactWait = status === 429 && /"retry_after":\s*([\d.]+)/.exec(text)?.[1];
-    if (exactWait) headers.set('retry-after', exactWait);
-    return new Response(text || null, { status, headers: [...headers] });
+    const exactWait = result.status === 429 && /"retry_after":\s*([\d.]+)/.exec(result.body.toString())?.[1];
+    if (exactWait) result.headers.set('retry-after', exactWait);
+    return toResponse(result);
   }
 }
 
@@ -142,7 +140,7 @@ async function encode(init: SdkInit): Promise<{ headers: Record<string, string>;
   };
 }
 
-function spentForMs(headers: Pick<Headers, 'get'>): number {
+function waitAfterMs(headers: Pick<Headers, 'get'>): number {
   const resetMs = Math.ceil(Number(headers.get('x-ratelimit-reset-after')) * SECOND_MS);
   return headers.get('x-ratelimit-remaining') === '0' && resetMs > 0 ? resetMs + MARGIN_MS : 0;
 }

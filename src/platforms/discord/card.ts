@@ -5,7 +5,6 @@ import { escapeTitle, fieldUrl, webUrl } from './escape.js';
 import { writeBlocks } from './markdown.js';
 
 export const MAX_DESCRIPTION_LENGTH = 4096;
-export const ACCENT_COLOR = 0xf26522;
 /** Discord's limit for a title and an author. A footer keeps to it too, so that no card passes 6000 in all. */
 const MAX_LINE_LENGTH = 256;
 const MAX_LINKS_LENGTH = 3000;
@@ -58,7 +57,6 @@ export function renderCard(card: Card, summary: string): { embeds: APIEmbed[]; i
   const gallery = moreImages.map((address) => ({ url: fieldUrl(card.url), image: { url: address } }));
   const heading = title || (visibleLine(description) ? '' : summary);
   const embed: APIEmbed = {
-    color: ACCENT_COLOR,
     ...(name && {
       author: { name: cut(name, MAX_LINE_LENGTH), url: fieldUrl(feed.url), icon_url: fieldUrl(feed.icon) },
     }),

@@ -4,7 +4,7 @@ import {
   ApplicationIntegrationType,
   InteractionContextType,
 } from 'discord-api-types/v10';
-import type { CommandSet, CommandSpec, OptionSpec } from '../../core/chat.js';
+import { optionsOn, slashCommands, type CommandSet, type CommandSpec, type OptionSpec } from '../../core/chat.js';
 import type { Localized } from '../../core/language.js';
 import { cut } from '../../core/text.js';
 import { bitsOf, DESTINATIONS } from './permissions.js';
@@ -45,32 +45,21 @@ function optionEntry({ name, description, type, required, choices }: OptionSpec,
   };
 }
 
-function commandEntry(name: string, { commands, groups }: CommandSet, maxLength: number): Entry {
-  const entry = (spec: CommandSpec, type: number): Entry => ({
-    type,
-    ...describe(spec.name.replace(/^\S+ /, ''), spec.description, maxLength),
-    options: spec.options
-      .filter(({ only = 'discord' }) => only === 'discord')
-      .map((option) => optionEntry(option, maxLength)),
-  });
-  const subcommands = commands.filter((spec) => spec.name.startsWith(`${name} `));
-  const single = commands.find((spec) => spec.name === name);
-  if (single && subcommands.length === 0) return entry(single, ApplicationCommandType.ChatInput);
+function commandEntry(command: CommandSpec & { subcommands?: CommandSpec[] }, maxLength: number): Entry {
+  const { name, description, options, subcommands } = command;
   return {
-    type: ApplicationCommandType.ChatInput,
-    ...describe(name, groups[name] ?? { en: name, de: name, ja: name, ko: name }, maxLength),
-    options: subcommands.map((spec) => entry(spec, OptionType.Subcommand)),
+    type: subcommands ? ApplicationCommandType.ChatInput : OptionType.Subcommand,
+    ...describe(name, description, maxLength),
+    options: [
+      ...optionsOn('discord', options).map((option) => optionEntry(option, maxLength)),
+      ...(subcommands ?? []).map((subcommand) => commandEntry(subcommand, maxLength)),
+    ],
   };
 }
 
 /** Discord counts names, choices, and the longest translation of each description. */
-function lengthOf({
-  name,
-  description,
-  description_localizations: localized,
-  choices = [],
-  options = [],
-}: Entry): number {
+function lengthOf(entry: Entry): number {
+  const { name, description, description_localizations: localized, choices = [], options = [] } = entry;
   const longest = Math.max(...[description, ...Object.values(localized)].map((text) => text.length));
   const parts = [...choices.map((choice) => choice.name.length + choice.value.length), ...options.map(lengthOf)];
   return parts.reduce((sum, length) => sum + length, name.length + longest);
@@ -78,12 +67,11 @@ function lengthOf({
 
 /** The body that registers the commands. Where one is too long, its longest descriptions are shortened. */
 export function registration(set: CommandSet): object[] {
-  const names = new Set(set.commands.map(({ name }) => name.replace(/ .*/, '')));
-  return [...names].map((name) => {
+  return slashCommands(set).map((command) => {
     let maxLength = MAX_DESCRIPTION_LENGTH;
-    while (maxLength > 1 && lengthOf(commandEntry(name, set, maxLength)) > MAX_COMMAND_LENGTH) maxLength--;
+    while (maxLength > 1 && lengthOf(commandEntry(command, maxLength)) > MAX_COMMAND_LENGTH) maxLength--;
     return {
-      ...commandEntry(name, set, maxLength),
+      ...commandEntry(command, maxLength),
       default_member_permissions: String(bitsOf(['Manage Channels'])),
       contexts: [InteractionContextType.Guild],
       // By default, a user could install the commands and take them to servers that the bot is not in.

@@ -1,121 +1,94 @@
-import { ApplicationCommandOptionType as OptionType } from 'discord.js';
-import type { Attachment, AutocompleteInteraction, ChatInputCommandInteraction } from 'discord.js';
-import type { CommandInteractionOption, Interaction } from 'discord.js';
-import { MAX_UPLOAD_BYTES, type CommandInput, type CommandSpec } from '../../core/chat.js';
-import { SECOND_MS } from '../../core/time.js';
-import { describeExchange, succeeded } from '../transport.js';
-import { visibleLine } from './card.js';
-import { DIALOG_LIMITS, readValues } from './form.js';
-import { allows } from './permissions.js';
-import { placeElsewhere, placeOf, visibleChannels } from './place.js';
-import { readCustomId, type ButtonOwner } from './reply.js';
-import { Responder, type Answerable } from './responder.js';
-import { targetOf, userLacks, type InGuild, type Services } from './target.js';
+import { ChannelType, type RepliableInteraction } from 'discord.js';
+import type { ChannelTraits, CommandInput, Place, Rank } from '../../core/chat.js';
+import { unreachable, type Access } from '../../core/platform.js';
+import { DIALOG_LIMITS } from './form.js';
+import { resolveMentions } from './mentions.js';
+import { accessWith, allows, isForum, requiresTag } from './permissions.js';
+import type { ButtonOwner } from './reply.js';
+import { Responder } from './responder.js';
+import { isVisible, targetOf, userLacks } from './target.js';
+import type { GuildInteraction, InGuild, Services, Target } from './target.js';
 
-const DOWNLOAD_TIMEOUT_MS = 30 * SECOND_MS;
+const CHANNEL_ID = /^(?:<#)?(\d{1,20})>?$/;
 
-type Command = ChatInputCommandInteraction<InGuild> | AutocompleteInteraction<InGuild>;
+/** What a command's options, or a button's id, say about how to answer. */
+export type Origin = Partial<ButtonOwner> & { opensForm?: boolean };
 
-export async function handleInteraction(services: Services, interaction: Interaction): Promise<void> {
-  if (!interaction.inGuild()) return;
-  if (interaction.isAutocomplete()) {
-    await interaction.respond(await suggest(services, interaction));
-  } else if (interaction.isChatInputCommand()) {
-    const input = commandInput(services, interaction);
-    await converse(services, interaction, input, {
-      channelId: chosenChannel(services, interaction),
-      opensForm: specOf(services, interaction)?.opensForm,
-    });
-  } else if (interaction.isButton()) {
-    const { action, ...owner } = readCustomId(interaction.customId);
-    await converse(services, interaction, { kind: 'button', action }, owner);
-  } else if (interaction.isModalSubmit()) {
-    const { action, ...owner } = readCustomId(interaction.customId);
-    await converse(services, interaction, { kind: 'form', action, values: readValues(interaction) }, owner);
-  }
+async function accessTo({ directory }: Services, { channel, bot, isForeign }: Target): Promise<Access> {
+  if (isForeign) return accessWith(channel, 0n);
+  const permitted = accessWith(channel, bot);
+  const isPrivate = channel.type === ChannelType.PrivateThread;
+  // Permissions do not show whether the bot is in a private thread.
+  if (bot !== undefined && (permitted.kind !== 'open' || !isPrivate)) return permitted;
+  const access = await directory.probe(channel.id);
+  const isOutside = isPrivate && access.kind === 'unreachable' && access.suspension.code === 'permission';
+  return isOutside ? unreachable({ code: 'not-invited' }) : access;
 }
 
-function givenOptions({ options }: Command): readonly CommandInteractionOption[] {
-  return options.getSubcommand(false) ? (options.data[0]?.options ?? []) : options.data;
+function traitsOf({ channel, user, bot = 0n }: Target): ChannelTraits {
+  const threads = allows(bot, 'Create Public Threads');
+  if (channel.type === ChannelType.GuildAnnouncement) return { announcement: true, threads };
+  if (channel.type === ChannelType.GuildText) return { threads };
+  if (!isForum(channel)) return {};
+  const mayModerate = allows(user, 'Manage Threads') && allows(bot, 'Manage Threads');
+  const tags = channel.available_tags?.filter(({ moderated }) => mayModerate || !moderated) ?? [];
+  return { forum: { tags: tags.map(({ name }) => name), tagRequired: requiresTag(channel) } };
 }
 
-function nameOf({ commandName, options }: Command): string {
-  return [commandName, options.getSubcommand(false)].filter(Boolean).join(' ');
+function rankOf({ guild, user, memberPermissions }: GuildInteraction, target: Target): Rank {
+  if (guild?.ownerId === user.id || allows(memberPermissions.bitfield, 'Administrator')) return 'admin';
+  return allows(target.user, 'Manage Channels') ? 'manager' : 'member';
 }
 
-function specOf({ host }: Services, interaction: Command): CommandSpec | undefined {
-  return host.commands.find(({ name }) => name === nameOf(interaction));
-}
-
-/** The option that picks the channel to act on. Another channel that the command takes is one of its values. */
-function channelOption(services: Services, interaction: Command): string | undefined {
-  return specOf(services, interaction)?.options.find(({ type }) => type === 'channel')?.name;
-}
-
-function chosenChannel(services: Services, interaction: Command): string | undefined {
-  const chooser = channelOption(services, interaction);
-  return givenOptions(interaction)
-    .find(({ name, value }) => name === chooser && value)
-    ?.value?.toString();
-}
-
-function commandInput(services: Services, interaction: ChatInputCommandInteraction<InGuild>): CommandInput {
-  const options = givenOptions(interaction);
-  const chooser = channelOption(services, interaction);
-  const texts = options.filter(({ name, type }) => name !== chooser && type !== OptionType.Attachment);
-  const attachment = options.find(({ type }) => type === OptionType.Attachment)?.attachment;
-  return {
-    kind: 'options',
-    name: nameOf(interaction),
-    options: Object.fromEntries(texts.map(({ name, value }) => [name, String(value)])),
-    ...(attachment && { file: () => download(services, attachment) }),
-  };
-}
-
-async function download({ api }: Services, { url }: Attachment): Promise<Uint8Array> {
-  const result = await api.transport.exchange(url, { maxBytes: MAX_UPLOAD_BYTES, timeoutMs: DOWNLOAD_TIMEOUT_MS });
-  if (succeeded(result)) return result.body;
-  const message = `Could not download the attachment: ${describeExchange(result)}`;
-  throw result.kind === 'too-large' ? new RangeError(message) : new Error(message);
-}
-
-async function suggest(
+export async function converse(
   services: Services,
-  interaction: AutocompleteInteraction<InGuild>,
-): Promise<{ name: string; value: string }[]> {
-  const target = await targetOf(services, interaction, chosenChannel(services, interaction));
-  const { manage } = await userLacks(services, target, interaction.user.id);
-  if (manage.length > 0) return [];
-  const channel = { platform: 'discord', id: target.channel.id } as const;
-  const feeds = await services.host.suggestFeeds(channel, interaction.options.getFocused());
-  return feeds.map(({ label, value }) => ({ name: visibleLine(label) || value, value }));
-}
-
-async function converse(
-  services: Services,
-  interaction: Answerable,
+  interaction: RepliableInteraction<InGuild>,
   input: CommandInput,
-  { channelId, wasManager, opensForm }: Partial<ButtonOwner> & { opensForm?: boolean },
+  { channelId, wasManager, opensForm }: Origin,
 ): Promise<void> {
+  const { id: userId, username: name } = interaction.user;
+  const placeOf = async (target: Target, mustManage?: boolean): Promise<Place> => ({
+    channel: { platform: 'discord', id: target.channel.id },
+    channelName: target.isForeign ? undefined : (target.channel.name ?? undefined),
+    user: () => Promise.resolve({ name, rank: rankOf(interaction, target) }),
+    userLacks: await userLacks(services, target, userId, mustManage),
+    access: () => accessTo(services, target),
+    traits: () => Promise.resolve(target.isForeign ? {} : traitsOf(target)),
+    resolveMentions: (text) => resolveMentions(services.api, interaction, target, text),
+  });
+  async function visible(id: string): Promise<Target | undefined> {
+    const target = await targetOf(services, interaction, id);
+    return (await isVisible(services, target, userId)) ? target : undefined;
+  }
+
   const responder = new Responder(services, interaction);
   await responder.begin(opensForm);
   const target = await targetOf(services, interaction, channelId);
-  const userId = interaction.user.id;
+  const owner = {
+    channelId: target.channel.id,
+    wasManager: wasManager === true || allows(target.user, 'Manage Channels'),
+  };
   await services.host.converse({
-    ...(await placeOf(services, interaction, target, wasManager)),
+    ...(await placeOf(target, wasManager)),
     input,
     spaceId: interaction.guildId,
     userId,
     dialogs: DIALOG_LIMITS,
-    // A channel's managers are those whom Discord's own permissions name.
-    isAmong: () => Promise.resolve(false),
-    visibleChannels: (ids) => visibleChannels(services, interaction, ids),
-    elsewhere: (typed) => placeElsewhere(services, interaction, typed),
+    // The gateway's cache answers for all but archived and private threads. Those are asked for one by one, so posts go on.
+    async visibleChannels(ids) {
+      const names = new Map<string, string>();
+      for (const id of ids) {
+        const found = await visible(id);
+        if (found) names.set(id, found.channel.name ?? id);
+      }
+      return names;
+    },
+    async elsewhere(typed) {
+      const [, id] = CHANNEL_ID.exec(typed.trim()) ?? [];
+      const found = id === undefined ? undefined : await visible(id);
+      return found && placeOf(found);
+    },
     progress: (text) => responder.progress(text),
-    reply: (reply) =>
-      responder.reply(reply, {
-        channelId: target.channel.id,
-        wasManager: wasManager || allows(target.user, 'Manage Channels'),
-      }),
+    reply: (reply) => responder.reply(reply, owner),
   });
 }

@@ -4,7 +4,7 @@ import { fold } from '../../core/text.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Answer, Api } from './api.js';
 import { isUnsupported, readFailure } from './outcome.js';
-import { accessWith, allows, isForum, isThread, permissionsOf, requiresTag, type ChannelFacts } from './permissions.js';
+import { accessWith, allows, isForum, isThread, permissionsOf, requiresTag, type ChannelData } from './permissions.js';
 
 const FORUM_FRESH_MS = 5 * MINUTE_MS;
 const MAX_TAGS = 5;
@@ -15,43 +15,40 @@ export class Directory {
   botId?: string;
   /** What the bot may do in a channel, as far as a gateway connection of this process knows it. */
   cachedPermissions?: (channelId: string) => bigint | undefined;
-  readonly #forums = new Map<string, { channel: ChannelFacts; readAt: number }>();
-  readonly #api: Api;
+  private readonly forums = new Map<string, { channel: ChannelData; readAt: number }>();
 
-  constructor(api: Api) {
-    this.#api = api;
-  }
+  constructor(private readonly api: Api) {}
 
   async bot(): Promise<Answer<string>> {
     if (this.botId) return { kind: 'ok', body: this.botId };
-    const answer = await this.#api.get<{ id: string }>('/users/@me');
+    const answer = await this.api.get<{ id: string }>('/users/@me');
     if (answer.kind !== 'ok') return answer;
     this.botId = answer.body.id;
     return { kind: 'ok', body: this.botId };
   }
 
-  async channel(id: string): Promise<Answer<ChannelFacts>> {
-    const answer = await this.#api.get<ChannelFacts>(Routes.channel(id));
-    if (answer.kind === 'ok') this.remember(answer.body);
+  async channel(id: string): Promise<Answer<ChannelData>> {
+    const answer = await this.api.get<ChannelData>(Routes.channel(id));
+    if (answer.kind === 'ok') this.cacheIfForum(answer.body);
     return answer;
   }
 
-  remember(channel: ChannelFacts): void {
-    if (isForum(channel)) this.#forums.set(channel.id, { channel, readAt: Date.now() });
+  cacheIfForum(channel: ChannelData): void {
+    if (isForum(channel)) this.forums.set(channel.id, { channel, readAt: Date.now() });
   }
 
   isKnownForum(id: string): boolean {
-    return this.#forums.has(id);
+    return this.forums.has(id);
   }
 
   /** A forum as it was read in the last few minutes, since its tags may change. */
-  recentForum(id: string): ChannelFacts | undefined {
-    const known = this.#forums.get(id);
+  recentForum(id: string): ChannelData | undefined {
+    const known = this.forums.get(id);
     return known && Date.now() - known.readAt < FORUM_FRESH_MS ? known.channel : undefined;
   }
 
   /** Those of `names` that the bot may apply. A forum that requires a tag gets its first free one when none is left. */
-  async tagIds(forum: ChannelFacts, names: string[] = []): Promise<string[]> {
+  async tagIds(forum: ChannelData, names: string[] = []): Promise<string[]> {
     const tags = forum.available_tags ?? [];
     const named = names.flatMap((name) => tags.find((tag) => fold(tag.name) === fold(name)) ?? []);
     const fresh = named.some(({ moderated }) => moderated) ? await this.channel(forum.id) : undefined;
@@ -68,19 +65,19 @@ export class Directory {
     if (channel.kind !== 'ok') return isUnsupported(channel) ? { kind: 'open' } : readFailure(channel);
     const granted = await this.botPermissions(channel.body);
     if (granted.kind === 'ok') return accessWith(channel.body, granted.body);
-    const isUntold = granted.kind === 'refused' && granted.status !== 401;
-    return isUntold ? accessWith(channel.body, undefined) : readFailure(granted);
+    const isWithheld = granted.kind === 'refused' && granted.status !== 401;
+    return isWithheld ? accessWith(channel.body, undefined) : readFailure(granted);
   }
 
   /** What the bot may do in the channel; undefined where the answers leave out too much to tell. */
-  async botPermissions(channel: ChannelFacts): Promise<Answer<bigint | undefined>> {
+  async botPermissions(channel: ChannelData): Promise<Answer<bigint | undefined>> {
     const { guild_id: guildId, parent_id: parentId } = channel;
     if (!guildId) return { kind: 'ok', body: undefined };
     const bot = await this.bot();
     if (bot.kind !== 'ok') return bot;
     const [roles, member, holder] = await Promise.all([
-      this.#api.get<APIRole[]>(Routes.guildRoles(guildId)),
-      this.#api.get<{ roles?: string[] }>(Routes.guildMember(guildId, bot.body)),
+      this.api.get<APIRole[]>(Routes.guildRoles(guildId)),
+      this.api.get<{ roles?: string[] }>(Routes.guildMember(guildId, bot.body)),
       isThread(channel) && parentId ? this.channel(parentId) : ({ kind: 'ok', body: channel } as const),
     ]);
     if (roles.kind !== 'ok') return roles;

@@ -1,7 +1,7 @@
 import { RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
 import type { ChangeOutcome, FollowUp } from '../../core/platform.js';
 import type { Api } from './api.js';
-import { readPlace } from './ids.js';
+import { readMessageId } from './ids.js';
 import { hasCode, isUnsupported, isWrongType, writeFailure } from './outcome.js';
 import { threadName } from './render.js';
 
@@ -9,7 +9,7 @@ const DONE_BEFORE = [Code.ThisMessageWasAlreadyCrossposted, Code.ThreadAlreadyCr
 
 /** Opens a thread under a post, or crossposts it. Each has an allowance of its own, so its pause is not the channel's. */
 export async function followUp(api: Api, channelId: string, work: FollowUp): Promise<ChangeOutcome> {
-  const { messageId } = readPlace(work.messageId);
+  const { messageId } = readMessageId(work.messageId);
   const answer = await (work.kind === 'thread'
     ? api.call('Post', Routes.threads(channelId, messageId), { body: { name: threadName(work) } })
     : api.call('Post', Routes.channelMessageCrosspost(channelId, messageId)));

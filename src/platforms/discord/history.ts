@@ -1,23 +1,19 @@
-import { MessageType, RESTJSONErrorCodes as Code, Routes } from 'discord-api-types/v10';
+import { MessageType, RESTJSONErrorCodes as Code, Routes, type APIThreadChannel } from 'discord-api-types/v10';
 import type { HistoryOutcome, HistoryRange, Retry, Unreachable } from '../../core/platform.js';
-import type { Api, Failure } from './api.js';
+import type { Answer, Api, Failure } from './api.js';
 import type { Directory } from './directory.js';
-import { compareIds, firstIdAt, readPlace, timeOf } from './ids.js';
+import { compareIds, firstIdAt, readMessageId, timeOf } from './ids.js';
 import { hasCode, isUnsupported, readFailure } from './outcome.js';
 import { isForum, lacking, neededToRead } from './permissions.js';
-import { readPosted, type Stored } from './stored.js';
+import { readPosted, type StoredMessage } from './stored.js';
 
 export const PAGE_SIZE = 100;
 /** The others are Discord's own notes, which it writes in the name of whoever caused them. */
 const WRITTEN_TYPES = [undefined, MessageType.Default, MessageType.Reply];
 
-export interface Thread {
-  id: string;
-  name?: string;
-  parent_id?: string;
-  owner_id?: string;
-  last_message_id?: string | null;
-  thread_metadata?: { create_timestamp?: string | null; archive_timestamp?: string };
+interface ThreadList {
+  threads: APIThreadChannel[];
+  has_more?: boolean;
 }
 
 /** One request that is still to be made. A cursor is a list of these. */
@@ -31,6 +27,14 @@ type Unread = { kind: 'unreadable' } | Retry | Unreachable;
 export function historyFailure(failure: Failure): Unread {
   const isUnreadable = isUnsupported(failure) || hasCode(failure, Code.MissingPermissions);
   return isUnreadable ? { kind: 'unreadable' } : readFailure(failure);
+}
+
+export function activeThreads(api: Api, guildId: string): Promise<Answer<ThreadList>> {
+  return api.get(Routes.guildActiveThreads(guildId));
+}
+
+export function archivedThreads(api: Api, forumId: string, before?: string): Promise<Answer<ThreadList>> {
+  return api.get(Routes.channelThreads(forumId, 'public'), { limit: String(PAGE_SIZE), ...(before && { before }) });
 }
 
 /** Asks for the permissions first: without Read Message History, Discord gives an empty page and no error. */
@@ -47,7 +51,7 @@ async function firstSteps(
   if (granted.body !== undefined && lacking(granted.body, neededToRead(channel.body)).length > 0) {
     return { kind: 'unreadable' };
   }
-  const after = afterMessageId ? readPlace(afterMessageId).messageId : firstIdAt(sinceMs + api.clockOffsetMs);
+  const after = afterMessageId ? readMessageId(afterMessageId).messageId : firstIdAt(sinceMs + api.clockOffsetMs);
   if (!isForum(channel.body)) return [{ list: 'messages', after }];
   return [
     { list: 'active', after, guildId: channel.body.guild_id ?? '' },
@@ -68,7 +72,7 @@ export async function readHistory(
     : await firstSteps(api, directory, channelId, range);
   if (!Array.isArray(steps)) return steps;
   const [step, ...later] = steps;
-  const page = (stored: Stored[], next: Step[], threadId?: string): HistoryOutcome => ({
+  const page = (stored: StoredMessage[], next: Step[], threadId?: string): HistoryOutcome => ({
     kind: 'page',
     messages: stored
       .filter(({ author, type }) => author?.id === bot.body && WRITTEN_TYPES.includes(type))
@@ -77,23 +81,21 @@ export async function readHistory(
   });
   if (!step) return page([], []);
   const { after } = step;
-  const limit = String(PAGE_SIZE);
 
   if (step.list === 'messages') {
-    const answer = await api.get<Stored[]>(Routes.channelMessages(step.threadId ?? channelId), { after, limit });
+    const answer = await api.get<StoredMessage[]>(Routes.channelMessages(step.threadId ?? channelId), {
+      after,
+      limit: String(PAGE_SIZE),
+    });
     if (step.threadId && hasCode(answer, Code.UnknownChannel)) return page([], later);
     if (answer.kind !== 'ok') return historyFailure(answer);
     const last = answer.body.map(({ id }) => id).sort(compareIds)[PAGE_SIZE - 1];
     return page(answer.body, last ? [{ ...step, after: last }, ...later] : later, step.threadId);
   }
 
-  type Listing = { threads: Thread[]; has_more?: boolean };
   const answer = await (step.list === 'active'
-    ? api.get<Listing>(Routes.guildActiveThreads(step.guildId))
-    : api.get<Listing>(Routes.channelThreads(channelId, 'public'), {
-        limit,
-        ...(step.before && { before: step.before }),
-      }));
+    ? activeThreads(api, step.guildId)
+    : archivedThreads(api, channelId, step.before));
   if (answer.kind !== 'ok') return historyFailure(answer);
   const { threads, has_more: hasMore } = answer.body;
   const before = threads.at(-1)?.thread_metadata?.archive_timestamp;

@@ -2,16 +2,16 @@ const DISCORD_EPOCH_MS = 1_420_070_400_000;
 const TIME_SHIFT = 22n;
 
 /** Where a message is. One in a forum is in a thread, and not in the channel that was subscribed. */
-export interface Place {
+interface MessageId {
   threadId?: string;
   messageId: string;
 }
 
-export function writePlace({ threadId, messageId }: Place): string {
+export function writeMessageId({ threadId, messageId }: MessageId): string {
   return threadId ? `${threadId}/${messageId}` : messageId;
 }
 
-export function readPlace(id: string): Place {
+export function readMessageId(id: string): MessageId {
   const [first = '', second] = id.split('/');
   return second ? { threadId: first, messageId: second } : { messageId: first };
 }

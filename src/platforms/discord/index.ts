@@ -1,12 +1,12 @@
 import type { Log } from '../../core/log.js';
 import type { Pace, Platform, Rate } from '../../core/platform.js';
 import { Api, type DiscordSettings } from './api.js';
+import type { Connection } from './connection.js';
 import { diagnose } from './diagnose.js';
 import { Directory } from './directory.js';
 import { Finder } from './find.js';
 import { followUp } from './follow-up.js';
 import { readHistory } from './history.js';
-import type { Listener } from './listen.js';
 import { render } from './render.js';
 import { Sender } from './send.js';
 
@@ -20,21 +20,21 @@ export function createDiscord(settings: DiscordSettings, log: Log): Platform {
   const finder = new Finder(api, directory);
   const sender = new Sender(api, directory, finder);
   const stopping = new AbortController();
-  let listener: Listener | undefined;
+  let connection: Connection | undefined;
 
   return {
     name: 'discord',
     pace: PACE,
     async listen(host) {
       // Only a process that takes commands needs the gateway, and with it all of discord.js.
-      const { Listener } = await import('./listen.js');
-      listener = new Listener({ api, directory, host, log }, stopping.signal);
-      await listener.start();
+      const { createListener } = await import('./listen.js');
+      connection = createListener({ api, directory, host, log }, stopping.signal);
+      await connection.open();
     },
-    isConnected: () => listener?.isConnected() ?? false,
+    isConnected: () => connection?.isUp() ?? false,
     async stop() {
       stopping.abort();
-      await listener?.ended;
+      await connection?.close();
       await api.transport.close();
     },
     fits: (message) => render(message).isWhole,

@@ -1,5 +1,11 @@
 import { RESTJSONErrorCodes as Code } from 'discord-api-types/v10';
-import type { SuspensionReason, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
+import {
+  unreachable,
+  type Retry,
+  type SendOutcome,
+  type SuspensionReason,
+  type Unreachable,
+} from '../../core/platform.js';
 import type { Answer, Failure } from './api.js';
 
 const WRONG_TYPE: SuspensionReason = { code: 'wrong-type' };
@@ -16,7 +22,7 @@ const SUSPENSIONS = new Map<number | undefined, SuspensionReason>([
   [Code.CannotExecuteActionOnThisChannelType, WRONG_TYPE],
 ]);
 
-const PASSING = new Set<number | undefined>([
+const TEMPORARY = new Set<number | undefined>([
   Code.ActionCannotBePerformedDueToSlowmodeRateLimit,
   Code.ChannelWriteRateLimit,
   Code.ServerWriteRateLimit,
@@ -53,9 +59,9 @@ export function writeFailure(failure: Failure): Exclude<SendOutcome, { kind: 'po
   if (failure.kind !== 'refused') return failure;
   const { status, code, reason } = failure;
   const suspension: SuspensionReason | undefined = status === 401 ? { code: 'token' } : SUSPENSIONS.get(code);
-  if (suspension) return { kind: 'unreachable', suspension };
+  if (suspension) return unreachable(suspension);
   // A 403 is about the bot, unless it names the content. So is a 404, unless it names a tag.
-  const isBadRequest = [400, 413].includes(status) && !PASSING.has(code);
+  const isBadRequest = [400, 413].includes(status) && !TEMPORARY.has(code);
   const blamesMessage = isBadRequest || BLOCKED_CONTENT.has(code) || code === Code.UnknownTag;
   return { kind: blamesMessage ? 'rejected' : 'retry', reason };
 }

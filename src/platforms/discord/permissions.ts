@@ -1,5 +1,11 @@
-import { ChannelFlags, ChannelType, PermissionFlagsBits as Bit } from 'discord-api-types/v10';
-import type { Access, SuspensionReason } from '../../core/platform.js';
+import {
+  ChannelFlags,
+  ChannelType,
+  PermissionFlagsBits as Bit,
+  type APIOverwrite,
+  type APIRole,
+} from 'discord-api-types/v10';
+import { unreachable, type Access } from '../../core/platform.js';
 
 const BITS = {
   Administrator: Bit.Administrator,
@@ -21,44 +27,28 @@ const VOICES = [ChannelType.GuildVoice, ChannelType.GuildStageVoice];
 const FORUMS = [ChannelType.GuildForum, ChannelType.GuildMedia];
 export const DESTINATIONS = [ChannelType.GuildText, ChannelType.GuildAnnouncement, ...VOICES, ...THREADS, ...FORUMS];
 
-interface Overwrite {
-  id: string;
-  allow: string;
-  deny: string;
-}
-
 /** The fields of Discord's channel object that the bot reads. */
-export interface ChannelFacts {
+export interface ChannelData {
   id: string;
   type: ChannelType;
   name?: string | null;
   guild_id?: string;
   parent_id?: string | null;
   flags?: number;
-  permission_overwrites?: Overwrite[];
+  permission_overwrites?: APIOverwrite[];
   thread_metadata?: { locked?: boolean };
   available_tags?: { id: string; name: string; moderated?: boolean }[];
 }
 
-interface GuildFacts {
-  id: string;
-  roles: { id: string; permissions: string }[];
-}
-
-interface Member {
-  id: string;
-  roles: string[];
-}
-
-export function requiresTag(channel: ChannelFacts): boolean {
+export function requiresTag(channel: ChannelData): boolean {
   return Boolean((channel.flags ?? 0) & ChannelFlags.RequireTag);
 }
 
-export function isThread(channel: ChannelFacts): boolean {
+export function isThread(channel: ChannelData): boolean {
   return THREADS.includes(channel.type);
 }
 
-export function isForum(channel: ChannelFacts): boolean {
+export function isForum(channel: ChannelData): boolean {
   return FORUMS.includes(channel.type);
 }
 
@@ -74,16 +64,20 @@ export function allows(granted: bigint, permission: Permission): boolean {
   return lacking(granted, [permission]).length === 0;
 }
 
-export function neededToPost(channel: ChannelFacts): Permission[] {
+export function neededToPost(channel: ChannelData): Permission[] {
   return ['View Channel', isThread(channel) ? 'Send Messages in Threads' : 'Send Messages'];
 }
 
-export function neededToRead(channel: ChannelFacts): Permission[] {
+export function neededToRead(channel: ChannelData): Permission[] {
   return VOICES.includes(channel.type) ? ['Read Message History', 'Connect'] : ['Read Message History'];
 }
 
 /** A member's permissions in a channel with these overwrites. A thread has those of its parent. */
-export function permissionsOf(member: Member, guild: GuildFacts, overwrites: Overwrite[]): bigint {
+export function permissionsOf(
+  member: { id: string; roles: string[] },
+  guild: { id: string; roles: APIRole[] },
+  overwrites: APIOverwrite[],
+): bigint {
   const base = guild.roles
     .filter(({ id }) => id === guild.id || member.roles.includes(id))
     .reduce((bits, role) => bits | BigInt(role.permissions), 0n);
@@ -96,14 +90,14 @@ export function permissionsOf(member: Member, guild: GuildFacts, overwrites: Ove
 }
 
 /** Whether the bot can post in a channel. Where its permissions are unknown, a post will tell. */
-export function accessWith(channel: ChannelFacts, granted: bigint | undefined): Access {
-  const blocked = (suspension: SuspensionReason): Access => ({ kind: 'unreachable', suspension });
-  if (!DESTINATIONS.includes(channel.type)) return blocked({ code: 'wrong-type' });
-  if (channel.thread_metadata?.locked && !allows(granted ?? 0n, 'Manage Threads')) return blocked({ code: 'locked' });
+export function accessWith(channel: ChannelData, granted: bigint | undefined): Access {
+  if (!DESTINATIONS.includes(channel.type)) return unreachable({ code: 'wrong-type' });
+  if (channel.thread_metadata?.locked && !allows(granted ?? 0n, 'Manage Threads'))
+    return unreachable({ code: 'locked' });
   const open = { kind: 'open', name: channel.name ?? undefined, spaceId: channel.guild_id } as const;
   if (granted === undefined) return open;
   const missing = lacking(granted, [...neededToPost(channel), 'Embed Links']);
-  if (missing.length > 0) return blocked({ code: 'permission', missing });
+  if (missing.length > 0) return unreachable({ code: 'permission', missing });
   const missingForHistory = lacking(granted, neededToRead(channel)).join(', ');
   return { ...open, ...(missingForHistory && { missingForHistory }) };
 }

@@ -1,23 +1,16 @@
 import { AllowedMentionsTypes, MessageFlags, type APIAllowedMentions, type APIEmbed } from 'discord-api-types/v10';
 import { writeMentions } from '../../core/notation.js';
-import { notation } from './notation.js';
-import {
-  mapSpans,
-  paragraph,
-  spansOf,
-  type Block,
-  type Mention,
-  type Message,
-  type Plain,
-  type Span,
-} from '../../core/message.js';
+import { bullets, mapSpans, paragraph, spansOf } from '../../core/message.js';
+import type { Block, Mention, Message, Plain, Span } from '../../core/message.js';
 import { blocksText, cut, fitBlocks, oneLine } from '../../core/text.js';
 import { hasEmojiInLabel, writeCaption } from './caption.js';
-import { ACCENT_COLOR, MAX_DESCRIPTION_LENGTH, renderCard, visibleLine } from './card.js';
+import { MAX_DESCRIPTION_LENGTH, renderCard, visibleLine } from './card.js';
 import { escapeText, MAX_URL_LENGTH, webUrl } from './escape.js';
 import { paginate, writeBlocks, writePieces } from './markdown.js';
+import { notation } from './notation.js';
 
 export const MAX_CONTENT_LENGTH = 2000;
+const ACCENT_COLOR = 0xf26522;
 const MAX_EMBEDS_LENGTH = 6000;
 const MAX_THREAD_NAME_LENGTH = 100;
 /** Leaves more than half of the content for the message itself. */
@@ -83,7 +76,7 @@ function renderPlain({ lines, preview }: Plain, write: (text: string) => string)
     return { body: { ...textBody(content), ...(preview && { flags: 0 }) }, isWhole };
   }
   const items = lines.map(({ text, url }) => [{ text: visibleLine(text) || (url ?? ''), url }]);
-  return renderProse([{ kind: 'list', ordered: false, items }], write);
+  return renderProse([bullets(items)], write);
 }
 
 function mentionsOf(message: Message): Mention[] {

@@ -1,11 +1,7 @@
-import {
-  ButtonStyle,
-  ComponentType,
-  type APIActionRowComponent,
-  type APIButtonComponentWithCustomId,
-} from 'discord-api-types/v10';
+import { ButtonStyle, ComponentType } from 'discord-api-types/v10';
+import type { APIActionRowComponent, APIButtonComponentWithCustomId } from 'discord-api-types/v10';
 import type { Button, Reply } from '../../core/chat.js';
-import { paragraph, type Block } from '../../core/message.js';
+import { bullets, paragraph } from '../../core/message.js';
 import { cut, oneLine } from '../../core/text.js';
 import { escapeText } from './escape.js';
 import { paginate, writePieces } from './markdown.js';
@@ -58,13 +54,10 @@ function buttonRows({ rows = [], buttons = [] }: Reply, owner: ButtonOwner): But
     .map((components) => ({ type: ComponentType.ActionRow, components }));
 }
 
-function blocksOf({ blocks, rows = [], footer = [] }: Reply): Block[] {
-  return [...blocks, { kind: 'list', ordered: false, items: rows.map(({ spans }) => spans) }, paragraph(footer)];
-}
-
 /** One message where Discord allows it, so that a button can replace all of it; otherwise numbered pages. */
 export function renderReply(reply: Reply, owner: ButtonOwner): Page[] {
-  const blocks = blocksOf(reply);
+  const { rows = [], footer = [] } = reply;
+  const blocks = [...reply.blocks, bullets(rows.map(({ spans }) => spans)), paragraph(footer)];
   const components = buttonRows(reply, owner);
   const whole = proseBody(blocks);
   if (whole) return [{ ...whole, components }];

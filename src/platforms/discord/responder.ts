@@ -1,9 +1,8 @@
-import { DiscordAPIError, RESTJSONErrorCodes as Code } from 'discord.js';
-import type {
-  AttachmentPayload,
-  ButtonInteraction,
-  ChatInputCommandInteraction,
-  ModalSubmitInteraction,
+import {
+  DiscordAPIError,
+  RESTJSONErrorCodes as Code,
+  type AttachmentPayload,
+  type RepliableInteraction,
 } from 'discord.js';
 import type { Reply } from '../../core/chat.js';
 import { SECOND_MS } from '../../core/time.js';
@@ -14,38 +13,33 @@ import type { InGuild, Services } from './target.js';
 
 const PROGRESS_EVERY_MS = 2 * SECOND_MS;
 /** Discord waits 3 s for the first response. */
-const FORM_PATIENCE_MS = 1500;
-
-export type Answerable =
-  ChatInputCommandInteraction<InGuild> | ButtonInteraction<InGuild> | ModalSubmitInteraction<InGuild>;
+const FORM_DEADLINE_MS = 1500;
 
 /** Answers one interaction, in private. */
 export class Responder {
-  #progressAt = 0;
-  #progressing: Promise<unknown> = Promise.resolve();
-  #hasExpired = false;
-  #firstResponse?: Promise<void>;
-  readonly #services: Services;
-  readonly #interaction: Answerable;
+  private progressAt = 0;
+  private progressing: Promise<unknown> = Promise.resolve();
+  private hasExpired = false;
+  private firstResponse?: Promise<void>;
 
-  constructor(services: Services, interaction: Answerable) {
-    this.#services = services;
-    this.#interaction = interaction;
-  }
+  constructor(
+    private readonly services: Services,
+    private readonly interaction: RepliableInteraction<InGuild>,
+  ) {}
 
   /** A form must be the first response, so where one may come the acknowledgement waits as long as it safely can. */
   async begin(mayOpenForm = false): Promise<void> {
-    if (!mayOpenForm) return this.#acknowledge();
+    if (!mayOpenForm) return this.acknowledge();
     // The reply waits for the same acknowledgement, and logs its failure.
-    setTimeout(() => void this.#acknowledge().catch(() => undefined), FORM_PATIENCE_MS).unref();
+    setTimeout(() => void this.acknowledge().catch(() => undefined), FORM_DEADLINE_MS).unref();
   }
 
-  #acknowledge(): Promise<void> {
-    return (this.#firstResponse ??= this.#defer());
+  private acknowledge(): Promise<void> {
+    return (this.firstResponse ??= this.defer());
   }
 
-  async #defer(): Promise<void> {
-    const interaction = this.#interaction;
+  private async defer(): Promise<void> {
+    const { interaction } = this;
     const hasMessage = interaction.isButton() || (interaction.isModalSubmit() && interaction.isFromMessage());
     try {
       await (hasMessage ? interaction.deferUpdate() : interaction.deferReply({ flags: 'Ephemeral' }));
@@ -56,39 +50,39 @@ export class Responder {
   }
 
   async progress(text: string): Promise<void> {
-    if (Date.now() - this.#progressAt < PROGRESS_EVERY_MS) return;
-    this.#progressAt = Date.now();
-    this.#progressing = this.#progressing
-      .then(() => this.#interaction.webhook.editMessage('@original', renderProgress(text)))
+    if (Date.now() - this.progressAt < PROGRESS_EVERY_MS) return;
+    this.progressAt = Date.now();
+    this.progressing = this.progressing
+      .then(() => this.interaction.webhook.editMessage('@original', renderProgress(text)))
       .catch(() => undefined);
-    await this.#progressing;
+    await this.progressing;
   }
 
   async reply(reply: Reply, owner: ButtonOwner): Promise<void> {
-    this.#progressAt = Infinity;
-    await this.#progressing;
+    this.progressAt = Infinity;
+    await this.progressing;
     const files = reply.file && [{ name: reply.file.name, attachment: Buffer.from(reply.file.text) }];
-    const interaction = this.#interaction;
+    const { interaction } = this;
     try {
-      if (reply.form && !this.#firstResponse && !interaction.isModalSubmit()) {
-        await (this.#firstResponse = interaction.showModal(renderForm(reply.form, owner)).then(() => undefined));
+      if (reply.form && !this.firstResponse && !interaction.isModalSubmit()) {
+        await (this.firstResponse = interaction.showModal(renderForm(reply.form, owner)).then(() => undefined));
         return;
       }
-      await this.#acknowledge();
+      await this.acknowledge();
       for (const [index, page] of renderReply(reply, owner).entries()) {
-        await this.#show(index === 0 ? { ...page, files } : page, index === 0);
+        await this.show(index === 0 ? { ...page, files } : page, index === 0);
       }
     } catch (error) {
-      this.#services.log.warn({ reason: reasonOf(error) }, 'Could not reply to a Discord command');
+      this.services.log.warn({ reason: reasonOf(error) }, 'Could not reply to a Discord command');
     }
   }
 
   /** An interaction's token lasts 15 minutes. After that, the answer goes by direct message. */
-  async #show(page: Page & { files?: AttachmentPayload[] }, isFirst: boolean): Promise<unknown> {
-    const { webhook, client, user } = this.#interaction;
-    if (this.#hasExpired) {
+  private async show(page: Page & { files?: AttachmentPayload[] }, isFirst: boolean): Promise<unknown> {
+    const { webhook, client, user } = this.interaction;
+    if (this.hasExpired) {
       // The client has forgotten its token if it was replaced meanwhile.
-      client.rest.setToken(this.#services.api.token);
+      client.rest.setToken(this.services.api.token);
       return user.send({ ...page, components: [] });
     }
     try {
@@ -99,8 +93,8 @@ export class Responder {
       });
     } catch (error) {
       if (!(error instanceof DiscordAPIError) || ![401, 404].includes(error.status)) throw error;
-      this.#hasExpired = true;
-      return this.#show(page, isFirst);
+      this.hasExpired = true;
+      return this.show(page, isFirst);
     }
   }
 }

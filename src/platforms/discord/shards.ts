@@ -11,7 +11,7 @@ import {
 } from '@discordjs/ws';
 import type { Log } from '../../core/log.js';
 import { SECOND_MS } from '../../core/time.js';
-import { backOff } from '../transport.js';
+import { pauseAfter } from '../reconnect.js';
 import { reasonOf } from './api.js';
 import type { Tunnel } from './tunnel.js';
 
@@ -24,50 +24,47 @@ export const MAX_BACK_OFF_MS = 90 * SECOND_MS;
  * their session before each attempt. That order is not documented, so the version of @discordjs/ws is pinned.
  */
 export class Shards implements IShardingStrategy {
-  readonly #shards = new Collection<number, WebSocketShard>();
+  private readonly shards = new Collection<number, WebSocketShard>();
   /** A shard that is destroyed before its handshake ends leaves a socket whose errors end the process. */
-  readonly #opening = new Set<WebSocketShard>();
-  #ended = new AbortController();
-  readonly #manager: WebSocketManager;
-  readonly #tunnel: Tunnel;
-  readonly #log: Log;
+  private readonly opening = new Set<WebSocketShard>();
+  private ended = new AbortController();
 
-  constructor(manager: WebSocketManager, tunnel: Tunnel, log: Log) {
-    this.#manager = manager;
-    this.#tunnel = tunnel;
-    this.#log = log;
-  }
+  constructor(
+    private readonly manager: WebSocketManager,
+    private readonly tunnel: Tunnel,
+    private readonly log: Log,
+  ) {}
 
   async spawn(shardIds: number[]): Promise<void> {
-    const { signal } = (this.#ended = new AbortController());
-    const options = await managerToFetchingStrategyOptions(this.#manager);
-    const url = await this.#tunnel.addressFor(options.gatewayInformation.url);
+    const { signal } = (this.ended = new AbortController());
+    const options = await managerToFetchingStrategyOptions(this.manager);
+    const url = await this.tunnel.addressFor(options.gatewayInformation.url);
     const routed = { ...options, gatewayInformation: { ...options.gatewayInformation, url } };
-    const sessions = new SimpleContextFetchingStrategy(this.#manager, routed);
-    for (const id of shardIds) this.#shards.set(id, this.#createShard(id, sessions, signal));
+    const sessions = new SimpleContextFetchingStrategy(this.manager, routed);
+    for (const id of shardIds) this.shards.set(id, this.createShard(id, sessions, signal));
   }
 
   async connect(): Promise<void> {
-    await Promise.all(this.#shards.map((shard) => shard.connect()));
+    await Promise.all(this.shards.map((shard) => shard.connect()));
   }
 
   async destroy(): Promise<void> {
-    this.#ended.abort();
-    const open = this.#shards.filter((shard) => !this.#opening.has(shard));
-    this.#shards.clear();
+    this.ended.abort();
+    const open = this.shards.filter((shard) => !this.opening.has(shard));
+    this.shards.clear();
     await Promise.all(open.map((shard) => shard.destroy()));
   }
 
   async send(shardId: number, payload: Parameters<WebSocketShard['send']>[0]): Promise<void> {
-    await this.#shards.get(shardId)?.send(payload);
+    await this.shards.get(shardId)?.send(payload);
   }
 
   fetchStatus(): ReturnType<IShardingStrategy['fetchStatus']> {
     // The two packages each have their own copy of the Collection class.
-    return this.#shards.mapValues(({ status }) => status) as never;
+    return this.shards.mapValues(({ status }) => status) as never;
   }
 
-  #createShard(shardId: number, sessions: SimpleContextFetchingStrategy, ended: AbortSignal): WebSocketShard {
+  private createShard(shardId: number, sessions: SimpleContextFetchingStrategy, ended: AbortSignal): WebSocketShard {
     let failures = 0;
     let readyAt: number | undefined;
 
@@ -75,11 +72,11 @@ export class Shards implements IShardingStrategy {
       // When a resume fails, Discord asks for a new session at the first address.
       if (readyAt === undefined) await sessions.updateSessionInfo(shardId, null);
       readyAt = undefined;
-      await backOff(failures - 1, ended, MAX_BACK_OFF_MS);
+      await pauseAfter(failures - 1, ended, MAX_BACK_OFF_MS);
       const session = await sessions.retrieveSessionInfo(shardId);
-      const routed = session && { ...session, resumeURL: await this.#tunnel.addressFor(session.resumeURL) };
+      const routed = session && { ...session, resumeURL: await this.tunnel.addressFor(session.resumeURL) };
       if (ended.aborted) return new Promise<never>(() => undefined);
-      this.#opening.add(shard);
+      this.opening.add(shard);
       return routed;
     };
     const shard: WebSocketShard = new WebSocketShard(
@@ -94,24 +91,24 @@ export class Shards implements IShardingStrategy {
     );
 
     shard.on(ShardEvents.Hello, () => {
-      this.#opening.delete(shard);
+      this.opening.delete(shard);
       if (ended.aborted) setImmediate(() => void shard.destroy());
     });
     shard.on(ShardEvents.Ready, () => (readyAt = Date.now()));
     shard.on(ShardEvents.Resumed, () => (readyAt = Date.now()));
     shard.on(ShardEvents.Closed, ({ code }) => {
-      this.#opening.delete(shard);
+      this.opening.delete(shard);
       if (ended.aborted) return;
       failures = Date.now() - (readyAt ?? Infinity) > MAX_BACK_OFF_MS ? 1 : failures + 1;
       // Discord ends every connection now and then, so only a second close in a row is news.
-      this.#log[failures > 1 ? 'warn' : 'debug']({ code, shardId }, 'The Discord gateway closed; connecting again');
+      this.log[failures > 1 ? 'warn' : 'debug']({ code, shardId }, 'The Discord gateway closed; connecting again');
     });
     for (const event of Object.values(ShardEvents)) {
       shard.on(event, (payload?: object) => {
         try {
-          this.#manager.emit(event, { ...payload, shardId });
+          this.manager.emit(event, { ...payload, shardId });
         } catch (error) {
-          this.#log.warn({ reason: reasonOf(error) }, 'Could not read a packet from Discord');
+          this.log.warn({ reason: reasonOf(error) }, 'Could not read a packet from Discord');
         }
       });
     }

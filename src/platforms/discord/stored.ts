@@ -1,24 +1,20 @@
-import { EmbedType, MessageType, type APIEmbed } from 'discord-api-types/v10';
+import { EmbedType, MessageType, type APIEmbed, type APIMessage } from 'discord-api-types/v10';
 import type { PostedMessage } from '../../core/platform.js';
 import { restoreLookalikes, ZERO_WIDTH_SPACE } from './escape.js';
-import { timeOf, writePlace } from './ids.js';
+import { timeOf, writeMessageId } from './ids.js';
 import type { Body } from './render.js';
 
-/** The fields of a message in the history that the bot reads. */
-export interface Stored {
-  id: string;
-  timestamp?: string;
-  author?: { id: string; bot?: boolean };
-  type?: MessageType;
-  message_reference?: { message_id?: string };
-  content?: string;
-  embeds?: APIEmbed[];
-}
+export type StoredMessage = Pick<APIMessage, 'id'> & Partial<APIMessage>;
 
 const LEADING_MENTIONS = /^(?:\s*(?:<@[!&]?\d+>|@everyone|@here))+/;
 
+/** The previews that Discord adds to a message are no part of what the bot wrote. */
+function ownEmbeds({ embeds = [] }: StoredMessage): APIEmbed[] {
+  return embeds.filter(({ type = EmbedType.Rich }) => type === EmbedType.Rich);
+}
+
 /** What is left of a text however it was escaped, and however Discord trims and normalises it. */
-export function essence(text = ''): string {
+export function normalized(text = ''): string {
   return text.normalize('NFKC').replace(/[\s\p{Default_Ignorable_Code_Point}/\\]/gu, '');
 }
 
@@ -27,17 +23,17 @@ function signature(content: string, embeds: APIEmbed[]): string {
   const fields = embeds
     .filter(({ title, description }) => title ?? description)
     .flatMap(({ title, url, description }) => [title, url?.toLowerCase(), description]);
-  return [content.replace(LEADING_MENTIONS, ''), ...fields].map(essence).join('\n');
+  return [content.replace(LEADING_MENTIONS, ''), ...fields].map(normalized).join('\n');
 }
 
-/** Whether `stored` shows what `sent` said. The previews that Discord adds to a message are no part of that. */
-export function shows(stored: Stored, sent: Body): boolean {
-  const isOwn = ({ type = EmbedType.Rich }: APIEmbed): boolean => sent.embeds.length > 0 && type === EmbedType.Rich;
-  return signature(stored.content ?? '', stored.embeds?.filter(isOwn) ?? []) === signature(sent.content, sent.embeds);
+/** Whether `stored` shows what `sent` said. */
+export function shows(stored: StoredMessage, sent: Body): boolean {
+  const embeds = sent.embeds.length > 0 ? ownEmbeds(stored) : [];
+  return signature(stored.content ?? '', embeds) === signature(sent.content, sent.embeds);
 }
 
 /** Whether `stored` is `sent` without the embeds, which Discord drops where the bot lacks Embed Links. */
-export function isStripped(stored: Stored, sent: Body): boolean {
+export function isStripped(stored: StoredMessage, sent: Body): boolean {
   return !stored.embeds?.length && shows(stored, { ...sent, embeds: [] });
 }
 
@@ -69,15 +65,13 @@ function readMarkdown(markdown: string, links: string[]): string {
 }
 
 /** Nothing shows who percent-encoded a mark in an address, the feed or the bot, so such a link is given both ways. */
-export function readPosted(stored: Stored, threadId?: string): PostedMessage {
+export function readPosted(stored: StoredMessage, threadId?: string): PostedMessage {
   const links: string[] = [];
   const content = stored.content?.replace(LEADING_MENTIONS, '') ?? '';
   // The small print above a card only repeats it.
-  const isCard = stored.embeds?.some(({ type = EmbedType.Rich, author }) => type === EmbedType.Rich && author);
+  const isCard = ownEmbeds(stored).some(({ author }) => author);
   const lines: (string | undefined)[] = [readMarkdown(isCard ? content.replace(/(?:^|\n)-# .*$/, '') : content, links)];
-  for (const { type = EmbedType.Rich, author, title, url, description, image, thumbnail, footer } of stored.embeds ??
-    []) {
-    if (type !== EmbedType.Rich) continue;
+  for (const { author, title, url, description, image, thumbnail, footer } of ownEmbeds(stored)) {
     links.push(...[url, author?.url, image?.url, thumbnail?.url].filter((link) => link !== undefined));
     lines.push(author?.name, readMarkdown(title ?? '', []), readMarkdown(description ?? '', links), footer?.text);
   }
@@ -85,10 +79,10 @@ export function readPosted(stored: Stored, threadId?: string): PostedMessage {
   // Whatever follows the first message of a forum post answers it.
   const replyTo = answered ?? (stored.id === threadId ? undefined : threadId);
   return {
-    messageId: writePlace({ threadId, messageId: stored.id }),
+    messageId: writeMessageId({ threadId, messageId: stored.id }),
     postedAt: timeOf(stored.id),
     text: lines.filter(Boolean).join('\n').replaceAll(ZERO_WIDTH_SPACE, '').trim(),
     links: [...new Set(links.flatMap((link) => [link, link.replace(ENCODED_MARKS, decodeURIComponent)]))],
-    ...(replyTo && { replyTo: writePlace({ threadId, messageId: replyTo }) }),
+    ...(replyTo && { replyTo: writeMessageId({ threadId, messageId: replyTo }) }),
   };
 }

@@ -1,12 +1,11 @@
 import { ChannelType, Routes } from 'discord.js';
-import type { AutocompleteInteraction, ButtonInteraction, ChatInputCommandInteraction, Client } from 'discord.js';
-import type { GuildBasedChannel, ModalSubmitInteraction } from 'discord.js';
-import { PlatformBusyError, type ChatHost, type Conversation } from '../../core/chat.js';
+import type { Client, GuildBasedChannel, Interaction } from 'discord.js';
+import { PlatformBusyError, type ChatHost, type Place } from '../../core/chat.js';
 import type { Log } from '../../core/log.js';
 import type { Api } from './api.js';
 import type { Directory } from './directory.js';
 import { isUnsupported } from './outcome.js';
-import { allows, isThread, lacking, neededToPost, type ChannelFacts, type Permission } from './permissions.js';
+import { allows, isThread, lacking, neededToPost, type ChannelData, type Permission } from './permissions.js';
 
 export interface Services {
   api: Api;
@@ -16,15 +15,11 @@ export interface Services {
 }
 
 export type InGuild = 'cached' | 'raw';
-export type GuildInteraction =
-  | ChatInputCommandInteraction<InGuild>
-  | ButtonInteraction<InGuild>
-  | AutocompleteInteraction<InGuild>
-  | ModalSubmitInteraction<InGuild>;
+export type GuildInteraction = Interaction<InGuild>;
 
 /** The channel that a command acts on, and what the user and the bot may do there. */
 export interface Target {
-  channel: ChannelFacts;
+  channel: ChannelData;
   /** Whether the command was typed in this channel. */
   isHere: boolean;
   /** The channel is in another server, or nothing shows that it is in this one. */
@@ -47,7 +42,7 @@ export function cachedBotPermissions(client: Client, channelId: string): bigint 
   return granted?.bitfield;
 }
 
-function factsOf(channel: GuildBasedChannel): ChannelFacts {
+function channelData(channel: GuildBasedChannel): ChannelData {
   return {
     id: channel.id,
     type: channel.type,
@@ -69,12 +64,12 @@ export async function targetOf(
   const { client, guildId } = interaction;
   const isHere = id === interaction.channelId;
   const cached = cachedChannel(client, id);
-  const answer = cached ? ({ kind: 'ok', body: factsOf(cached) } as const) : await directory.channel(id);
+  const answer = cached ? ({ kind: 'ok', body: channelData(cached) } as const) : await directory.channel(id);
   const isUnanswered = answer.kind === 'retry' || answer.kind === 'unknown';
   const unknown = { id, type: ChannelType.GuildText, ...(isHere && { guild_id: guildId }) };
-  const channel: ChannelFacts = { ...unknown, ...(answer.kind === 'ok' && answer.body) };
+  const channel: ChannelData = { ...unknown, ...(answer.kind === 'ok' && answer.body) };
   if (channel.guild_id !== guildId) return { channel, isHere, isForeign: true, isUnanswered, user: 0n, bot: 0n };
-  directory.remember(channel);
+  directory.cacheIfForum(channel);
 
   const here = { channel, isHere, isForeign: false };
   // A server can have the commands without the bot.
@@ -97,7 +92,7 @@ export async function userLacks(
   target: Target,
   userId: string,
   mustManage = false,
-): Promise<Conversation['userLacks']> {
+): Promise<NonNullable<Place['userLacks']>> {
   const { channel, isHere, user } = target;
   // Where it is typed, the server's own settings decide who may use a command.
   const manage: Permission[] = !isHere ? ['View Channel', 'Manage Channels'] : mustManage ? ['Manage Channels'] : [];

@@ -1,84 +1,95 @@
+import type { App, ReceiverEvent } from '@slack/bolt';
+import { SocketModeClient } from '@slack/socket-mode';
 import { WebAPIPlatformError } from '@slack/web-api';
 import { SECOND_MS } from '../../core/time.js';
-import { backOff } from '../transport.js';
-import type { Api } from './api.js';
+import { keepConnected, type Disconnect } from '../reconnect.js';
+import { sdkLogger, type Api } from './api.js';
 import { errorFailure, isBadToken, isRefusal, type Failure } from './outcome.js';
-import type { Socket } from './socket.js';
 
 const MAX_BACK_OFF_MS = 30 * SECOND_MS;
-/** A connection that lasted this long was sound, and is replaced at once. */
 const STABLE_MS = 10 * SECOND_MS;
 
-/** `ending` resolves when the connection has closed, or Slack says that it soon will. */
-type Attempt = { kind: 'ok'; ending: Promise<unknown> } | (Failure & { badSetting?: string });
+function refusedToken(setting: string, { reason }: Failure): Disconnect {
+  return { reason, badToken: `Slack refused ${setting} (${reason}). See docs/slack.md for the tokens.` };
+}
+
+function isRefreshNotice(data: string | ArrayBuffer): boolean {
+  try {
+    const { type, reason } = JSON.parse(data as string) as { type?: string; reason?: string };
+    return type === 'disconnect' && (reason === 'warning' || reason === 'refresh_requested');
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * One Socket Mode connection, which hands what it receives to Bolt. The SDK's own reconnecting is off, because a
+ * network error in it ends as an unhandled rejection. It would then close at Slack's first warning, so this stays open
+ * and emits `expiring`. The SDK has no public hook for that, so the version of @slack/socket-mode is pinned.
+ */
+class Socket extends SocketModeClient {
+  constructor(api: Api, app: App) {
+    super({
+      appToken: api.settings.appToken,
+      logger: sdkLogger(api.log),
+      autoReconnectEnabled: false,
+      // Only with its own dispatcher can the SDK destroy a dead socket, so it keeps that where it can.
+      dispatcher: (api.transport.proxyFor(api.url) ?? api.settings.extraCa) ? api.transport.dispatcher : undefined,
+      clientOptions: api.clientOptions(),
+    });
+    this.on('slack_event', ({ body, ack }: ReceiverEvent) => {
+      app.processEvent({ body, ack }).catch((err: unknown) => {
+        api.log.error({ err }, 'Could not handle a request from Slack');
+      });
+    });
+  }
+
+  protected override async onWebSocketMessage(
+    ...parts: Parameters<SocketModeClient['onWebSocketMessage']>
+  ): Promise<void> {
+    if (isRefreshNotice(parts[0])) this.emit('expiring');
+    else await super.onWebSocketMessage(...parts);
+  }
+}
 
 /** Keeps a Socket Mode connection up. One that Slack is about to close takes commands until the next is open. */
 export class Connection {
-  botUserId: string | undefined;
   /** Every socket that is not yet closed, and whether Slack has greeted it. */
   private readonly sockets = new Map<Socket, boolean>();
-  private readonly stopping = new AbortController();
 
-  constructor(private readonly api: Api) {}
+  constructor(
+    private readonly api: Api,
+    private readonly app: App,
+    private readonly stopping: AbortSignal,
+  ) {}
 
-  get isUp(): boolean {
+  isUp(): boolean {
     return [...this.sockets.values()].includes(true);
   }
 
-  /** Resolves once connected or stopped, and rejects if Slack refuses a token before that. */
-  async open(createSocket: () => Socket): Promise<void> {
-    let wasUp = false;
-    await new Promise<void>((resolve, reject) => {
-      const onAttempt = (attempt: Attempt): void => {
-        if (attempt.kind === 'ok') {
-          wasUp = true;
-          resolve();
-        } else if (attempt.badSetting && !wasUp) {
-          throw new Error(`Slack refused ${attempt.badSetting} (${attempt.reason}). See docs/slack.md for the tokens.`);
-        } else this.api.log.warn({ reason: attempt.reason }, 'Cannot connect to Slack; trying again');
-      };
-      this.keepUp(createSocket, onAttempt).then(resolve, reject);
+  open(): Promise<void> {
+    return keepConnected((onReady) => this.connect(onReady), {
+      stopping: this.stopping,
+      maxBackOffMs: MAX_BACK_OFF_MS,
+      stableMs: STABLE_MS,
+      onFailure: ({ reason }) => this.api.log.warn({ reason }, 'Cannot connect to Slack; trying again'),
     });
   }
 
   async close(): Promise<void> {
-    this.stopping.abort();
     await Promise.all([...this.sockets.keys()].map((socket) => socket.disconnect()));
   }
 
-  private isStopped(): boolean {
-    return this.stopping.signal.aborted;
-  }
-
-  private async keepUp(createSocket: () => Socket, onAttempt: (attempt: Attempt) => void): Promise<void> {
-    let failures = 0;
-    while (!this.isStopped()) {
-      const attempt = (await this.identify()) ?? (await this.connect(createSocket));
-      if (this.isStopped()) return;
-      onAttempt(attempt);
-      if (attempt.kind === 'ok') {
-        const connectedAt = performance.now();
-        await attempt.ending;
-        if (performance.now() - connectedAt > STABLE_MS) failures = 0;
-      }
-      await backOff(failures++, this.stopping.signal, MAX_BACK_OFF_MS, attempt.kind === 'retry' ? attempt.afterMs : 0);
-    }
-  }
-
-  /** Gives the failure, if there is one that a connection should wait for. */
-  private async identify(): Promise<Attempt | undefined> {
+  /** Lasts until the socket has closed, or Slack says that it soon will. */
+  private async connect(onReady: () => void): Promise<Disconnect | undefined> {
     const identity = await this.api.identity();
-    if (identity.kind === 'ok') this.botUserId = identity.data.userId;
-    else if (isBadToken(identity)) return { ...identity, badSetting: 'SLACK_BOT_TOKEN' };
-    else if (identity.kind !== 'refused') return identity;
-    return undefined;
-  }
+    if (this.stopping.aborted) return undefined;
+    if (identity.kind !== 'ok' && isBadToken(identity)) return refusedToken('SLACK_BOT_TOKEN', identity);
+    if (identity.kind === 'retry' || identity.kind === 'unknown') return identity;
 
-  private async connect(createSocket: () => Socket): Promise<Attempt> {
-    if (this.isStopped()) return { kind: 'retry', reason: 'stopped' };
     const { timeoutMs } = this.api.transport;
     const earlier = [...this.sockets.keys()];
-    const socket = createSocket();
+    const socket = new Socket(this.api, this.app);
     this.sockets.set(socket, false);
     socket.once('connected', () => this.sockets.set(socket, true));
     socket.once('disconnected', () => this.sockets.delete(socket));
@@ -87,19 +98,21 @@ export class Connection {
     const timer = setTimeout(() => void socket.disconnect(), timeoutMs);
     try {
       await socket.start();
-      // What is already on its way over an old socket must still be acknowledged there.
-      for (const old of earlier) setTimeout(() => void old.disconnect(), timeoutMs).unref();
-      return { kind: 'ok', ending };
     } catch (error) {
       this.sockets.delete(socket);
       if (!(error instanceof WebAPIPlatformError)) {
-        return { kind: 'retry', reason: error instanceof Error ? error.message : 'the socket closed' };
+        return { reason: error instanceof Error ? error.message : 'the socket closed' };
       }
       const failure = errorFailure(error.data);
       const isTokenAtFault = isBadToken(failure) || isRefusal(failure, 'missing_scope');
-      return isTokenAtFault ? { ...failure, badSetting: 'SLACK_APP_TOKEN' } : failure;
+      return isTokenAtFault ? refusedToken('SLACK_APP_TOKEN', failure) : failure;
     } finally {
       clearTimeout(timer);
     }
+    // What is already on its way over an old socket must still be acknowledged there.
+    for (const old of earlier) setTimeout(() => void old.disconnect(), timeoutMs).unref();
+    onReady();
+    await ending;
+    return undefined;
   }
 }

@@ -1,15 +1,11 @@
-import { PlatformBusyError, type CommandInput, type Conversation, type Place, type Reply } from '../../core/chat.js';
-import type { Form } from '../../core/form.js';
-import { paragraph, type Block } from '../../core/message.js';
+import { PlatformBusyError, type CommandInput, type Conversation, type Place } from '../../core/chat.js';
+import { unreachable } from '../../core/platform.js';
 import { fold } from '../../core/text.js';
-import type { Membership } from './access.js';
 import type { Api } from './api.js';
 import type { Directory, NamedChannel } from './directory.js';
-import { sendFile } from './files.js';
-import { DIALOG_LIMITS, renderForm } from './form.js';
+import { DIALOG_LIMITS, openView, renderForm } from './form.js';
+import type { Membership } from './membership.js';
 import { resolveMentions } from './mentions.js';
-import { unreachable } from './outcome.js';
-import { renderReply } from './render-reply.js';
 import { Responder, type Origin } from './responder.js';
 import type { UploadForms } from './upload-form.js';
 
@@ -44,21 +40,6 @@ async function nameOf(api: Api, interaction: Interaction): Promise<string | unde
   return info.kind === 'ok' ? info.data.channel?.name : undefined;
 }
 
-/** A link to the file in the user's direct messages or, failing that, its text. */
-async function fileBlock(api: Api, userId: string, file: NonNullable<Reply['file']>): Promise<Block> {
-  const sent = await sendFile(api, userId, file);
-  if (sent.kind === 'ok') return paragraph([{ text: file.name, url: sent.value }]);
-  api.log.warn({ reason: sent.reason }, 'Slack did not take a file, so it goes as text');
-  return { kind: 'code', text: file.text };
-}
-
-async function openForm(api: Api, interaction: Interaction, form: Form): Promise<boolean> {
-  const view = renderForm(form, interaction);
-  const opened = await api.call((client) => client.views.open({ trigger_id: interaction.triggerId, view }));
-  if (opened.kind !== 'ok') api.log.warn({ reason: opened.reason }, 'Slack did not open a form');
-  return opened.kind === 'ok';
-}
-
 export async function createConversation(workspace: Workspace, interaction: Interaction): Promise<Conversation> {
   const { api, membership, forms, directory } = workspace;
   const { input, channelId, userId } = interaction;
@@ -66,15 +47,13 @@ export async function createConversation(workspace: Workspace, interaction: Inte
   // Side by side, because a form must open within 3 s.
   const [user, channelName] = await Promise.all([directory.user(userId), nameOf(api, interaction)]);
 
+  // No `userLacks`: Slack has no permission to manage a channel, and offers no message box to one who may not post.
   const place = (id: string, name?: string): Place => ({
     channel: { platform: 'slack', id },
     channelName: name,
     user: () => Promise.resolve(user),
-    // Slack has no permission to manage a channel's apps, and offers no message box to one who may not post.
-    userLacks: { manage: [], post: [] },
     access: async () =>
       id === channelId && isDirectMessage(interaction) ? unreachable({ code: 'wrong-type' }) : membership.enter(id),
-    traits: () => Promise.resolve({}),
     resolveMentions: (text) => resolveMentions(api, text, id, user?.rank ?? 'guest'),
   });
 
@@ -101,10 +80,9 @@ export async function createConversation(workspace: Workspace, interaction: Inte
     askForUpload: (prompt) => forms.ask(interaction.triggerId, prompt),
     progress: (text) => responder.progress(text),
     async reply(reply) {
-      if (reply.form && (await openForm(api, interaction, reply.form))) return;
+      if (reply.form && (await openView(api, interaction.triggerId, renderForm(reply.form, interaction)))) return;
       if ((await interaction.settleForm?.(reply.fieldErrors)) && reply.fieldErrors) return;
-      const blocks = reply.file ? [...reply.blocks, await fileBlock(api, userId, reply.file)] : reply.blocks;
-      await responder.answer(renderReply({ ...reply, blocks }), input.kind === 'button');
+      await responder.reply(reply, input.kind === 'button');
     },
   };
 }

@@ -7,7 +7,7 @@ import { isRefusal } from './outcome.js';
 const PAGE = { limit: 999 };
 const ANY_CHANNEL = { ...PAGE, types: 'public_channel,private_channel' };
 
-export interface User {
+interface User {
   id: string;
   name?: string;
   rank: Rank;
@@ -24,22 +24,23 @@ type ChannelPage = WebAPICallResult & Pick<UsersConversationsResponse, 'channels
 
 /** The workspace's people and channels. Nothing about a person is kept, so a right that is taken away ends at once. */
 export class Directory {
-  private home: { team_id?: string; enterprise_id?: string } | undefined;
-
   constructor(private readonly api: Api) {}
 
   /** Undefined when Slack does not answer. Someone whom it will not describe counts as a guest. */
   async user(id: string): Promise<User | undefined> {
-    const [answer] = await Promise.all([this.api.call((client) => client.users.info({ user: id })), this.findHome()]);
+    const [answer, home] = await Promise.all([
+      this.api.call((client) => client.users.info({ user: id })),
+      this.api.identity(),
+    ]);
     if (isRefusal(answer, 'missing_scope')) {
       this.api.log.warn({}, 'Everyone counts as a guest until the Slack app has the scope users:read');
     }
     const guest = { id, rank: 'guest', seesPublic: false } as const;
     if (isRefusal(answer, 'user_not_found', 'user_not_visible', 'missing_scope')) return guest;
-    if (answer.kind !== 'ok' || !answer.data.user || !this.home) return undefined;
+    if (answer.kind !== 'ok' || !answer.data.user || home.kind !== 'ok') return undefined;
 
     const { user } = answer.data;
-    const { team_id: team, enterprise_id: organisation } = this.home;
+    const { team_id: team, enterprise_id: organisation } = home.data;
     const name = [user.profile?.display_name, user.real_name, user.name].find(Boolean);
     const colleague =
       organisation && user.enterprise_user?.enterprise_id === organisation ? user.enterprise_user : undefined;
@@ -93,11 +94,5 @@ export class Directory {
     await search((client, cursor) => client.users.conversations({ ...ANY_CHANNEL, cursor }));
     await search((client, cursor) => client.conversations.list({ ...PAGE, cursor }));
     return found;
-  }
-
-  private async findHome(): Promise<void> {
-    if (this.home) return;
-    const answer = await this.api.call((client) => client.auth.test());
-    if (answer.kind === 'ok') this.home = answer.data;
   }
 }

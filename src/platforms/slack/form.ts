@@ -1,5 +1,7 @@
+import type { ViewOutput } from '@slack/bolt';
 import type { InputBlock, ModalView, PlainTextOption } from '@slack/web-api';
 import { readChoice, writeChoice, type DialogLimits, type Field, type Form } from '../../core/form.js';
+import type { Api } from './api.js';
 import type { Origin } from './responder.js';
 import { plainText } from './rich-text.js';
 
@@ -11,9 +13,10 @@ const MAX_CHOICE_LENGTH = 75;
 const MAX_PLACEHOLDER_LENGTH = 150;
 
 /** A submission names no channel and brings no response URL, so the form carries those of the command. */
-export type Carried = Omit<Origin, 'userId'> & { action: string };
+export type FormMetadata = Omit<Origin, 'userId'> & { action: string };
 
-type Entered = Record<string, Record<string, { value?: string | null; selected_option?: { value: string } | null }>>;
+/** What was entered, by block id and action id. */
+export type FormValues = ViewOutput['state']['values'];
 
 function element({ name, value, choices, placeholder, isMultiline }: Field): InputBlock['element'] {
   if (choices) {
@@ -37,7 +40,7 @@ export function renderForm({ title, submit, action, fields }: Form, { channelId,
   return {
     type: 'modal',
     callback_id: FORM_ID,
-    private_metadata: JSON.stringify({ action, channelId, responseUrl } satisfies Carried),
+    private_metadata: JSON.stringify({ action, channelId, responseUrl } satisfies FormMetadata),
     title: plainText(title, MAX_TITLE_LENGTH),
     submit: plainText(submit, MAX_TITLE_LENGTH),
     blocks: fields.map((field) => ({
@@ -51,8 +54,14 @@ export function renderForm({ title, submit, action, fields }: Form, { channelId,
   };
 }
 
+export async function openView(api: Api, triggerId: string, view: ModalView): Promise<boolean> {
+  const opened = await api.call((client) => client.views.open({ trigger_id: triggerId, view }));
+  if (opened.kind !== 'ok') api.log.warn({ reason: opened.reason }, 'Slack did not open a form');
+  return opened.kind === 'ok';
+}
+
 /** A select with nothing chosen is left out, so it changes nothing. */
-export function readValues(entered: Entered): Record<string, string> {
+export function readValues(entered: FormValues): Record<string, string> {
   const values: Record<string, string> = {};
   for (const [name, state] of Object.values(entered).flatMap((block) => Object.entries(block))) {
     if (state.selected_option) values[name] = readChoice(state.selected_option.value);

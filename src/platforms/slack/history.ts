@@ -1,105 +1,85 @@
-import type { WebAPICallResult } from '@slack/web-api';
-import type { Message } from '../../core/message.js';
-import type { FindOutcome, Sending } from '../../core/platform.js';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
+import type { AuthTestResponse as Identity, WebAPICallResult } from '@slack/web-api';
+import type { HistoryOutcome, HistoryRange } from '../../core/platform.js';
+import { DAY_MS, SECOND_MS } from '../../core/time.js';
 import type { Answer, Api } from './api.js';
-import { isRefusal, readOutcome } from './outcome.js';
-import { keyOf, type SlackMessage } from './posted.js';
+import { isRefusal, readFailure } from './outcome.js';
+import { readPosted, type SlackMessage } from './posted.js';
 
 const PAGE_SIZE = 200;
-const LOOK_AGAIN_MS = 5 * SECOND_MS;
-/** Covers the difference between the clocks of two workers. */
-const CLOCK_MARGIN_MS = 10 * MINUTE_MS;
-const UNKNOWN_CLOCK_MARGIN_MS = DAY_MS;
+/** Slack lists a reply only under its thread's first message, which can be this much older than the range. */
+const THREAD_AGE_MS = 30 * DAY_MS;
+const POST_SUBTYPES = new Set([undefined, 'bot_message', 'thread_broadcast']);
 
-interface Page extends WebAPICallResult {
+/** What is left to read: first the threads, then the channel. */
+interface Cursor {
+  /** The start of the range, in seconds by Slack's clock. */
+  after: number;
+  threads: string[];
+  threadCursor?: string;
+  channelCursor?: string;
+}
+
+export interface Page extends WebAPICallResult {
   messages?: SlackMessage[];
 }
 
-/** The next page to read. */
-interface Position {
+export interface PageQuery {
   thread?: string;
   oldest?: string;
   cursor?: string;
-  /** Whether `oldest` already takes the time of the first attempt into account. */
-  isNarrowed?: boolean;
 }
 
-export function readPage(api: Api, channel: string, { thread, oldest, cursor }: Position): Promise<Answer<Page>> {
+export function readPage(api: Api, channel: string, { thread, oldest, cursor }: PageQuery): Promise<Answer<Page>> {
   const query = { channel, oldest, cursor, limit: PAGE_SIZE, include_all_metadata: true };
   return api.call<Page>(({ conversations }) =>
     thread ? conversations.replies({ ...query, ts: thread }) : conversations.history(query),
   );
 }
 
-/**
- * The first page trusts no clock, and is usually the only one. In a busier channel the search narrows to the time
- * since the first attempt, by Slack's clock as that page's answer gave it.
- */
-function advance(position: Position, page: Page, startedAt: number, clockAheadMs?: number): Position | undefined {
-  const cursor = page.response_metadata?.next_cursor;
-  if (!cursor) return undefined;
-  if (position.isNarrowed) return { ...position, cursor };
-  const marginMs = clockAheadMs === undefined ? UNKNOWN_CLOCK_MARGIN_MS : CLOCK_MARGIN_MS - clockAheadMs;
-  const earliestSeconds = (startedAt - marginMs) / SECOND_MS;
-  if (Number(position.oldest) >= earliestSeconds) return { ...position, cursor, isNarrowed: true };
-  // Only a channel's page without `oldest` is sure to hold the newest messages.
-  const isNewest = position.oldest === undefined && position.thread === undefined;
-  if (isNewest && page.messages?.some(({ ts }) => Number(ts) < earliestSeconds)) return undefined;
-  return { thread: position.thread, oldest: earliestSeconds.toFixed(6), isNarrowed: true };
+/** Another Feedhorn's posts have the same metadata, and "joined the channel" has the bot as its user. */
+function isOwnPost({ user, bot_id: botId, subtype }: SlackMessage, self: Identity): boolean {
+  return POST_SUBTYPES.has(subtype) && (botId ? botId === self.bot_id : user === self.user_id);
 }
 
-/** Finds a post by the key in its metadata. */
-export class History {
-  /** Some apps may read one page a minute, so a search that a rate limit stopped goes on where it was. */
-  private readonly interrupted = new Map<string, { position: Position; expiresAt: number }>();
+function mayHoldOwnReply(message: SlackMessage, after: number, { user_id: userId = '' }: Identity): boolean {
+  const { latest_reply: latest, reply_users: users = [], reply_users_count: count = Infinity } = message;
+  return Number(latest) > after && (users.includes(userId) || users.length < count);
+}
 
-  constructor(private readonly api: Api) {}
+/** One page of the bot's own messages, for one request. */
+export async function readHistory(api: Api, channel: string, range: HistoryRange): Promise<HistoryOutcome> {
+  const identity = await api.identity();
+  if (identity.kind !== 'ok') return readFailure(identity) ?? { kind: 'unreadable' };
+  const self = identity.data;
+  // Where Slack's clock is behind, a post made since `sinceMs` bears an earlier time.
+  const sinceMs = range.sinceMs + Math.min(identity.clockAheadMs ?? 0, 0);
+  const left: Cursor = range.cursor
+    ? (JSON.parse(range.cursor) as Cursor)
+    : { after: Number(range.afterMessageId ?? sinceMs / SECOND_MS), threads: [] };
 
-  async find(sending: Sending, message: Message): Promise<FindOutcome> {
-    const pendingMs = this.api.images.pendingMs(message, sending.startedAt);
-    const outcome = await this.search(sending);
-    // The post may yet appear on a page that was already read.
-    if (pendingMs > 0) this.interrupted.delete(sending.key);
-    if (outcome.kind !== 'absent' || pendingMs === 0) return outcome;
-    return {
-      kind: 'retry',
-      reason: 'Slack may still be downloading the image',
-      afterMs: Math.min(pendingMs, LOOK_AGAIN_MS),
-    };
-  }
+  const [thread] = left.threads;
+  const oldest = Math.max(0, left.after - (thread ? 0 : THREAD_AGE_MS / SECOND_MS)).toFixed(6);
+  const answer = await readPage(api, channel, {
+    thread,
+    oldest,
+    cursor: thread ? left.threadCursor : left.channelCursor,
+  });
+  if (answer.kind !== 'ok' && !isRefusal(answer, 'thread_not_found'))
+    return readFailure(answer) ?? { kind: 'unreadable' };
+  const { messages = [], response_metadata: metadata } = answer.kind === 'ok' ? answer.data : {};
 
-  private async search({ channelId, key, replyTo, afterMessageId, startedAt }: Sending): Promise<FindOutcome> {
-    // Slack can put an answer to a deleted message into the channel.
-    const inChannel = { oldest: afterMessageId };
-    let position: Position | undefined = this.resume(key) ?? { thread: replyTo, oldest: afterMessageId };
-    while (position) {
-      const answer = await readPage(this.api, channelId, position);
-      if (answer.kind === 'ok') {
-        const messageId = answer.data.messages?.find((message) => keyOf(message) === key)?.ts;
-        if (messageId) return { kind: 'found', messageId };
-        const isOrphaned: boolean = position.thread !== undefined && answer.data.messages?.[0]?.subtype === 'tombstone';
-        position = advance(position, answer.data, startedAt, answer.clockAheadMs);
-        if (isOrphaned) position ??= inChannel;
-      } else if (position.thread && isRefusal(answer, 'thread_not_found')) {
-        position = inChannel;
-      } else if (position.cursor && isRefusal(answer, 'invalid_cursor')) {
-        return { kind: 'retry', reason: answer.reason };
-      } else {
-        if (answer.kind === 'retry' && answer.afterMs !== undefined) {
-          this.interrupted.set(key, { position, expiresAt: Date.now() + answer.afterMs + MINUTE_MS });
-        }
-        return readOutcome(answer) ?? { kind: 'unreadable' };
-      }
-    }
-    return { kind: 'absent' };
-  }
-
-  /** A position expires, because another worker may have finished the search and posted again since. */
-  private resume(key: string): Position | undefined {
-    for (const [other, { expiresAt }] of this.interrupted) if (expiresAt < Date.now()) this.interrupted.delete(other);
-    const position = this.interrupted.get(key)?.position;
-    this.interrupted.delete(key);
-    return position;
-  }
+  const cursor = metadata?.next_cursor === '' ? undefined : metadata?.next_cursor;
+  const threads = messages.filter((message) => mayHoldOwnReply(message, left.after, self)).map(({ ts = '' }) => ts);
+  const next: Cursor = thread
+    ? { ...left, threads: left.threads.slice(cursor ? 0 : 1), threadCursor: cursor }
+    : { ...left, threads, channelCursor: cursor };
+  return {
+    kind: 'page',
+    messages: messages
+      .filter((message) => Number(message.ts) > left.after && isOwnPost(message, self))
+      .map(readPosted)
+      // A thread's pages repeat its first message, and the channel's show a reply that was also sent there.
+      .filter(({ replyTo }) => replyTo === thread),
+    ...((next.threads.length > 0 || next.channelCursor !== undefined) && { next: JSON.stringify(next) }),
+  };
 }

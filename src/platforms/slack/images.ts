@@ -2,15 +2,22 @@ import { imagesOf, type Card, type Message } from '../../core/message.js';
 import { MINUTE_MS } from '../../core/time.js';
 import { imageUrl } from './escape.js';
 
-/** In times the usual timeout: how long to wait for an answer, what counts as slow, and how late a post can appear. */
-const PATIENCE = 4;
+/** In times the usual timeout: what counts as slow, how long to wait for an answer, and how long for the post. */
 const SLOW = 0.5;
+const WAIT = 2;
 const LATEST = 2.5;
 const AVOID_MS = 10 * MINUTE_MS;
 
 function hostOf(address: string | undefined): string | undefined {
   const url = imageUrl(address);
   return url && new URL(url).host;
+}
+
+/** How much longer a post that began at `startedAt` could still appear, although its request has ended. */
+export function downloadPendingMs({ content }: Message, startedAt: number, timeoutMs: number): number {
+  const ageMs = Date.now() - startedAt;
+  const hasImage = content.kind === 'card' && imagesOf(content).some(imageUrl);
+  return hasImage && ageMs >= 0 ? Math.max(0, LATEST * timeoutMs - ageMs) : 0;
 }
 
 /** Slack downloads a message's images before it answers, which can take over 10 seconds. */
@@ -31,17 +38,10 @@ export class Images {
     const hosts = (shown.length > 0 ? shown : [content.feed.icon]).flatMap((url) => hostOf(url) ?? []);
     if (hosts.length === 0) return call({ ...message, content });
     const startedAt = performance.now();
-    const answer = await call({ ...message, content }, PATIENCE * this.timeoutMs);
+    const answer = await call({ ...message, content }, WAIT * this.timeoutMs);
     const wasSlow = answer.kind !== 'retry' && performance.now() - startedAt > SLOW * this.timeoutMs;
     if (wasSlow) for (const host of hosts) this.avoided.set(host, performance.now() + AVOID_MS);
     return answer;
-  }
-
-  /** How much longer a post that began at `startedAt` could still appear, although its request has ended. */
-  pendingMs({ content }: Message, startedAt: number): number {
-    const ageMs = Date.now() - startedAt;
-    const hasImage = content.kind === 'card' && imagesOf(content).some(imageUrl);
-    return hasImage && ageMs >= 0 ? Math.max(0, LATEST * this.timeoutMs - ageMs) : 0;
   }
 
   private withoutSlowImages(card: Card): Card {

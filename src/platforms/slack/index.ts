@@ -1,16 +1,14 @@
 import type { Log } from '../../core/log.js';
 import type { Pace, Platform } from '../../core/platform.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
-import { Membership } from './access.js';
 import { Api, type SlackSettings } from './api.js';
-import { Connection } from './connection.js';
+import type { Connection } from './connection.js';
 import { diagnose } from './diagnose.js';
-import { Directory } from './directory.js';
-import { History } from './history.js';
-import { readHistory } from './own-messages.js';
+import { Finder } from './find.js';
+import { readHistory } from './history.js';
+import { Membership } from './membership.js';
 import { render } from './render.js';
-import { edit, post, remove } from './send.js';
-import { UploadForms } from './upload-form.js';
+import { Sender } from './send.js';
 
 const PACE: Pace = {
   rates: {
@@ -24,28 +22,32 @@ const PACE: Pace = {
 export function createSlack(settings: SlackSettings, log: Log): Platform {
   const api = new Api(settings, log);
   const membership = new Membership(api);
-  const history = new History(api);
-  const forms = new UploadForms(api);
-  const connection = new Connection(api);
+  const finder = new Finder(api);
+  const sender = new Sender(api, membership, finder);
+  const stopping = new AbortController();
+  let connection: Connection | undefined;
+
   return {
     name: 'slack',
     pace: PACE,
     async listen(host) {
-      const { listen } = await import('./listen.js');
-      await listen({ api, membership, forms, directory: new Directory(api) }, connection, host);
+      // Only a process that takes commands needs Bolt.
+      const { createListener } = await import('./listen.js');
+      connection = createListener(api, membership, host, stopping.signal);
+      await connection.open();
     },
-    isConnected: () => connection.isUp,
+    isConnected: () => connection?.isUp() ?? false,
     // Requests in flight finish, and idle connections do not keep the process alive.
     async stop() {
-      forms.abandonAll();
-      await connection.close();
+      stopping.abort();
+      await connection?.close();
     },
     fits: (message) => render(message).isWhole,
-    post: (sending, message) => post(api, membership, sending, message),
-    edit: (channelId, messageId, message) => edit(api, channelId, messageId, message),
-    find: (sending, message) => history.find(sending, message),
+    post: (sending, message) => sender.post(sending, message),
+    edit: (channelId, messageId, message) => sender.edit(channelId, messageId, message),
+    find: (sending, message) => finder.find(sending, message),
     readHistory: (channelId, range) => readHistory(api, channelId, range),
-    remove: (channelId, messageId) => remove(api, channelId, messageId),
+    remove: (channelId, messageId) => sender.remove(channelId, messageId),
     probe: (channelId) => membership.probe(channelId),
     diagnose: () => diagnose(api),
   };

@@ -1,17 +1,19 @@
 import { App, type BlockButtonAction, type Receiver, type ViewSubmitAction } from '@slack/bolt';
 import type { ChatHost } from '../../core/chat.js';
-import type { Connection } from './connection.js';
+import { sdkLogger, type Api } from './api.js';
+import { Connection } from './connection.js';
 import { createConversation, type Interaction, type Workspace } from './conversation.js';
+import { Directory } from './directory.js';
 import { restoreEmoji } from './emoji.js';
 import { unescapeCommand } from './escape.js';
 import { EVENT_READERS, type SlackEvent } from './events.js';
-import { FORM_ID, readValues, type Carried } from './form.js';
-import { sdkLogger } from './sdk-log.js';
-import { Socket } from './socket.js';
+import { FORM_ID, readValues, type FormMetadata } from './form.js';
+import type { Membership } from './membership.js';
+import { UploadForms } from './upload-form.js';
 
 const ANY = /^/;
 /** Slack waits 3 s for the answer to a submitted form. */
-const FORM_PATIENCE_MS = 2000;
+const FORM_DEADLINE_MS = 2000;
 /** Bolt's own receiver has one socket, and `Connection` needs two while one is replaced. */
 const IDLE_RECEIVER: Receiver = {
   init: () => undefined,
@@ -60,8 +62,8 @@ function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void
       return true;
     }
     // A change of the source reads the feed, which can take longer. The answer then comes as a message.
-    setTimeout(() => void settleForm().catch(() => undefined), FORM_PATIENCE_MS).unref();
-    const { action, ...origin } = JSON.parse(view.private_metadata) as Carried;
+    setTimeout(() => void settleForm().catch(() => undefined), FORM_DEADLINE_MS).unref();
+    const { action, ...origin } = JSON.parse(view.private_metadata) as FormMetadata;
     await converse({
       ...origin,
       input: { kind: 'form', action, values: readValues(view.state.values) },
@@ -81,21 +83,21 @@ function routeInteractions(app: App, workspace: Workspace, host: ChatHost): void
   }
 }
 
-function routeEvents(app: App, { membership }: Workspace, connection: Connection, host: ChatHost): void {
+function routeEvents(app: App, { api, membership }: Workspace, host: ChatHost): void {
   for (const [type, read] of Object.entries(EVENT_READERS)) {
     app.event(type, async ({ event }) => {
       const received = event as SlackEvent;
       if (received.channel && type.endsWith('_left')) membership.noteInside(received.channel);
       if (received.channel && type.endsWith('archive')) membership.noteArchived(received.channel);
-      const change = read(received, connection.botUserId);
+      const change = read(received, api.self?.data.user_id);
       if (change) await host.notify('slack', change);
     });
   }
 }
 
-/** Takes commands, buttons and events over Socket Mode. Only this file loads Bolt. */
-export function listen(workspace: Workspace, connection: Connection, host: ChatHost): Promise<void> {
-  const { api } = workspace;
+/** Takes commands, buttons and events over Socket Mode. */
+export function createListener(api: Api, membership: Membership, host: ChatHost, stopping: AbortSignal): Connection {
+  const workspace = { api, membership, forms: new UploadForms(api, stopping), directory: new Directory(api) };
   // Bolt gets no bot token: every call goes through `api`, and nothing delays an acknowledgement.
   const app = new App({
     receiver: IDLE_RECEIVER,
@@ -108,6 +110,6 @@ export function listen(workspace: Workspace, connection: Connection, host: ChatH
   // The socket logs it.
   app.error((error) => Promise.reject(error));
   routeInteractions(app, workspace, host);
-  routeEvents(app, workspace, connection, host);
-  return connection.open(() => new Socket(api, app));
+  routeEvents(app, workspace, host);
+  return new Connection(api, app, stopping);
 }

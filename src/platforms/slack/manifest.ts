@@ -1,4 +1,4 @@
-import type { CommandSet, CommandSpec } from '../../core/chat.js';
+import { optionsOn, slashCommands, type CommandSet, type CommandSpec } from '../../core/chat.js';
 import { EVENT_READERS } from './events.js';
 
 /** Each scope, and what fails without it. */
@@ -19,25 +19,10 @@ export const BOT_SCOPES = {
 
 /** A feed is typed without its option's name, and may be left out where the channel has only one. */
 function argumentHint({ options }: CommandSpec): string {
-  const offered = options.filter(({ only }) => only === undefined || only === 'slack');
+  const offered = optionsOn('slack', options);
   const bare = offered.filter(({ required, type }) => required === true || type === 'feed');
   const hints = bare.map(({ name, required }) => (required ? `<${name}>` : `[${name}]`));
   return [...hints, ...(offered.length > bare.length ? ['[option=value …]'] : [])].join(' ');
-}
-
-function slashCommands({ commands, groups }: CommandSet): object[] {
-  return [...new Set(commands.map(({ name }) => name.replace(/ .*/, '')))].map((word) => {
-    const own = commands.find(({ name }) => name === word);
-    const subcommands = commands.flatMap(({ name }) =>
-      name.startsWith(`${word} `) ? name.slice(word.length + 1) : [],
-    );
-    return {
-      command: `/${word}`,
-      description: (own?.description ?? groups[word])?.en ?? word,
-      usage_hint: (own ? argumentHint(own) : subcommands.join(' | ')) || undefined,
-      should_escape: true,
-    };
-  });
 }
 
 export function slackManifest(commands: CommandSet): object {
@@ -47,7 +32,12 @@ export function slackManifest(commands: CommandSet): object {
       // Exports arrive in the app's Messages tab.
       app_home: { home_tab_enabled: false, messages_tab_enabled: true, messages_tab_read_only_enabled: true },
       bot_user: { display_name: 'Feedhorn', always_online: true },
-      slash_commands: slashCommands(commands),
+      slash_commands: slashCommands(commands).map((command) => ({
+        command: `/${command.name}`,
+        description: command.description.en,
+        usage_hint: command.subcommands.map(({ name }) => name).join(' | ') || argumentHint(command) || undefined,
+        should_escape: true,
+      })),
     },
     oauth_config: { scopes: { bot: Object.keys(BOT_SCOPES) } },
     settings: {

@@ -63,9 +63,9 @@ async function firstForbidden(
   channel: string,
   rank: Rank,
 ): Promise<Mention | undefined> {
-  const crowd = mentions.find(({ kind }) => kind !== 'user');
-  if (!crowd) return undefined;
-  if (rank === 'guest') return crowd;
+  const group = mentions.find(({ kind }) => kind !== 'user');
+  if (!group) return undefined;
+  if (rank === 'guest') return group;
 
   const everyone = mentions.find(({ kind, id }) => kind === 'everyone' && id === 'everyone');
   if (!everyone) return undefined;

@@ -1,5 +1,11 @@
 import type { WebAPICallResult } from '@slack/web-api';
-import type { SuspensionReason, Retry, SendOutcome, Unreachable } from '../../core/platform.js';
+import {
+  unreachable,
+  type Retry,
+  type SendOutcome,
+  type SuspensionReason,
+  type Unreachable,
+} from '../../core/platform.js';
 import { cut } from '../../core/text.js';
 import { SECOND_MS } from '../../core/time.js';
 import { describeExchange, type Exchange } from '../transport.js';
@@ -86,12 +92,8 @@ export function isBadToken(answer: { kind: 'ok' } | Failure): boolean {
   return answer.kind === 'refused' && BAD_TOKEN.has(answer.code);
 }
 
-export function unreachable(suspension: SuspensionReason): Unreachable {
-  return { kind: 'unreachable', suspension };
-}
-
 /** What keeps the bot out of the channel, unless the refusal concerns only this call. */
-export function obstacleOf({ code, needed }: Refusal): SuspensionReason | undefined {
+function suspensionOf({ code, needed }: Refusal): SuspensionReason | undefined {
   if (BAD_TOKEN.has(code)) return { code: 'token' };
   if (code === 'channel_not_found') return { code: 'gone' };
   if (code === 'not_in_channel') return { code: 'not-invited' };
@@ -100,15 +102,15 @@ export function obstacleOf({ code, needed }: Refusal): SuspensionReason | undefi
   return isRestricted || FORBIDDEN.has(code) ? { code: 'permission', missing: needed } : undefined;
 }
 
-export function writeOutcome(failure: Failure): SendOutcome {
+export function writeFailure(failure: Failure): SendOutcome {
   if (failure.kind !== 'refused') return failure;
-  const suspension = obstacleOf(failure);
+  const suspension = suspensionOf(failure);
   return suspension ? unreachable(suspension) : { kind: 'rejected', reason: failure.reason };
 }
 
 /** A call that is safe to repeat has no unknown outcome. Undefined means that Slack will not answer this question. */
-export function readOutcome(failure: Failure): Retry | Unreachable | undefined {
+export function readFailure(failure: Failure): Retry | Unreachable | undefined {
   if (failure.kind !== 'refused') return { ...failure, kind: 'retry' };
-  const suspension = obstacleOf(failure);
+  const suspension = suspensionOf(failure);
   return suspension && suspension.code !== 'permission' ? unreachable(suspension) : undefined;
 }

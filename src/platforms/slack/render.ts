@@ -22,7 +22,7 @@ export const LITERAL = {
   unfurl_media: false,
 } as const;
 
-export interface Rendered {
+interface Rendered {
   text: string;
   blocks?: KnownBlock[];
   /** Nothing was cut. An address that no Slack message could hold does not count. */
@@ -73,7 +73,7 @@ function renderPlain({ lines }: Plain, maxLength: number): Rendered {
 }
 
 /** The lines with the feed and the title before them, since a plain message is its own notification. */
-function announced(message: Message, plain: Plain): Plain {
+function withNotification(message: Message, plain: Plain): Plain {
   const [first, ...rest] = plain.lines;
   if (!first || message.feedName === undefined) return plain;
   const text = oneLine(`${notificationOf(message, first.url)} ${first.text}`);
@@ -92,7 +92,7 @@ export function render(message: Message, maxLength = MAX_TEXT_LENGTH): Rendered 
   const head = [...mentionBlocks(mentions), ...fitBody(caption ?? [], richText, MIN_CONTENT_BYTES).blocks];
   const below = (body: Block[]): KnownBlock[] => [...head, ...richText(body)];
   if (content.kind === 'plain') {
-    const { text, isWhole } = renderPlain(announced(message, content), maxLength - prefix.length);
+    const { text, isWhole } = renderPlain(withNotification(message, content), maxLength - prefix.length);
     const blocks = caption && fitBody(blocksOf(content), below).blocks;
     return {
       text: prefix + (text.trim() ? text : breakLinks(notification)),

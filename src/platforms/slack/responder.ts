@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Reply } from '../../core/chat.js';
+import { paragraph, type Block } from '../../core/message.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
-import type { Api } from './api.js';
 import { describeExchange, succeeded } from '../transport.js';
-import { textPart, type ReplyPart } from './render-reply.js';
+import type { Api } from './api.js';
 import { LITERAL } from './render.js';
+import { renderReply, textPart, type ReplyPart } from './reply.js';
 
 const RESPONSE_URL_USES = 5;
 /** The least time before each progress note. There are three, which leaves two uses for the answer. */
@@ -15,6 +17,29 @@ export interface Origin {
   channelId: string;
   userId: string;
   responseUrl?: string;
+}
+
+type File = NonNullable<Reply['file']>;
+
+/** Puts the file in the user's direct messages with the bot, and gives a link to it. */
+async function sendFile(api: Api, userId: string, { name, text }: File): Promise<string | { reason: string }> {
+  const opened = await api.call((client) => client.conversations.open({ users: userId }));
+  if (opened.kind !== 'ok') return opened;
+  const length = Buffer.byteLength(text);
+  const slot = await api.call((client) => client.files.getUploadURLExternal({ filename: name, length }));
+  if (slot.kind !== 'ok') return slot;
+  const channel = opened.data.channel?.id;
+  const { upload_url: uploadUrl = '', file_id: id } = slot.data;
+  if (!channel || !id || !URL.canParse(uploadUrl)) return { reason: 'no place to upload to' };
+
+  const headers = { 'content-type': 'application/octet-stream' };
+  const upload = await api.transport.exchange(uploadUrl, { headers, body: text });
+  if (!succeeded(upload)) return { reason: describeExchange(upload) };
+  const shared = await api.call((client) =>
+    client.files.completeUploadExternal({ files: [{ id, title: name }], channel_id: channel }),
+  );
+  if (shared.kind !== 'ok') return shared;
+  return shared.data.files?.[0]?.permalink ?? `https://slack.com/app_redirect?channel=${channel}`;
 }
 
 /** Sends one conversation's private messages, in order. */
@@ -37,9 +62,19 @@ export class Responder {
     return this.enqueue(textPart(text), false);
   }
 
-  async answer(parts: ReplyPart[], replacesOriginal: boolean): Promise<void> {
+  async reply(reply: Reply, replacesOriginal: boolean): Promise<void> {
     this.notes = PROGRESS_GAPS_MS.length;
+    const parts = renderReply(
+      reply.file ? { ...reply, blocks: [...reply.blocks, await this.fileBlock(reply.file)] } : reply,
+    );
     for (const [index, part] of parts.entries()) await this.enqueue(part, replacesOriginal && index === 0);
+  }
+
+  private async fileBlock(file: File): Promise<Block> {
+    const sent = await sendFile(this.api, this.origin.userId, file);
+    if (typeof sent === 'string') return paragraph([{ text: file.name, url: sent }]);
+    this.api.log.warn({ reason: sent.reason }, 'Slack did not take a file, so it goes as text');
+    return { kind: 'code', text: file.text };
   }
 
   private enqueue(part: ReplyPart, replacesOriginal: boolean): Promise<void> {

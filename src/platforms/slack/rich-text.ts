@@ -6,7 +6,7 @@ import type {
   RichTextElement,
   RichTextSection,
 } from '@slack/web-api';
-import type { Block, Span } from '../../core/message.js';
+import { boldIfHeading, type Block, type Span } from '../../core/message.js';
 import { cut, fitBlocks, oneLine, printable, spansText } from '../../core/text.js';
 import { linkUrl } from './escape.js';
 
@@ -58,10 +58,7 @@ export function section(elements: RichTextElement[]): RichTextSection {
 function element(block: Block): RichTextBlockElement {
   switch (block.kind) {
     case 'paragraph':
-      // Rich text has no headings.
-      return section(
-        inline(typeof block.size === 'number' ? block.spans.map((span) => ({ ...span, bold: true })) : block.spans),
-      );
+      return section(inline(boldIfHeading(block)));
     case 'quote':
       return { type: 'rich_text_quote', elements: inline(block.spans) };
     case 'code': {

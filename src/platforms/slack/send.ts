@@ -1,68 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChatPostMessageResponse } from '@slack/web-api';
 import type { Message } from '../../core/message.js';
 import type { ChangeOutcome, Sending, SendOutcome } from '../../core/platform.js';
 import { SECOND_MS } from '../../core/time.js';
-import type { Membership } from './access.js';
 import type { Answer, Api } from './api.js';
-import { isRefusal, writeOutcome } from './outcome.js';
+import type { Finder } from './find.js';
+import { Images } from './images.js';
+import type { Membership } from './membership.js';
+import { isRefusal, writeFailure } from './outcome.js';
 import { POST_EVENT_TYPE } from './posted.js';
 import { LITERAL, render, renderEdit } from './render.js';
 
 const CHANNEL_PAUSE_MS = SECOND_MS;
 const UNCHANGEABLE = ['message_not_found', 'cant_update_message', 'cant_delete_message', 'edit_window_closed'];
 
-function postMessage(api: Api, sending: Sending, message: Message): Promise<Answer<ChatPostMessageResponse>> {
-  const preview = message.content.kind === 'plain' && message.content.preview;
-  return api.images.send(message, (sent, timeoutMs) => {
-    const { text, blocks } = render(sent);
-    return api.call(
-      (client) =>
-        client.chat.postMessage({
-          ...LITERAL,
-          channel: sending.channelId,
-          thread_ts: sending.replyTo,
-          text,
-          blocks,
-          unfurl_links: preview,
-          unfurl_media: preview,
-          metadata: { event_type: POST_EVENT_TYPE, event_payload: { key: sending.key } },
-        }),
-      { mayWrite: () => sending.isCurrent(), timeoutMs },
-    );
-  });
-}
-
-export async function post(api: Api, membership: Membership, sending: Sending, message: Message): Promise<SendOutcome> {
-  const { channelId, afterMessageId } = sending;
-  let answer = await postMessage(api, sending, message);
-  if (isRefusal(answer, 'not_in_channel')) {
-    if (membership.wasRemoved(channelId, afterMessageId !== undefined)) membership.noteInside(channelId);
-    else {
-      const joined = await membership.join(channelId);
-      if (joined?.kind === 'retry') return joined;
-      if (joined?.kind === 'joined') answer = await postMessage(api, sending, message);
-    }
-  }
-  if (isRefusal(answer, 'is_archived')) membership.noteArchived(channelId);
-  if (answer.kind !== 'ok') return writeOutcome(answer);
-  membership.noteInside(channelId);
-  return { kind: 'posted', messageId: answer.data.ts, waitMs: CHANNEL_PAUSE_MS };
-}
-
 function changeOutcome(answer: Answer<unknown>, messageId?: string): ChangeOutcome {
   if (answer.kind === 'ok') return { kind: 'posted', messageId };
-  return isRefusal(answer, ...UNCHANGEABLE) ? { kind: 'missing' } : writeOutcome(answer);
+  return isRefusal(answer, ...UNCHANGEABLE) ? { kind: 'missing' } : writeFailure(answer);
 }
 
-export async function edit(api: Api, channel: string, ts: string, message: Message): Promise<ChangeOutcome> {
-  const answer = await api.images.send(message, (sent, timeoutMs) => {
-    // An empty list removes the blocks of the earlier version.
-    const { text, blocks = [] } = renderEdit(sent);
-    return api.call((client) => client.chat.update({ ...LITERAL, channel, ts, text, blocks }), { timeoutMs });
-  });
-  return changeOutcome(answer, ts);
-}
+/** Writes the bot's messages. */
+export class Sender {
+  private readonly images: Images;
 
-export async function remove(api: Api, channel: string, ts: string): Promise<ChangeOutcome> {
-  return changeOutcome(await api.call((client) => client.chat.delete({ channel, ts })));
+  constructor(
+    private readonly api: Api,
+    private readonly membership: Membership,
+    private readonly finder: Finder,
+  ) {
+    this.images = new Images(api.transport.timeoutMs);
+  }
+
+  async post(sending: Sending, message: Message): Promise<SendOutcome> {
+    const { membership } = this;
+    const { channelId, afterMessageId } = sending;
+    let answer = await this.create(sending, message);
+    if (isRefusal(answer, 'not_in_channel')) {
+      if (membership.wasRemoved(channelId, afterMessageId !== undefined)) membership.noteInside(channelId);
+      else {
+        const joined = await membership.join(channelId);
+        if (joined?.kind === 'retry') return joined;
+        if (joined?.kind === 'joined') answer = await this.create(sending, message);
+      }
+    }
+    if (isRefusal(answer, 'is_archived')) membership.noteArchived(channelId);
+    if (answer.kind !== 'ok') return writeFailure(answer);
+    membership.noteInside(channelId);
+    return { kind: 'posted', messageId: answer.data.ts, waitMs: CHANNEL_PAUSE_MS };
+  }
+
+  async edit(channel: string, ts: string, message: Message): Promise<ChangeOutcome> {
+    const answer = await this.images.send(message, (sent, timeoutMs) => {
+      // An empty list removes the blocks of the earlier version.
+      const { text, blocks = [] } = renderEdit(sent);
+      return this.api.call((client) => client.chat.update({ ...LITERAL, channel, ts, text, blocks }), { timeoutMs });
+    });
+    return changeOutcome(answer, ts);
+  }
+
+  async remove(channel: string, ts: string): Promise<ChangeOutcome> {
+    return changeOutcome(await this.api.call((client) => client.chat.delete({ channel, ts })));
+  }
+
+  private create(sending: Sending, message: Message): Promise<Answer<ChatPostMessageResponse>> {
+    const preview = message.content.kind === 'plain' && message.content.preview;
+    const fields = {
+      ...LITERAL,
+      channel: sending.channelId,
+      thread_ts: sending.replyTo,
+      unfurl_links: preview,
+      unfurl_media: preview,
+      metadata: { event_type: POST_EVENT_TYPE, event_payload: { key: sending.key } },
+    };
+    return this.images.send(message, (sent, timeoutMs) => {
+      const { text, blocks } = render(sent);
+      return this.api.call((client) => client.chat.postMessage({ ...fields, text, blocks }), {
+        timeoutMs,
+        mayWrite: sending.isCurrent,
+        ...(timeoutMs && { onLateAnswer: (body) => void this.removeRepeat(sending, body).catch(() => undefined) }),
+      });
+    });
+  }
+
+  /**
+   * The channel does not wait for a very slow image, so a post that Slack accepts after all may have been sent again. The
+   * newer copy goes: two workers that both see this agree on it, and one copy always stays.
+   */
+  private async removeRepeat(sending: Sending, lateAnswer: Buffer): Promise<void> {
+    const { ts } = JSON.parse(lateAnswer.toString()) as ChatPostMessageResponse;
+    if (!ts) return;
+    // The other copy may still be on its way.
+    await sleep(this.api.transport.timeoutMs, undefined, { ref: false });
+    const other = await this.finder.search(sending, ts);
+    if (other.kind === 'found') await this.remove(sending.channelId, other.messageId > ts ? other.messageId : ts);
+  }
 }

@@ -1,18 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import type { UploadedFile } from '@slack/bolt';
 import type { InputBlock, ModalView } from '@slack/web-api';
-import type { UploadPrompt } from '../../core/chat.js';
+import { MAX_UPLOAD_BYTES, type UploadPrompt } from '../../core/chat.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Api } from './api.js';
-import { downloadFile, type SlackFile } from './files.js';
-import { MAX_LABEL_LENGTH, MAX_TITLE_LENGTH } from './form.js';
+import { MAX_LABEL_LENGTH, MAX_TITLE_LENGTH, openView, type FormValues } from './form.js';
 import { plainText } from './rich-text.js';
 
-const PATIENCE_MS = 15 * MINUTE_MS;
-
-/** What was entered, by block id and action id. */
-export type FormValues = Partial<
-  Record<string, Partial<Record<string, { value?: string | null; files?: SlackFile[] }>>>
->;
+const TIMEOUT_MS = 15 * MINUTE_MS;
+const FILE_ORIGINS = ['https://files.slack.com', 'https://files.slack-gov.com'];
 
 function form(id: string, { title, textLabel, fileLabel, submit }: UploadPrompt): ModalView {
   const input = (name: string, label: string, element: InputBlock['element']): InputBlock => ({
@@ -35,42 +31,41 @@ function form(id: string, { title, textLabel, fileLabel, submit }: UploadPrompt)
   };
 }
 
+function download(api: Api, file: Partial<UploadedFile>): Promise<Uint8Array> {
+  if ((file.size ?? 0) > MAX_UPLOAD_BYTES) throw new RangeError(`The file has more than ${MAX_UPLOAD_BYTES} bytes.`);
+  const url = new URL(file.url_private_download ?? file.url_private ?? '');
+  // A file that is linked from another service has that service's address, which must not see the token.
+  if (![...FILE_ORIGINS, new URL(api.url).origin].includes(url.origin)) throw new Error('Not a file of Slack’s');
+  return api.transport.download(url.href, { authorization: `Bearer ${api.settings.botToken}` });
+}
+
 /** The modals that ask for a file or pasted text, and the commands that wait for them. */
 export class UploadForms {
   private readonly waiting = new Map<string, (values?: FormValues) => void>();
 
-  constructor(private readonly api: Api) {}
+  constructor(
+    private readonly api: Api,
+    stopping: AbortSignal,
+  ) {
+    stopping.addEventListener('abort', () => this.waiting.forEach((resolve) => resolve()));
+  }
 
-  async ask(triggerId: string, prompt: UploadPrompt): Promise<Uint8Array | undefined> {
+  async ask(triggerId: string, prompt: UploadPrompt): Promise<Uint8Array | string | undefined> {
     const id = randomUUID();
     const entered = new Promise<FormValues | undefined>((resolve) => this.waiting.set(id, resolve));
-    const timer = setTimeout(() => this.settle(id), PATIENCE_MS).unref();
-    const opened = await this.api.call((client) =>
-      client.views.open({ trigger_id: triggerId, view: form(id, prompt) }),
-    );
-    if (opened.kind !== 'ok') {
-      this.api.log.warn({ reason: opened.reason }, 'Slack did not open the upload form');
-      this.settle(id);
-    }
+    const timer = setTimeout(() => this.settle(id), TIMEOUT_MS).unref();
+    if (!(await openView(this.api, triggerId, form(id, prompt)))) this.settle(id);
     const values = await entered;
     clearTimeout(timer);
     const [file] = values?.file?.file?.files ?? [];
-    if (file) {
-      const download = await downloadFile(this.api, file);
-      if (download.kind === 'ok') return download.value;
-      throw new Error(`Could not download a file from Slack: ${download.reason}`);
-    }
+    if (file) return download(this.api, file);
     const text = values?.text?.text?.value;
-    return text?.trim() ? Buffer.from(text) : undefined;
+    return text?.trim() ? text : undefined;
   }
 
   /** Without `values`, the form was closed. */
   settle(id: string, values?: FormValues): void {
     this.waiting.get(id)?.(values);
     this.waiting.delete(id);
-  }
-
-  abandonAll(): void {
-    for (const id of this.waiting.keys()) this.settle(id);
   }
 }

@@ -18,7 +18,7 @@ export interface History {
   add(line: string): void;
 }
 
-export interface TerminalSettings {
+interface TerminalSettings {
   input?: Readable & { isTTY?: boolean };
   output: Writable & { isTTY?: boolean; hasColors?(): boolean };
   /** Used only on a TTY. */
@@ -57,13 +57,10 @@ export function createTerminal({ input, output, history, onExit }: TerminalSetti
     const conversation: Omit<Conversation, 'input'> = {
       channel: TERMINAL_CHANNEL,
       userId: 'operator',
-      userLacks: { manage: [], post: [] },
       user: () => Promise.resolve({ rank: 'admin' }),
-      isAmong: () => Promise.resolve(false),
       visibleChannels: (ids) => Promise.resolve(new Map(ids.map((id) => [id, id]))),
       elsewhere: () => Promise.resolve(undefined),
       access: () => Promise.resolve({ kind: 'open' }),
-      traits: () => Promise.resolve({}),
       resolveMentions: (text) => Promise.resolve(readMentions(terminal.notation, text)),
       askForUpload: ({ textLabel }) => print(`${textLabel} (⏎⏎):`).then(() => lines.readPaste()),
       progress: (text) => tell(printable(text)),

@@ -25,7 +25,7 @@ export class Lines {
   }
 
   /** A paste ends at an empty line with nothing right behind it, at the end of OPML, or before the next command. */
-  async readPaste(): Promise<Uint8Array> {
+  async readPaste(): Promise<string> {
     let text = '';
     let line = await this.peek();
     while (line !== undefined && !COMMAND.test(line)) {
@@ -35,7 +35,6 @@ export class Lines {
       line = await (line.trim() === '' ? Promise.race([this.peek(), sleep(PASTE_GAP_MS, undefined)]) : this.peek());
     }
     if (text.length > MAX_UPLOAD_BYTES) throw new RangeError('The pasted text is too long');
-    // The mark says that this is UTF-8 now, whatever encoding an XML declaration in it names.
-    return Buffer.from(`\ufeff${text}`);
+    return text;
   }
 }

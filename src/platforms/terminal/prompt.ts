@@ -11,7 +11,7 @@ import type { Readable, Writable } from 'node:stream';
 const PROMPT = '> ';
 export const HISTORY_SIZE = 500;
 
-export interface PromptSettings {
+interface PromptSettings {
   input: Readable;
   output: Writable;
   /** Oldest first. */

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { Reply } from '../../core/chat.js';
-import { imagesOf, type Block, type Card, type Message, type Span } from '../../core/message.js';
+import { boldIfHeading, imagesOf, type Block, type Card, type Message, type Span } from '../../core/message.js';
 import { printable } from '../../core/text.js';
 
 type Format = 'bold' | 'italic' | 'strikethrough' | 'cyan' | 'dim' | 'blue' | 'yellow';
@@ -28,9 +28,7 @@ export class Renderer {
   private block(block: Block): string {
     switch (block.kind) {
       case 'paragraph':
-        return this.spans(
-          typeof block.size === 'number' ? block.spans.map((span) => ({ ...span, bold: true })) : block.spans,
-        );
+        return this.spans(boldIfHeading(block));
       case 'quote':
         return this.spans(block.spans).replace(/^/gm, '│ ');
       case 'code':

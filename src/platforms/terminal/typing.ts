@@ -1,5 +1,5 @@
 import type { CompleterResult } from 'node:readline';
-import type { ChannelRef, ChatHost, CommandSpec } from '../../core/chat.js';
+import { optionsOn, type ChannelRef, type ChatHost, type CommandSpec } from '../../core/chat.js';
 import { fold, oneLine, printable } from '../../core/text.js';
 
 /** No command has a dot or a colon inside it. `r/name` is a subreddit. */
@@ -31,9 +31,7 @@ export async function complete(line: string, host: ChatHost, channel: ChannelRef
     return matching(line, /^[^/]/.test(line) ? bare : names.map((name) => `/${name}`));
   }
 
-  const options = command.options.filter(
-    ({ type, only }) => type !== 'file' && (only ?? channel.platform) === channel.platform,
-  );
+  const options = optionsOn(channel.platform, command.options).filter(({ type }) => type !== 'file');
   const rest = whole.slice(whole.indexOf(command.name) + command.name.length).trimStart();
   const word = /\S*$/.exec(rest)?.[0] ?? '';
   const [, name, value = ''] = /^(\w+)=(.*)$/.exec(word) ?? [];

@@ -39,9 +39,9 @@ test('describes the channel that the option chooses', async () => {
   discord.close(forum, 'forbid');
   const conversation = await conversationFor(forum);
   expect(conversation.channel.id).toBe(forum);
-  expect(await conversation.traits()).toEqual({ forum: { tags: ['News'], tagRequired: true } });
+  expect(await conversation.traits!()).toEqual({ forum: { tags: ['News'], tagRequired: true } });
   expect(await conversation.access()).toMatchObject({ suspension: { missing: ['Send Messages'] } });
-  expect(await (await conversationFor(discord.addChannel('announcement'))).traits()).toEqual({
+  expect(await (await conversationFor(discord.addChannel('announcement'))).traits!()).toEqual({
     announcement: true,
     threads: true,
   });
@@ -55,7 +55,7 @@ test('says what the user lacks in the chosen channel', async () => {
   discord.permit(other, guest, ['Send Messages', 'Send Messages in Threads'], false);
   expect(await lacks(channel, guest)).toEqual({ manage: [], post: [] });
   expect(await lacks(other, guest)).toEqual({ manage: ['Manage Channels'], post: ['Send Messages'] });
-  expect((await lacks(discord.addThread(other), guest)).post).toEqual(['Send Messages in Threads']);
+  expect((await lacks(discord.addThread(other), guest))!.post).toEqual(['Send Messages in Threads']);
   expect(await lacks(discord.addThread(other, [discord.botId]))).toEqual({
     manage: ['Manage Threads'],
     post: ['Manage Threads'],
@@ -79,7 +79,7 @@ test('ranks the user by their permissions in the channel', async () => {
 
 test('offers threads where the bot can open one', async () => {
   const { discord, channel, conversationFor } = await talking();
-  const offers = async (target: string) => (await (await conversationFor(target)).traits()).threads ?? false;
+  const offers = async (target: string) => (await (await conversationFor(target)).traits!()).threads ?? false;
   expect([
     await offers(channel),
     await offers(discord.addThread(channel)),
@@ -157,7 +157,7 @@ test('a manager who has lost that right cannot use the buttons from before', asy
   const reply = await discord.command(channel, 'feeds list');
   discord.permit(channel, discord.userId, ['Manage Channels'], false);
   await reply.buttons[0]!.press();
-  expect(conversations[1]!.userLacks.manage).toEqual(['Manage Channels']);
+  expect(conversations[1]!.userLacks!.manage).toEqual(['Manage Channels']);
 });
 
 test('a form that comes too late to be the first response gives way to the rest of its reply', async () => {
@@ -257,7 +257,7 @@ test('refuses a mention that the user, or the bot, could not make', async () => 
 test('offers a media channel, and takes a command in a thread that it has not seen', async () => {
   const { discord, channel, conversations, conversationFor } = await talking();
   const media = discord.addForum({ tags: ['Art'], media: true });
-  expect(await (await conversationFor(media)).traits()).toEqual({ forum: { tags: ['Art'], tagRequired: false } });
+  expect(await (await conversationFor(media)).traits!()).toEqual({ forum: { tags: ['Art'], tagRequired: false } });
   const parent = discord.world.channel(channel);
   const thread = discord.world.addChannel(parent.guild, 11, { parent, locked: true });
   await discord.command(thread.id, 'feeds list');

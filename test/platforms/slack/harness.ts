@@ -1,7 +1,9 @@
+import type { Conversation } from '../../../src/core/chat.js';
 import { createSlack } from '../../../src/platforms/slack/index.js';
 import type { TransportSettings } from '../../../src/platforms/transport.js';
 import { startSlack, UNLIMITED } from '../../support/slack/index.js';
-import { recordingHost, recordingLog, stopAfterTest } from '../harness.js';
+import type { Typing } from '../../support/slack/interactions.js';
+import { recordingHost, recordingLog, say, stopAfterTest } from '../harness.js';
 
 export async function slackBot(settings: TransportSettings = {}) {
   const slack = stopAfterTest(await startSlack(UNLIMITED));
@@ -14,4 +16,17 @@ export async function listeningSlackBot(settings?: TransportSettings) {
   const parts = await slackBot(settings);
   await parts.bot.listen(parts.host);
   return parts;
+}
+
+/** A bot, and a way to learn what a conversation tells a command. */
+export async function inquiring(settings?: TransportSettings, enterpriseId?: string) {
+  const parts = await slackBot(settings);
+  parts.slack.enterpriseId = enterpriseId;
+  await parts.bot.listen(parts.host);
+  async function ask(question: (conversation: Conversation) => Promise<unknown>, typing?: Typing, at = parts.channel) {
+    parts.host.answer = async (conversation) =>
+      say(JSON.stringify((await question(conversation).catch((error) => error.name)) ?? null));
+    return JSON.parse((await parts.slack.type(at, '/feeds test', typing)).text);
+  }
+  return { ...parts, ask };
 }

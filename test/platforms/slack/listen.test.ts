@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { createSlack } from '../../../src/platforms/slack/index.js';
-import { sdkLogger } from '../../../src/platforms/slack/sdk-log.js';
+import { sdkLogger } from '../../../src/platforms/slack/api.js';
 import { until } from '../../support/wait.js';
 import { recordingLog, stopAfterTest } from '../harness.js';
 import { listeningSlackBot, slackBot } from './harness.js';

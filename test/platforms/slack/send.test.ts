@@ -95,7 +95,7 @@ describe('posting', () => {
 describe('an image that takes Slack longer than any other call', () => {
   const image = 'https://slow.example/photo.jpg';
 
-  async function slowImage(downloadMs: number, timeoutMs = 600) {
+  async function slowImage(downloadMs: number, timeoutMs = 900) {
     const parts = await slackBot({ timeoutMs });
     parts.slack.slowImages.set(image, downloadMs);
     return parts;
@@ -105,7 +105,7 @@ describe('an image that takes Slack longer than any other call', () => {
     ['picture', card({ image })],
     ['icon', card({ feed: { name: 'Example', icon: image } })],
   ])('is waited for as a %s, and its host holds up no further post', async (_, message) => {
-    const { slack, bot, channel } = await slowImage(800);
+    const { slack, bot, channel } = await slowImage(950);
     const other = card({ image: 'https://quick.example/photo.jpg' });
     for (const next of [message, message, other]) expect((await bot.post(sending(channel), next)).kind).toBe('posted');
     const posts = slack.messages(channel);
@@ -115,22 +115,34 @@ describe('an image that takes Slack longer than any other call', () => {
   });
 
   test('is reported as refused when the download fails in the end', async () => {
-    const { slack, bot, channel } = await slowImage(800);
+    const { slack, bot, channel } = await slowImage(950);
     slack.brokenImages.add(image);
     expect((await bot.post(sending(channel), card({ image }))).kind).toBe('rejected');
   });
 
-  test('is left out of the next attempt when no answer ever comes', async () => {
-    const { slack, bot, channel } = await slowImage(60_000, 300);
-    const attempt = sending(channel);
-    expect((await bot.post(attempt, card({ image }))).kind).toBe('unknown');
-    expect(await bot.find(attempt, card({ image }))).toEqual({ kind: 'absent' });
-    await bot.post(attempt, card({ image }));
-    expect(slack.messages(channel)).toMatchObject([{ images: [], text: expect.stringContaining('It is out.') }]);
+  test('is left out of the next attempt after twice the usual wait, and a copy that comes after that is removed', async () => {
+    const { slack, bot, channel } = await slowImage(2500, 400);
+    const [attempt, message] = [sending(channel), card({ image })];
+    expect(await bot.post(attempt, message)).toEqual({ kind: 'unknown', reason: 'no answer within 0.8 s' });
+    await until(async () => (await bot.find(attempt, message)).kind === 'absent');
+    const { messageId }: any = await bot.post(attempt, message);
+    await until(() => slack.calls['chat.delete'] && slack.messages(channel).length === 1);
+    expect(slack.messages(channel)).toMatchObject([
+      { id: messageId, images: [], text: expect.stringContaining('It is out.') },
+    ]);
+  });
+
+  test('stays when it comes late and is the only copy', async () => {
+    const { slack, bot, channel } = await slowImage(500, 200);
+    expect((await bot.post(sending(channel), card({ image }))).kind).toBe('unknown');
+    await until(() => slack.calls['conversations.history']);
+    await bot.post(sending(channel), card());
+    expect(slack.messages(channel)).toMatchObject([{ images: [image] }, { images: [] }]);
+    expect(slack.calls['chat.delete']).toBeUndefined();
   });
 
   test('is not called absent by a successor while Slack is still downloading it', async () => {
-    const { slack, bot, channel } = await slowImage(800, 8000);
+    const { slack, bot, channel } = await slowImage(400, 8000);
     const attempt = sending(channel);
     const posting = bot.post(attempt, card({ image }));
     const successor = createSlack(slack.settings, recordingLog());

@@ -53,7 +53,7 @@ export function requestHandler(slack: Workspace, interactions: Interactions, met
     const file = interactions.files.get(name);
     if (area !== 'files' || !file) throw new Halt({ status: 404 });
     if (request.headers.authorization !== `Bearer ${BOT_TOKEN}`) throw new Halt({ status: 302 });
-    return file;
+    return sleep(slack.fileDownloadMs, file);
   }
 
   return async (request: IncomingMessage, response: ServerResponse) => {

@@ -71,6 +71,8 @@ export class Workspace {
   readonly brokenImages = new Set<string>();
   /** How long Slack takes to download an image, by address. It answers, and stores the message, only then. */
   readonly slowImages = new Map<string, number>();
+  /** How long the download of an uploaded file takes. */
+  fileDownloadMs = 0;
   /** The HTTP status that a method answers with after it has done its work, such as 408. */
   readonly lateStatuses = new Map<string, number>();
   /** The files that the bot sent as direct messages. */

@@ -1,6 +1,6 @@
-import type { Access, Retry, Unreachable } from '../../core/platform.js';
+import { unreachable, type Access, type Retry, type Unreachable } from '../../core/platform.js';
 import type { Api } from './api.js';
-import { isRefusal, readOutcome, unreachable } from './outcome.js';
+import { isRefusal, readFailure } from './outcome.js';
 
 /** Which channels the bot is in, and whether it may let itself in where it is not. */
 export class Membership {
@@ -24,7 +24,7 @@ export class Membership {
   /** Undefined means that Slack would not say whether the bot is in the channel now. */
   async join(channelId: string): Promise<{ kind: 'joined' } | Retry | Unreachable | undefined> {
     const answer = await this.api.call((client) => client.conversations.join({ channel: channelId }));
-    if (answer.kind !== 'ok') return readOutcome(answer);
+    if (answer.kind !== 'ok') return readFailure(answer);
     this.noteInside(channelId);
     return { kind: 'joined' };
   }
@@ -46,7 +46,7 @@ export class Membership {
     join: () => Promise<{ kind: 'joined' } | Access | undefined>,
   ): Promise<Access> {
     const info = await this.api.call((client) => client.conversations.info({ channel: channelId }));
-    const failure = info.kind === 'ok' ? undefined : readOutcome(info);
+    const failure = info.kind === 'ok' ? undefined : readFailure(info);
     if (failure) return failure;
     const { channel = {}, response_metadata: { scopes } = {} } = info.kind === 'ok' ? info.data : {};
 

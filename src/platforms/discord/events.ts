@@ -1,56 +1,6 @@
-import {
-  Client,
-  Events,
-  GatewayDispatchEvents as Dispatch,
-  GatewayIntentBits,
-  Options,
-  Partials,
-  Status,
-} from 'discord.js';
-import type { GatewayThreadCreateDispatchData as ThreadData, Guild } from 'discord.js';
+import { Events, GatewayDispatchEvents as Dispatch, Status } from 'discord.js';
+import type { Client, GatewayThreadCreateDispatchData as ThreadData, Guild } from 'discord.js';
 import type { PlatformEvent } from '../../core/chat.js';
-import type { Log } from '../../core/log.js';
-import { SECOND_MS } from '../../core/time.js';
-import type { Api } from './api.js';
-import { Shards } from './shards.js';
-import type { Tunnel } from './tunnel.js';
-
-const UNUSED_CACHES = [
-  'ApplicationCommandManager',
-  'EntitlementManager',
-  'GuildEmojiManager',
-  'GuildMessageManager',
-  'GuildScheduledEventManager',
-  'GuildStickerManager',
-  'MessageManager',
-  'PresenceManager',
-  'StageInstanceManager',
-  'ThreadMemberManager',
-  'VoiceStateManager',
-];
-
-/** A client that caches little beyond channels and roles. */
-export function createClient(api: Api, tunnel: Tunnel, log: Log): Client {
-  const onlyBot = { maxSize: 0, keepOverLimit: ({ id }: { id: string }): boolean => id === client.user?.id };
-  const client: Client = new Client({
-    intents: [GatewayIntentBits.Guilds],
-    // Takes an archived thread from the interaction that is made in it.
-    partials: [Partials.Channel],
-    allowedMentions: { parse: [] },
-    shards: 'auto',
-    // Interactions are held back while servers load, and must be answered within 3 s.
-    waitGuildTimeout: SECOND_MS,
-    // This REST client answers interactions, which the global rate limit exempts.
-    rest: { ...api.restOptions, retries: 1, globalRequestsPerSecond: Infinity },
-    makeCache: Options.cacheWithLimits({
-      ...Object.fromEntries(UNUSED_CACHES.map((name) => [name, 0])),
-      GuildMemberManager: onlyBot,
-      UserManager: onlyBot,
-    }),
-    ws: { buildStrategy: (manager) => new Shards(manager, tunnel, log) },
-  });
-  return client;
-}
 
 /** Passes on what the gateway's events mean for delivery. */
 export function watchEvents(client: Client, notify: (event: PlatformEvent) => void): void {
