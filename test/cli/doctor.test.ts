@@ -26,7 +26,7 @@ test("with no settings it finds no problem, creates nothing and links to Slack's
 });
 
 test('finds a PUBLIC_URL with which the bot would not start', async () => {
-  const { code, stdout } = await install({ PUBLIC_URL: 'https://bots.example.org' }).shell(['doctor']);
+  const { code, stdout } = await runHere(install({ PUBLIC_URL: 'https://bots.example.org' }), ['doctor']);
   expect(code).toBe(1);
   expect(stdout).toMatch(/^problem +PUBLIC_URL needs HTTP_PORT/m);
 });
@@ -34,7 +34,7 @@ test('finds a PUBLIC_URL with which the bot would not start', async () => {
 test('says once that .env cannot be read', async () => {
   const home = install();
   writeFileSync(join(home.folder, '.env'), '<?xml version="1.0" encoding="ISO-2022-KR"?>');
-  expect((await home.shell(['doctor'])).stdout).toMatch(/^problem +Cannot read \.env: its encoding/);
+  expect((await runHere(home, ['doctor'])).stdout).toMatch(/^problem +Cannot read \.env: its encoding/);
 });
 
 test('goes on past bad settings, a damaged database and a dead Redis, and shows no secret', async () => {
@@ -62,12 +62,12 @@ test('names each channel that needs mending, and changes neither the database no
   await runHere(home, ['import', '-', '--channel', `discord:${open}`], {}, feed.url);
   followFirstFeed(home.database, 'discord', [forbidden, blind]);
   followFirstFeed(home.database, 'slack', [member, outside]);
-  expect((await home.shell(['doctor'])).code).toBe(0);
+  expect((await runHere(home, ['doctor'])).code).toBe(0);
 
   discord.close(forbidden, 'forbid');
   discord.setHistoryReadable(blind, false);
   const before = digestsIn(home.folder);
-  const { code, stdout } = await home.shell(['doctor']);
+  const { code, stdout } = await runHere(home, ['doctor']);
   expect(code).toBe(1);
   expect(stdout).toMatch(new RegExp(`^ok +discord:${open}`, 'm'));
   expect(stdout).toMatch(new RegExp(`^problem +discord:${forbidden}: .*I lack`, 'm'));
@@ -78,7 +78,7 @@ test('names each channel that needs mending, and changes neither the database no
   expect(digestsIn(home.folder)).toEqual(before);
 
   discord.setTokenValid(false);
-  const refused = await home.shell(['doctor'], { SLACK_BOT_TOKEN: '', SLACK_APP_TOKEN: '' });
+  const refused = await runHere(home, ['doctor'], { SLACK_BOT_TOKEN: '', SLACK_APP_TOKEN: '' });
   expect(refused.stdout).toMatch(
     /^problem +Discord refuses DISCORD_TOKEN[^]*not checked: 2[^]*^problem +Slack is off/m,
   );
@@ -90,7 +90,7 @@ test("keeps to Discord's rate over many channels", async () => {
   await runHere(home, ['import', '-'], {}, feed.url);
   const channels = Array.from({ length: 30 }, () => discord.addChannel('text', discord.addGuild()));
   followFirstFeed(home.database, 'discord', channels);
-  const { stdout } = await home.shell(['doctor']);
+  const { stdout } = await runHere(home, ['doctor']);
   expect(stdout.match(/^ok +discord:/gm)).toHaveLength(30);
   expect(discord.violations).toEqual([]);
 });
@@ -99,7 +99,7 @@ test("keeps to Discord's rate over many channels", async () => {
   const [postgres, redis] = [stoppedAfterTest(await startPostgres()), stoppedAfterTest(await startRedis())];
   const url = await postgres.createDatabase();
   const home = install({ DATABASE_URL: url, REDIS_URL: redis.url });
-  const healthy = await home.shell(['doctor']);
+  const healthy = await runHere(home, ['doctor']);
   expect(healthy).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/PostgreSQL database can be read[^]*Redis answers/),
@@ -107,6 +107,6 @@ test("keeps to Discord's rate over many channels", async () => {
   expect(await postgres.query("select 1 from pg_tables where schemaname = 'public'", url)).toEqual([]);
 
   await postgres.down();
-  const away = await home.shell(['doctor']);
+  const away = await runHere(home, ['doctor']);
   expect(away).toMatchObject({ code: 1, stdout: expect.stringMatching(/^problem .*DATABASE_URL[^]*Redis answers/m) });
 });

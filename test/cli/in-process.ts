@@ -3,7 +3,7 @@ import { jest } from '@jest/globals';
 import { startWorkers } from '../../jobs/index.js';
 import { sweep } from '../../jobs/sweep.js';
 import { openApp } from '../../src/app.js';
-import { loadConfig, readConfig, type Config } from '../../src/config.js';
+import { loadConfig, readConfig } from '../../src/config.js';
 import { reasonOf } from '../../src/core/fault.js';
 import type { Log } from '../../src/core/log.js';
 import { openPorts } from '../../src/http/index.js';
@@ -21,7 +21,9 @@ function logTo(write: (line: string) => unknown): Log {
   return { debug: () => undefined, info: at('info'), warn: at('warn'), error: at('error') };
 }
 
-async function perform([command, ...words]: string[], config: Config, log: Log) {
+async function perform([command, ...words]: string[], log: Log) {
+  if (command === 'doctor') return (await import('../../src/cli/doctor.js')).doctor();
+  const config = await loadConfig();
   const has = (flag: string) => words.includes(flag);
   const valueOf = (flag: string) => (has(flag) ? words.splice(words.indexOf(flag), 2)[1] : undefined);
   const options = { channel: valueOf('--channel'), dryRun: has('--dry-run'), prune: has('--prune') };
@@ -49,8 +51,8 @@ async function perform([command, ...words]: string[], config: Config, log: Log) 
 /** As an installation's `shell`, but it calls the command's function in this process, which spares a start. */
 export async function runHere({ folder, env }: Installation, args: string[], more: Env = {}, input = '') {
   const [written, cwd] = [{ stdout: '', stderr: '' }, process.cwd()];
-  const mocks = [
-    jest.replaceProperty(process, 'env', { ...env, ...more }),
+  const replaced = jest.replaceProperty(process, 'env', { ...env, ...more });
+  const spies = [
     jest.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(input)]) as any),
     ...(['stdout', 'stderr'] as const).map((name) =>
       jest
@@ -60,14 +62,13 @@ export async function runHere({ folder, env }: Installation, args: string[], mor
   ];
   process.chdir(folder);
   const log = logTo((line) => (written.stderr += line));
-  const code = await loadConfig()
-    .then((config) => perform(args, config, log))
-    .catch((error) => {
-      written.stderr += `feedhorn: ${reasonOf(error)}\n`;
-      return 1;
-    });
+  const code = await perform(args, log).catch((error) => {
+    written.stderr += `feedhorn: ${reasonOf(error)}\n`;
+    return 1;
+  });
   process.chdir(cwd);
-  for (const mock of mocks) 'restore' in mock ? mock.restore() : mock.mockRestore();
+  replaced.restore();
+  for (const spy of spies) spy.mockRestore();
   return { code, ...written };
 }
 

@@ -66,7 +66,7 @@ async function refusesSecondRun(home: ReturnType<typeof install>) {
 }
 
 async function refusesNewer(home: ReturnType<typeof install>) {
-  const results = [await home.shell(['run']), await runHere(home, ['list']), await home.shell(['doctor'])];
+  const results = [await home.shell(['run']), await runHere(home, ['list']), await runHere(home, ['doctor'])];
   for (const { code, stdout, stderr } of results) {
     expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('newer release')]);
   }
