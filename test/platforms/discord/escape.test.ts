@@ -75,13 +75,16 @@ test('a client reads any text as it was written, with its links and no emphasis 
     expect(wordsOf(read)).toBe(`${wordsOf(written)}.`);
     const each = (all: Span[]) => all.flatMap((span) => [...bare(span.text)].map(() => span));
     const wanted = each(written);
-    for (const [index, span] of each(read).slice(0, -1).entries()) {
-      expect(span.url && decodeURI(span.url)).toBe(wanted[index]!.url);
-      expect(Boolean(span.spoiler)).toBe(Boolean(wanted[index]!.spoiler));
-      for (const style of ['bold', 'italic', 'strike', 'code'] as const) {
-        if (span[style]) expect(wanted[index]![style]).toBe(true);
-      }
-    }
+    const changed = each(read)
+      .slice(0, -1)
+      .filter((span, index) => {
+        const { url, spoiler, ...asked } = wanted[index]!;
+        const hasOwnStyle = (['bold', 'italic', 'strike', 'code'] as const).some(
+          (style) => span[style] && !asked[style],
+        );
+        return (span.url && decodeURI(span.url)) !== url || Boolean(span.spoiler) !== Boolean(spoiler) || hasOwnStyle;
+      });
+    expect(changed).toEqual([]);
   });
   const link = (words: string) => ({ text: words, url: 'https://example.org/' });
   const rare: Span[][] = [[link('a'), { text: ']()' }], [link('# a')], [{ text: '~', strike: true }]];
