@@ -7,7 +7,7 @@ import { optionsText } from '../src/relay/options.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import { overview } from './feeds-list-all.js';
 import { command, option, Refusal, usage, type Command, type CommandContext } from './support/command.js';
-import { feedHeading, pageOf, suspensionNote } from './support/describe.js';
+import { feedHeading, pageOf, delayNote } from './support/describe.js';
 import { formButton } from './support/dialog.js';
 
 const FEEDS_PER_PAGE = 10;
@@ -65,7 +65,7 @@ export const list: Command = command('feeds list', {
     });
     const failing = feeds.filter(({ feed }) => feed.state.failure).length;
     return {
-      blocks: [paragraph(words.list.heading(feeds.length, failing)), ...(await suspensionNote(feeds, context))],
+      blocks: [paragraph(words.list.heading(feeds.length, failing)), ...(await delayNote(feeds, context))],
       rows: await Promise.all(shown.map(row)),
       footer,
       buttons,

@@ -8,7 +8,7 @@ import { addressOf, headline } from '../src/messages/item.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import type { DeliveryCounts } from '../src/store/queries/deliveries.js';
 import { command, TAKES_FEED, type CommandContext } from './support/command.js';
-import { feedHeading, optionLines, suspensionNote } from './support/describe.js';
+import { feedHeading, optionLines, delayNote } from './support/describe.js';
 import { findFeed } from './support/find-feed.js';
 
 /** With more feeds than this, only those with something to report are detailed. */
@@ -48,7 +48,7 @@ export const status = command('feeds status', {
     const feeds = feed && fold(feed) !== 'all' ? [await findFeed(feed, context)] : all;
     if (feeds.length === 0) return { blocks: [paragraph(words.list.empty)] };
 
-    const blocks = await suspensionNote(all, context);
+    const blocks = await delayNote(all, context);
     let [troubled, fine] = [0, 0];
     for (const followed of feeds) {
       const counts = await relay.store.deliveries.counts(followed.subscription.id);

@@ -11,7 +11,7 @@ import { unquoted } from '../src/relay/options.js';
 import { channelFeeds } from '../src/relay/subscriptions.js';
 import type { ItemLabel } from '../src/store/queries/items.js';
 import { command, option, type CommandContext } from './support/command.js';
-import { itemLink, suspensionNote } from './support/describe.js';
+import { itemLink, delayNote } from './support/describe.js';
 
 const MAX_SHOWN = 5;
 
@@ -108,6 +108,6 @@ export const why = command('feeds why', {
     if (found.count === 0) return { blocks: [paragraph(words.why.never(echo(item)))] };
     const blocks = await Promise.all(found.newest.map((match) => explain(match, context)));
     if (found.count > MAX_SHOWN) blocks.push(paragraph(words.why.more(found.count - MAX_SHOWN)));
-    return { blocks: [...blocks, ...(await suspensionNote(feeds, context))] };
+    return { blocks: [...blocks, ...(await delayNote(feeds, context))] };
   },
 });

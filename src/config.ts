@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_DURATION_MS, parseDuration } from './core/duration.js';
 import { Fault, reasonOf } from './core/fault.js';
 import { LANGUAGES, languageNamed } from './core/language.js';

@@ -71,13 +71,7 @@ program
   .option('--select <selector>', "a CSS selector for a page's items")
   .option('--encoding <label>', 'the encoding of a feed or page that names the wrong one or none, such as cp949')
   .action((sources: string[], options: PreviewOptions) =>
-    perform(async (config) => {
-      const [{ preview }, { loneFetcher }] = await Promise.all([
-        import('./cli/preview.js'),
-        import('./cli/lone-fetcher.js'),
-      ]);
-      return preview(sources, options, loneFetcher(config));
-    }),
+    perform(async (config) => (await import('./cli/preview.js')).preview(sources, options, config)),
   );
 
 program

@@ -1,6 +1,7 @@
 import type { Button, Reply } from '../../src/core/chat.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Followed, Subscription } from '../../src/core/model.js';
+import { quietUntil } from '../../src/core/quiet-hours.js';
 import { shownAddress } from '../../src/core/secret-parts.js';
 import { formatTime } from '../../src/locales/format.js';
 import { feedName } from '../../src/messages/item.js';
@@ -38,16 +39,19 @@ export function feedHeading(followed: Followed, counts: DeliveryCounts, { audien
   ];
 }
 
-/** Says why the channel gets nothing, if it is suspended. */
-export async function suspensionNote(
+/** Says why the channel gets nothing, if it is suspended or in its quiet hours. */
+export async function delayNote(
   feeds: Followed[],
-  { relay: { store }, channel, words }: CommandContext,
+  { relay: { store, now }, channel, words }: CommandContext,
 ): Promise<Block[]> {
-  const suspension = (await store.channels.find(channel))?.suspension;
-  if (!suspension) return [];
+  const found = await store.channels.find(channel);
+  if (!found?.suspension) {
+    const quiet = found && quietUntil(found, now()) !== undefined && found.own.quiet;
+    return quiet ? [paragraph(words.channel.quiet(quiet))] : [];
+  }
   let waiting = 0;
   for (const { subscription } of feeds) waiting += (await store.deliveries.counts(subscription.id)).waiting;
-  return [paragraph('⚠️ ', words.suspension(suspension), ' ', words.status.suspended(waiting))];
+  return [paragraph('⚠️ ', words.suspension(found.suspension), ' ', words.status.suspended(waiting))];
 }
 
 /** The page that was asked for, or the nearest that there is, with the footer and buttons that lead to the others. */

@@ -16,10 +16,8 @@ function placeOf({ scope: { channel, channelName, actor }, access }: CheckedChan
     channel,
     channelName,
     user: () => Promise.resolve({ rank: actor.rank }),
-    userLacks: { manage: [], post: [] },
     // Without a token, only a stored channel comes this far.
     access: () => Promise.resolve(access ?? { kind: 'open' }),
-    traits: () => Promise.resolve({}),
     resolveMentions: (text) => actor.resolveMentions(text),
   };
 }
@@ -65,7 +63,6 @@ async function openConversation(
     spaceId: here.scope.spaceId,
     userId: 'operator',
     isShell: true,
-    isAmong: () => Promise.resolve(false),
     async visibleChannels(ids) {
       const stored = await relay.store.channels.within({ platform: channel.platform });
       const names = new Map(stored.map(({ ref, name }) => [ref.id, name]));

@@ -1,17 +1,20 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { createLocalLimits } from '../../jobs/engines/local-limits.js';
+import type { Config } from '../config.js';
 import { reasonOf } from '../core/fault.js';
 import type { ParsedFeed } from '../core/feed.js';
 import type { FeedProblem, FoundFeed } from '../core/fetch.js';
 import { maskUrl } from '../core/secrets.js';
 import { oneLine, printable } from '../core/text.js';
 import { readAddress } from '../feeds/address.js';
-import type { Fetcher } from '../feeds/fetcher.js';
+import { createFetcher, type Fetcher } from '../feeds/fetcher.js';
 import { MAX_BODY_BYTES, TOO_LARGE } from '../feeds/limits.js';
 import { readPage } from '../feeds/page/index.js';
 import { isKnownEncoding } from '../feeds/parse/decode.js';
 import { parseFeed } from '../feeds/parse/index.js';
 import { en } from '../locales/en.js';
+import { gateOver, recordsInMemory } from '../relay/hosts.js';
 import { jsonLine, readableText, viewFeed } from './preview-format.js';
 import { readUpTo } from './read-text.js';
 
@@ -30,7 +33,10 @@ const PAGE_START_BYTES = 256;
 const PATH = /^(?:\.{0,2}[/\\]|~|[a-z]:[/\\])|^[^:]*\.(?:xml|rss|atom|rdf|json|opml|html?|txt)$/i;
 
 /** Shows what each source holds, and returns the exit code: 1 if any could not be read. */
-export async function preview(sources: string[], options: PreviewOptions, fetcher: Fetcher): Promise<number> {
+export async function preview(sources: string[], options: PreviewOptions, config: Config): Promise<number> {
+  // No database is opened, so the hosts' limits are kept in memory.
+  const gate = gateOver(recordsInMemory(), createLocalLimits(), Date.now);
+  const fetcher = createFetcher({ ...config, gate, parse: parseFeed });
   let exitCode = 0;
   for (const source of sources) {
     const reading = await readSource(source, options, fetcher);
@@ -43,6 +49,7 @@ export async function preview(sources: string[], options: PreviewOptions, fetche
       process.stdout.write(options.json ? jsonLine({ source, ...view }) : readableText(maskUrl(source), view));
     }
   }
+  await fetcher.close();
   return exitCode;
 }
 

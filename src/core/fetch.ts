@@ -5,7 +5,7 @@ import type { Release } from './semaphore.js';
 export type PageProblem =
   | { code: 'no-list' | 'built-by-scripts' | 'sign-in-page' | 'list-gone' | 'robots' }
   | { code: 'bad-selector' | 'slow-selector' | 'selector-matches-nothing' }
-  | { code: 'too-many-nodes'; limit: number };
+  | { code: 'too-many-nodes' | 'long-selector'; limit: number };
 
 /** Why a feed could not be read. Each language's catalogue words these. */
 export type FeedProblem =

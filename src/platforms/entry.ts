@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { CommandSet } from '../core/chat.js';
 import type { Log } from '../core/log.js';
 import type { PostOptions } from '../core/message.js';

@@ -3,24 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, jest, test } from '@jest/globals';
 import { preview } from '../../src/cli/preview.js';
-import { createFetcher } from '../../src/feeds/fetcher.js';
-import { parseAllowList } from '../../src/feeds/guard.js';
+import { readConfig } from '../../src/config.js';
 import { MAX_BODY_BYTES } from '../../src/feeds/limits.js';
-import { parseFeed } from '../../src/feeds/parse/index.js';
 import { card, each, page, title, TREES } from '../feeds/page/pages.js';
 import { RSS, rss } from '../feeds/parse/samples.js';
 import { startSite } from '../support/site.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'feedhorn-preview-'));
 const site = await startSite();
-const fetcher = createFetcher({
-  allowList: parseAllowList('127.0.0.1'),
-  gate: { enter: async () => ({ kind: 'permit', release() {} }), learn: async () => ({}) },
-  parse: parseFeed,
-});
+const config = readConfig({ ALLOWED_PRIVATE_HOSTS: '127.0.0.1' });
 
 afterAll(async () => {
-  await fetcher.close();
   await site.stop();
   rmSync(folder, { recursive: true });
 });
@@ -38,7 +31,7 @@ async function run(sources: string[], json: boolean, options = {}) {
       return true;
     }),
   );
-  const exitCode = await preview(sources, { json, ...options }, fetcher).finally(() =>
+  const exitCode = await preview(sources, { json, ...options }, config).finally(() =>
     spies.forEach((spy) => spy.mockRestore()),
   );
   const lines = json ? written.stdout.trimEnd().split('\n') : [];

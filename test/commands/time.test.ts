@@ -41,6 +41,17 @@ test('ending the quiet hours releases what they held', async () => {
   expect(await rig.posted(0)).toEqual(['Story 1']);
 });
 
+test.each(['/feeds why Story 1', '/feeds status'])('%s names quiet hours while they last', async (line) => {
+  await rig.setClock('2030-01-06T12:00:00Z');
+  await rig.say(`/subscribe ${rig.publish([])}`);
+  await rig.say('/feeds channel quiet=weekends');
+  rig.publish([story(1)]);
+  await rig.pass();
+  expect(await rig.say(line)).toContain('Quiet hours: weekends');
+  await rig.pass(24 * HOUR_MS);
+  expect(await rig.say(line)).not.toContain('Quiet hours');
+});
+
 test("the installation's language and zone hold until a channel sets its own", async () => {
   await rig.say(`/subscribe ${rig.publish([])}`);
   await rig.restart(0, { DEFAULT_LANGUAGE: 'de_DE', DEFAULT_TIMEZONE: 'europe/berlin' });

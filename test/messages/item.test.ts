@@ -9,7 +9,7 @@ import { lineOf } from '../../src/messages/listing.js';
 import { urgentNotice } from '../../src/messages/notices.js';
 import { findShowing, isOwnMessage } from '../../src/messages/recognize.js';
 import * as discord from '../../src/platforms/discord/render.js';
-import { readPosted as readDiscord } from '../../src/platforms/discord/stored.js';
+import { readPosted as readDiscord } from '../../src/platforms/discord/posted.js';
 import { readPosted as readSlack } from '../../src/platforms/slack/posted.js';
 import * as slack from '../../src/platforms/slack/render.js';
 import { Renderer } from '../../src/platforms/terminal/render.js';

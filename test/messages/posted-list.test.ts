@@ -12,7 +12,7 @@ import {
 } from '../../src/messages/listing.js';
 import { readList, readsAlike } from '../../src/messages/posted-list.js';
 import * as discord from '../../src/platforms/discord/render.js';
-import { readPosted as readDiscord } from '../../src/platforms/discord/stored.js';
+import { readPosted as readDiscord } from '../../src/platforms/discord/posted.js';
 import { readPosted as readSlack } from '../../src/platforms/slack/posted.js';
 import * as slack from '../../src/platforms/slack/render.js';
 

@@ -31,8 +31,9 @@ export type PageResult = { kind: 'page'; feed: ParsedFeed; list: PageList } | Fa
 /** Pages put their `<meta charset>` later than the standard's 1,024 bytes, and browsers still obey it. */
 const CHARSET_BYTES = 16_384;
 const MAX_SHELL_TEXT = 200;
+const MAX_SELECTOR_LENGTH = 500;
 
-function refusal(code: Exclude<PageProblem['code'], 'too-many-nodes'>): Failure {
+function refusal(code: Exclude<PageProblem['code'], 'too-many-nodes' | 'long-selector'>): Failure {
   return { kind: 'failed', problem: { code } };
 }
 
@@ -59,6 +60,8 @@ function whyNoList(document: Document, root: Box, wasFollowed: boolean): Failure
 /** Reads the list on a page as a feed. docs/pages.md has the rules. */
 export function readPage(source: PageSource): PageResult {
   const { body, contentType, encoding, select, remembered, keepsCountedAnchors = false } = source;
+  if (select && select.length > MAX_SELECTOR_LENGTH)
+    return { kind: 'failed', problem: { code: 'long-selector', limit: MAX_SELECTOR_LENGTH } };
   const html = decodeText(body, contentType, CHARSET_BYTES, encoding);
   if (typeof html !== 'string') return html;
   if (html.trim() === '') return failure('empty');

@@ -7,7 +7,6 @@ import { better, isOnlyLinkIn, isTitle, readLink, type Address, type Link } from
 import { sectionsOf } from './sections.js';
 import { titleOf } from './titles.js';
 
-const MAX_SELECTOR_LENGTH = 500;
 const MAX_STEPS = 20_000_000;
 const LETTERS_PER_STEP = 16;
 
@@ -43,7 +42,6 @@ function countingAdapter(): Options<AnyNode, Element>['adapter'] {
 }
 
 function match(selector: string, document: Document): Set<AnyNode> | Problem {
-  if (selector.length > MAX_SELECTOR_LENGTH) return 'bad-selector';
   const options = { adapter: countingAdapter() };
   try {
     return new Set(selectAll<AnyNode, Element>(compile(selector, options), document, options));

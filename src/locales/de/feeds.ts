@@ -81,6 +81,8 @@ function problem(problem: FeedProblem): string {
       return 'Die robots.txt der Website untersagt Bots, diese Seite zu lesen. Suche nach einem Feed oder bitte den Inhaber, Feedhorn zuzulassen.';
     case 'bad-selector':
       return 'Diesen CSS-Selektor kann ich nicht lesen. Beispiele sind „article“ und „#news li“.';
+    case 'long-selector':
+      return `Der Selektor ist zu lang: Die Grenze liegt bei ${problem.limit} Zeichen. Nimm einen einfacheren, etwa "#news li".`;
     case 'slow-selector':
       return 'Der Selektor braucht auf dieser Seite zu lange. Nimm einen einfacheren, etwa „#news li“.';
     case 'selector-matches-nothing':

@@ -80,6 +80,8 @@ function problem(problem: FeedProblem): string {
       return "The site's robots.txt asks bots not to read that page. Look for a feed, or ask the site's owner to allow Feedhorn.";
     case 'bad-selector':
       return 'That is not a CSS selector that I can read. One looks like "article" or "#news li".';
+    case 'long-selector':
+      return `That selector is too long: the limit is ${problem.limit} characters. Use a simpler one, such as "#news li".`;
     case 'slow-selector':
       return 'That selector takes too long on this page. Use a simpler one, such as "#news li".';
     case 'selector-matches-nothing':

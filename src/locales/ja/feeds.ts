@@ -80,6 +80,8 @@ function problem(problem: FeedProblem): string {
       return 'サイトの robots.txt が、ボットによるこのページの取得を禁止しています。フィードを探すか、サイトの管理者に Feedhorn の許可を依頼してください。';
     case 'bad-selector':
       return 'CSSセレクターとして読み取れません。「article」や「#news li」のように指定してください。';
+    case 'long-selector':
+      return `セレクターが長すぎます（上限 ${problem.limit} 文字）。"#news li" のような簡単なものを指定してください。`;
     case 'slow-selector':
       return 'このセレクターは処理に時間がかかりすぎます。「#news li」のような簡単なものにしてください。';
     case 'selector-matches-nothing':

@@ -80,6 +80,8 @@ function problem(problem: FeedProblem): string {
       return '사이트의 robots.txt가 봇이 이 페이지를 읽는 것을 금지합니다. 피드를 찾아보거나 사이트 관리자에게 Feedhorn 허용을 요청하세요.';
     case 'bad-selector':
       return '읽을 수 없는 CSS 선택자입니다. "article" 또는 "#news li"처럼 입력하세요.';
+    case 'long-selector':
+      return `선택자가 너무 깁니다(최대 ${problem.limit}자). "#news li"처럼 더 간단한 선택자를 입력하세요.`;
     case 'slow-selector':
       return '이 페이지에서 처리하는 데 너무 오래 걸리는 선택자입니다. "#news li"처럼 간단한 것을 사용하세요.';
     case 'selector-matches-nothing':

@@ -10,7 +10,7 @@ import { compareIds, firstIdAt, readMessageId, writeMessageId } from './ids.js';
 import { hasCode, isUnsupported, readFailure } from './outcome.js';
 import { isForum, type ChannelData } from './permissions.js';
 import { render, threadName, type Body } from './render.js';
-import { isStripped, normalized, shows, type StoredMessage } from './stored.js';
+import { isStripped, normalized, shows, type StoredMessage } from './posted.js';
 
 /** The attempt may have begun on another worker, whose clock this one cannot compare with Discord's. */
 const CLOCK_ALLOWANCE_MS = MINUTE_MS;

@@ -5,7 +5,7 @@ import type { Directory } from './directory.js';
 import { compareIds, firstIdAt, readMessageId, timeOf } from './ids.js';
 import { hasCode, isUnsupported, readFailure } from './outcome.js';
 import { isForum, lacking, neededToRead } from './permissions.js';
-import { readPosted, type StoredMessage } from './stored.js';
+import { readPosted, type StoredMessage } from './posted.js';
 
 export const PAGE_SIZE = 100;
 /** The others are Discord's own notes, which it writes in the name of whoever caused them. */

@@ -16,7 +16,7 @@ import { readMessageId, writeMessageId } from './ids.js';
 import { hasCode, isWrongType, readFailure, writeFailure } from './outcome.js';
 import { allows, isForum } from './permissions.js';
 import { allowedMentions, NO_PINGS, render, threadName, type Body } from './render.js';
-import type { StoredMessage } from './stored.js';
+import type { StoredMessage } from './posted.js';
 
 /** What Discord says of a forum post that is deleted or locked, while the forum itself is well. */
 const THREAD_ENDED = [Code.UnknownChannel, Code.ThreadLocked, Code.InvalidActionOnArchivedThread];

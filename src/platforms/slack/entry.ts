@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tokenSetting, urlSetting } from '../../core/settings.js';
 import type { PlatformEntry } from '../entry.js';
 import { notation } from './notation.js';

@@ -209,6 +209,11 @@ describe('a selector', () => {
     expect(refusalOf(html, { select })).toBe(code);
   });
 
+  test('one of over 500 characters is refused for its length', () => {
+    expect(itemsOf(html, { select: '.card a'.padEnd(500) })).toHaveLength(TREES.length);
+    expect(refusalOf(html, { select: '.card a'.padEnd(501) })).toBe('long-selector');
+  });
+
   test.each([
     ['b ~ p', '<p>x</p>'.repeat(20_000)],
     ['p:nth-last-child(2)', '<p>x</p>'.repeat(20_000)],

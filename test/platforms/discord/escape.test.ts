@@ -6,7 +6,7 @@ import type { Message, Span } from '../../../src/core/message.js';
 import { fillTemplate, PLACEHOLDERS, type Values } from '../../../src/core/template.js';
 import { notation } from '../../../src/platforms/discord/notation.js';
 import { render } from '../../../src/platforms/discord/render.js';
-import { readPosted } from '../../../src/platforms/discord/stored.js';
+import { readPosted } from '../../../src/platforms/discord/posted.js';
 import { card } from './harness.js';
 
 const STYLES: Record<string, string> = { strong: 'bold', em: 'italic', strikethrough: 'strike', spoiler: 'spoiler' };
