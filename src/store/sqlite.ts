@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { Kysely, SqliteDialect, SqliteDriver, type Driver, type SqliteDatabase } from 'kysely';
-import { Fault } from '../core/fault.js';
+import { Fault, reasonOf } from '../core/fault.js';
 import type { Connection } from './connection.js';
 import { groupCommits } from './group-commit.js';
 import type { Database, Schema } from './schema.js';
@@ -22,7 +22,7 @@ export function existingSqlitePath(dataDir: string): string {
 }
 
 export function isBusy(error: unknown): boolean {
-  return error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY';
+  return (error as { code?: string }).code === 'SQLITE_BUSY';
 }
 
 function hasLog(path: string): boolean {
@@ -101,8 +101,8 @@ export function queryBuilder(sqlite: Sqlite.Database): Database {
 
 /** SQLite calls a quota or a limit on file size a "disk I/O error", and never says which disk. */
 function explained(error: unknown, path: string): unknown {
-  if (!(error instanceof Sqlite.SqliteError && /^SQLITE_(FULL|IOERR)/.test(error.code))) return error;
-  return new Fault(`Cannot write to ${path} (${error.message}). Is its disk full?`);
+  if (!/^SQLITE_(FULL|IOERR)/.test((error as { code?: string }).code ?? '')) return error;
+  return new Fault(`Cannot write to ${path} (${reasonOf(error)}). Is its disk full?`);
 }
 
 export function connectSqlite(path: string): Connection {

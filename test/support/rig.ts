@@ -121,6 +121,15 @@ export function useRig(env: () => Promise<Record<string, string>> = async () => 
   return rig;
 }
 
+/** Several times as quick as making the tables again. */
+const EMPTY_TABLES = `do $$ declare name text; begin
+  set local session_replication_role = replica;
+  for name in select tablename from pg_tables where schemaname = 'public' and tablename != 'migrations' loop
+    execute format('delete from %I', name);
+  end loop;
+  perform setval(sequencename::text, 1, false) from pg_sequences;
+end $$`;
+
 /** Runs one suite against SQLite and against PostgreSQL. */
 export function onBothDatabases(suite: (rig: Rig) => void) {
   describe('on SQLite', () => suite(useRig()));
@@ -129,7 +138,7 @@ export function onBothDatabases(suite: (rig: Rig) => void) {
     let DATABASE_URL: string;
     beforeAll(async () => void (DATABASE_URL = await (postgres = await sharedPostgres()).createDatabase()));
     afterAll(() => postgres.stop());
-    const emptied = () => postgres.query('drop schema public cascade; create schema public', DATABASE_URL);
+    const emptied = () => postgres.query(EMPTY_TABLES, DATABASE_URL);
     suite(useRig(() => emptied().then(() => ({ DATABASE_URL }))));
   });
 }
