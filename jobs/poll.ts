@@ -1,4 +1,5 @@
 import type { Poll } from '../src/core/poll-plan.js';
+import { maskParts, urlPartsOf } from '../src/core/secret-parts.js';
 import type { Feed } from '../src/core/source.js';
 import type { FetchSession } from '../src/feeds/fetcher.js';
 import type { RelayContext } from '../src/relay/context.js';
@@ -7,11 +8,18 @@ import { forEachDueFeed } from './polling/due-feeds.js';
 import { Neighbours } from './polling/neighbours.js';
 import { readFeed } from '../src/relay/polls/read.js';
 
-function report(feed: Feed, { result }: Poll, askedAt: number, { log, meter }: RelayContext): void {
+/** Some tokens are known only to the feed's subscriptions. Without those, the log gets just the host. */
+async function loggedUrl({ id, url }: Feed, { store }: RelayContext): Promise<string> {
+  const subscriptions = await store.subscriptions.ofFeed(id).catch(() => []);
+  return subscriptions.length > 0 ? maskParts(url, subscriptions.flatMap(urlPartsOf)) : new URL(url).origin;
+}
+
+async function report(feed: Feed, { result }: Poll, askedAt: number, context: RelayContext): Promise<void> {
+  const { log, meter } = context;
   if (result.kind === 'waiting') return;
   if (result.kind === 'failed') {
     const level = feed.state.failure?.problem.code === result.problem.code ? 'debug' : 'warn';
-    log[level]({ url: feed.url, problem: result.problem }, 'A feed could not be read');
+    log[level]({ url: await loggedUrl(feed, context), problem: result.problem }, 'A feed could not be read');
   }
   const outcome = result.kind === 'failed' ? result.problem.code : result.kind === 'document' ? 'changed' : 'unchanged';
   meter?.polled(outcome, askedAt - (feed.nextPollAt ?? askedAt));
@@ -27,7 +35,7 @@ export async function pollHost(host: string, context: RelayContext): Promise<voi
     const poll = await readFeed(feed, session, context);
     // Stopping aborts requests, which says nothing about the feed or its older pages.
     if (context.stopping.aborted && (poll.result.kind === 'failed' || poll.hasGap)) return;
-    report(feed, poll, askedAt, context);
+    await report(feed, poll, askedAt, context);
     await commits.commit(feed, await neighbours.consider(feed, poll), askedAt);
   }
 
@@ -36,7 +44,10 @@ export async function pollHost(host: string, context: RelayContext): Promise<voi
       await context.fetcher.session((session) => pollFeed(feed, session), hints);
     } catch (err) {
       if (context.pollHorizon !== undefined) throw err;
-      context.log.error({ url: feed.url, err }, 'A poll could not be stored, and will be repeated');
+      context.log.error(
+        { url: await loggedUrl(feed, context), err },
+        'A poll could not be stored, and will be repeated',
+      );
       await commits.backOff(feed);
     }
   });

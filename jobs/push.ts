@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { urlPartsOf } from '../src/core/secret-parts.js';
 import { HOUR_MS } from '../src/core/time.js';
 import type { Queries } from '../src/store/index.js';
 import type { Push, Registration } from '../src/store/queries/pushes.js';
@@ -11,9 +12,9 @@ const REQUESTS_PER_TURN = 200;
 const CLOUD_LEASE_MS = 25 * HOUR_MS;
 
 /** Fits the registration to what its feed offers now. */
-async function review({ pushes }: Queries, push: Push, publicUrl: string, now: number): Promise<void> {
+async function review({ pushes, subscriptions }: Queries, push: Push, publicUrl: string, now: number): Promise<void> {
   const feed = await pushes.feedOf(push);
-  const offer = feed && offerOf(feed);
+  const offer = feed && offerOf(feed, (await subscriptions.ofFeed(feed.id)).flatMap(urlPartsOf));
   const current = push.registration;
   if (current && !feed) return pushes.save({ ...push, needsReview: false, registration: { ...current, askAt: now } });
   if (current?.publicUrl === publicUrl && isDeepStrictEqual(current.offer, offer)) {

@@ -1,6 +1,6 @@
 import type { RssCloud } from '../../src/core/feed.js';
 import type { Feed } from '../../src/core/source.js';
-import { holdsSecret } from '../../src/core/secrets.js';
+import { maskParts } from '../../src/core/secret-parts.js';
 import type { Offer } from '../../src/store/queries/pushes.js';
 
 const HTTPS_PORT = 443;
@@ -15,10 +15,13 @@ function cloudAddress({ domain, port, path, protocol }: RssCloud): string | unde
 }
 
 /** WebSub goes before rssCloud, because its pushes are signed. A feed that is gone or private offers nothing. */
-export function offerOf({ url, info, nextPollAt }: Pick<Feed, 'url' | 'info' | 'nextPollAt'>): Offer | undefined {
+export function offerOf(
+  { url, info, nextPollAt }: Pick<Feed, 'url' | 'info' | 'nextPollAt'>,
+  secretParts: string[] = [],
+): Offer | undefined {
   const topic = info.self ?? url;
   const hub = info.hub ?? (info.cloud && cloudAddress(info.cloud));
   if (hub === undefined || !URL.parse(hub)?.host) return undefined;
-  if (nextPollAt === null || holdsSecret(url) || holdsSecret(topic)) return undefined;
+  if (nextPollAt === null || [url, topic].some((one) => maskParts(one, secretParts) !== one)) return undefined;
   return { protocol: info.hub === undefined ? 'cloud' : 'websub', hub, topic };
 }

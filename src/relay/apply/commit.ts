@@ -12,9 +12,10 @@ import type { WantedFeed } from './match.js';
 import type { ChannelPlan, Refusal } from './plan.js';
 
 function maskFromNowOn(followed: Followed, parts: string[], scope: Scope): Promise<{ kind: 'saved' } | Refused> {
-  return withSubscription(followed, scope, async ({ subscriptions }, { subscription }) => {
+  return withSubscription(followed, scope, async ({ subscriptions, pushes }, { subscription }) => {
     const secretsBy = { ...subscription.secretsBy, urlParts: [...urlPartsOf(subscription), ...parts] };
     await subscriptions.save({ ...subscription, secretsBy });
+    await pushes.review(subscription.feedId);
     return { kind: 'saved' } as const;
   });
 }
