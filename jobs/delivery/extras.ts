@@ -2,7 +2,7 @@ import { ARTICLE_DEADLINE_MS, articleToRead, neighboursOf, ownExtras, timeLeftMs
 import { MAX_POSTS_OF_CHANNEL, MAX_POSTS_OF_FEED } from '../../src/core/flood.js';
 import type { Delivery, Followed, OutboxRow } from '../../src/core/model.js';
 import type { Options } from '../../src/core/options.js';
-import { urlPartsOf } from '../../src/core/secret-parts.js';
+import { shownAddress } from '../../src/core/secret-parts.js';
 import type { ChannelTx } from './lease.js';
 
 type Wanted = Delivery & { url: string };
@@ -21,7 +21,7 @@ async function wanted({ queries }: ChannelTx, deliveries: Delivery[], enrich: Op
     if (id === null || !story?.article) continue;
     if (!followedBy.has(id)) followedBy.set(id, await queries.subscriptions.byId(id));
     const followed = followedBy.get(id);
-    if (!followed || urlPartsOf(followed.subscription).length > 0) continue;
+    if (!followed || shownAddress(followed) !== followed.feed.url) continue;
     const url = articleToRead(delivery, { enrich, ...followed.subscription.options }, followed.feed);
     if (url) found.push({ ...delivery, url });
   }

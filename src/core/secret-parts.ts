@@ -24,11 +24,18 @@ export function shownAddress({ subscription, feed }: Followed): string {
   return maskParts(feed.url, urlPartsOf(subscription));
 }
 
-/** Those of `secrets` that can still be read in an address that is masked, in the form in which they stand there. */
-export function visibleParts(masked: string, secrets: string[]): string[] {
-  const rest = masked.replace(ORIGIN, '');
+export function shownIcon(subscription: Subscription): string | undefined {
+  const { icon } = subscription.options;
+  return icon && maskParts(icon, urlPartsOf(subscription));
+}
+
+/** Those of `secrets` that can still be read in the addresses once `known` is masked, in the form that they have there. */
+export function visibleParts(urls: (string | undefined)[], secrets: string[], known: string[] = []): string[] {
+  const rests = urls.map((url = '') => maskParts(url, known).replace(ORIGIN, ''));
   const forms = secrets.map((secret) => maskUrl(secret).replace(ORIGIN, '')).flatMap((part) => [part, encodeURI(part)]);
-  return [...new Set(forms)].filter((part) => part.length >= MIN_PART_LENGTH && rest.includes(part));
+  return [...new Set(forms)].filter(
+    (part) => part.length >= MIN_PART_LENGTH && rests.some((rest) => rest.includes(part)),
+  );
 }
 
 /** Unlike `news2025` and `news2026`, two tokens have next to nothing in common. */

@@ -77,11 +77,12 @@ function ownersAfter(
 ): Subscription['secretsBy'] {
   const known = [...urlPartsOf(before), ...urlPartsOf({ secretsBy })];
   const replaced = handover.kinship === 'other' ? [] : replacedToken(followed.feed.url, source.url, known);
+  const addresses = [source.url, before.options.icon, changes.icon].join(' ');
   const entered = secretsBy ?? (isUndo ? {} : { url: actor.person.id, header: actor.person.id });
   return {
     url: (url === undefined ? before.secretsBy : entered)?.url,
     header: ('header' in changes ? entered : before.secretsBy)?.header,
-    urlParts: [...new Set([...known.filter((part) => source.url.includes(part)), ...replaced])],
+    urlParts: [...new Set([...known.filter((part) => addresses.includes(part)), ...replaced])],
   };
 }
 

@@ -1,7 +1,7 @@
 import { SETTING_NAMES } from '../../config.js';
 import type { Followed } from '../../core/model.js';
 import type { PlatformName } from '../../core/platform.js';
-import { shownAddress } from '../../core/secret-parts.js';
+import { shownAddress, shownIcon } from '../../core/secret-parts.js';
 import { printOptions, showOptions } from '../../relay/options.js';
 
 export type Variables = Partial<Record<string, string>>;
@@ -40,9 +40,10 @@ export function writeFeed(
   { subscription, feed }: Followed,
   platform: PlatformName,
 ): { values: Record<string, string>; secrets: Record<string, string> } {
-  const shown: Record<string, string> = {
+  const shown: Partial<Record<string, string>> = {
     url: shownAddress({ subscription, feed }),
     ...showOptions(subscription.options, platform),
+    icon: shownIcon(subscription),
   };
   const secrets: Record<string, string> = {};
   const hide = (key: string, text: string): string => {

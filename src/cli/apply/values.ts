@@ -67,12 +67,13 @@ async function readFeed(
     const same = exported.find(({ values }) => values[key] === text);
     const { text: value, secrets, faults } = fillIn(text, same ? withStored(variables, same.secrets) : variables);
     if (secrets.length > 0) feed.hidden[key] = text;
+    if (key === 'url' || key === 'icon') feed.secrets.push(...secrets);
     if (faults.length > 0) fail(...faults);
     else if (option?.isSecret && /\s\$[A-Z_][A-Z_\d]*$/.test(text)) fail('A placeholder needs its braces: ${NAME}.');
     else if (key === 'url') {
       const address = readAddress(value);
       if (address.kind === 'failed') fail(`${echo(text)}: ${en.problem(address.problem)}`);
-      else Object.assign(feed, { line, url: address.url, secrets });
+      else Object.assign(feed, { line, url: address.url });
     } else if (!option) {
       const parsed = parseSwitch(value);
       if (parsed.kind === 'valid') feed.paused = parsed.value ?? false;

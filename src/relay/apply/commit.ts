@@ -1,6 +1,6 @@
 import type { Followed } from '../../core/model.js';
 import type { Refused, RefusalReason } from '../../core/outcomes.js';
-import { maskParts, urlPartsOf, visibleParts } from '../../core/secret-parts.js';
+import { urlPartsOf, visibleParts } from '../../core/secret-parts.js';
 import { eachByHost } from '../by-host.js';
 import { changeChannelSettings } from '../channel-settings.js';
 import { editSubscription } from '../edit.js';
@@ -41,7 +41,7 @@ export async function carryOut(plans: ChannelPlan[], prune: boolean): Promise<Re
     }
     await eachByHost(additions, async (wanted) => {
       const { url: typedUrl, options: changes, paused } = wanted;
-      const urlParts = visibleParts(maskParts(typedUrl, []), wanted.secrets);
+      const urlParts = visibleParts([typedUrl, changes.icon], wanted.secrets);
       note(await findAndFollow({ typedUrl, changes, paused, urlParts, jitter: FIRST_POLL_JITTER }, scope), wanted);
     });
   }

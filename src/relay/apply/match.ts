@@ -7,7 +7,7 @@ export interface WantedFeed {
   line: number;
   /** As `readAddress` gives it. */
   url: string;
-  /** The parts of the address that came from the environment. */
+  /** The parts of its address and its icon's that came from the environment. */
   secrets: string[];
   /** As they are written, the values that took something from the environment. */
   hidden: Record<string, string>;

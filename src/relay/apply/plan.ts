@@ -3,7 +3,7 @@ import type { Options } from '../../core/options.js';
 import type { RefusalReason } from '../../core/outcomes.js';
 import { variantOf } from '../../core/source.js';
 import { differences } from '../../core/history.js';
-import { maskParts, urlPartsOf, visibleParts } from '../../core/secret-parts.js';
+import { urlPartsOf, visibleParts } from '../../core/secret-parts.js';
 import { channelSettings, printSettings } from '../channel-settings.js';
 import { OPTIONS } from '../option-table.js';
 import { printOptions } from '../options.js';
@@ -65,7 +65,11 @@ function editOf(wanted: WantedFeed, followed: Followed, url: string | undefined,
   const changes: Options = Object.fromEntries(changed.map(({ key }) => [key, wanted.options[key]]));
   // A pause that ends by itself is left to do so, unless the file says otherwise.
   const keepsPause = pausedUntil === undefined ? paused === (wanted.paused ?? false) : wanted.paused === undefined;
-  const urlParts = visibleParts(maskParts(url ?? followed.feed.url, urlPartsOf(followed.subscription)), wanted.secrets);
+  const urlParts = visibleParts(
+    [url ?? followed.feed.url, wanted.options.icon],
+    wanted.secrets,
+    urlPartsOf(followed.subscription),
+  );
   if (changed.length + urlParts.length === 0 && url === undefined && keepsPause) return [];
   return [{ wanted, followed, changes, url, urlParts, paused: keepsPause ? undefined : (wanted.paused ?? false) }];
 }
