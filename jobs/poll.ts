@@ -34,7 +34,7 @@ export async function pollHost(host: string, context: RelayContext): Promise<voi
     const askedAt = context.now();
     const poll = await readFeed(feed, session, context);
     // Stopping aborts requests, which says nothing about the feed or its older pages.
-    if (context.stopping.aborted && (poll.result.kind === 'failed' || poll.hasGap)) return;
+    if (context.stopping.aborted && (poll.result.kind === 'failed' || poll.gap)) return;
     await report(feed, poll, askedAt, context);
     await commits.commit(feed, await neighbours.consider(feed, poll), askedAt);
   }

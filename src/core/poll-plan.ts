@@ -17,7 +17,7 @@ import {
   wantedMs,
   type Intervals,
 } from './schedule.js';
-import type { Demand, Feed, FeedFailure, PollState } from './source.js';
+import type { Demand, Feed, FeedFailure, Gap, PollState } from './source.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from './time.js';
 
 const MAX_BACKOFF_MS = 6 * HOUR_MS;
@@ -37,7 +37,8 @@ export interface Findings {
   validatorsLied?: boolean;
   /** The interval at which a document would still share half its items with the one before. */
   turnoverMs?: number;
-  hasGap?: boolean;
+  /** Null once the feed's gap is filled. */
+  gap?: Gap | null;
   /** The shortest interval that the host's allowance leaves each of its feeds. */
   allowedIntervalMs?: number;
   isOutage?: boolean;
@@ -106,7 +107,7 @@ function planSuccess(
   const next = stateAfter(result, before);
   next.fullReadAt = result.kind === 'document' || found.wasUnconditional ? now : (before.fullReadAt ?? feed.readAt);
   if (next.validators.page) next.robotsAt = result.hasAskedRobots ? now : (before.robotsAt ?? feed.readAt);
-  next.gap = found.hasGap ? { from: feed.readAt, to: now } : recentGap(before, now);
+  next.gap = found.gap === null ? undefined : (found.gap ?? recentGap(before, now));
   if (found.validatorsLied || before.validatorsLied) next.validatorsLied = true;
   const turnover = turnoverAfter(before.turnover, found.turnoverMs, now);
   if (turnover && turnover.intervalMs < wantedMs(demand, next, intervals, 1)) {

@@ -27,6 +27,14 @@ export interface FeedFailure {
   outage?: 'unannounced' | 'announced';
 }
 
+/** A span of time from which items may be missing. */
+export interface Gap {
+  from: number;
+  to: number;
+  /** Set while an older page is worth another try. `lastKnown` is the number of the last item before the gap. */
+  retry?: { lastKnown: number; until: number };
+}
+
 export interface PollState extends PollHints {
   validators: Validators;
   freshForMs?: number;
@@ -45,8 +53,8 @@ export interface PollState extends PollHints {
   slowMs?: number;
   /** The shorter interval that keeps up with the feed's items, and when it was last needed. */
   turnover?: { intervalMs: number; at: number };
-  /** The latest span of time from which items may be missing. */
-  gap?: { from: number; to: number };
+  /** The latest one. */
+  gap?: Gap;
   /** The longer interval that the host's allowance leaves the feed. */
   allowedIntervalMs?: number;
   /** How many polls in a row the host refused although its allowance should have had room. */

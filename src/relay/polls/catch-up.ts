@@ -5,6 +5,7 @@ import { mayBeNetwork } from '../../core/outage.js';
 import { dateOf, findKnown, newestDate, newestFirst, versionOf, type ListedItem } from '../../core/overlap.js';
 import type { Poll } from '../../core/poll-plan.js';
 import type { Feed } from '../../core/source.js';
+import { HOUR_MS } from '../../core/time.js';
 import { resolveUrl } from '../../feeds/address.js';
 import type { FetchSession } from '../../feeds/fetcher.js';
 import { MAX_BODY_BYTES } from '../../feeds/limits.js';
@@ -15,6 +16,7 @@ import type { RelayContext } from '../context.js';
 const MAX_OLDER_PAGES = 10;
 /** A page comes again when new items push it back. Twice in a row, the server loops or ignores the page number. */
 const MAX_REPEATED_PAGES = 2;
+const RETRY_FOR_MS = 6 * HOUR_MS;
 /** Nearly every document has one of the feed's latest few items, which spares loading more. */
 const FEW_ITEMS = 3;
 const MANY_ITEMS = 2000;
@@ -42,7 +44,13 @@ function isPast({ item }: ListedItem, { newsFrom }: History): boolean {
   return (dateOf(item) ?? Infinity) < newsFrom;
 }
 
-/** This poll is the only one that looks for the page's items, so a passing failure gets a second try. */
+function mayPass(page: Poll['result']): boolean {
+  return page.kind === 'failed'
+    ? mayBeNetwork(page.problem) || page.problem.code === 'rate-limited'
+    : page.kind === 'waiting';
+}
+
+/** A command has no later poll to go back with, so a passing failure gets a second try at once. */
 async function readOlderPage(url: URL, { variant }: Source, session: FetchSession): Promise<Poll['result']> {
   const page = await session.poll(url.href, {}, variant);
   return page.kind === 'failed' && mayBeNetwork(page.problem) ? session.poll(url.href, {}, variant) : page;
@@ -54,7 +62,7 @@ async function readOlderPages(
   document: FeedDocument,
   history: History,
   session: FetchSession,
-): Promise<{ missed: ListedItem[]; end: 'known' | 'past' | 'open' }> {
+): Promise<{ missed: ListedItem[]; end: 'known' | 'past' | 'open' | 'interrupted' }> {
   const home = new URL(document.movedTo ?? feed.url);
   const met = new Set(document.prints.map(versionOf));
   const missed: ListedItem[] = [];
@@ -62,6 +70,7 @@ async function readOlderPages(
   let [last, repeats] = [document.prints.map(versionOf).join(), 0];
   for (let count = 0; url && count < MAX_OLDER_PAGES && session.bytes() <= MAX_BODY_BYTES; count++) {
     const page = await readOlderPage(url, feed, session);
+    if (mayPass(page)) return { missed, end: 'interrupted' };
     if (page.kind !== 'document' || page.prints.length === 0) break;
     const versions = page.prints.map(versionOf).join();
     [last, repeats] = [versions, versions === last ? repeats + 1 : 0];
@@ -89,7 +98,7 @@ export async function withMissedItems(
   known: Fingerprint[],
   document: FeedDocument,
   session: FetchSession,
-): Promise<{ result: FeedDocument; hasGap: boolean } | undefined> {
+): Promise<{ result: FeedDocument; hasGap: boolean; isInterrupted: boolean } | undefined> {
   const history = { known, newsFrom: newestDate(known, source.readAt) };
   const current = newestFirst(document);
   if (
@@ -110,7 +119,32 @@ export async function withMissedItems(
     feed: { ...document.feed, items: all.map(({ item }) => item) },
     prints: all.map(({ print }) => print),
   };
-  return { result: missed.length > 0 ? whole : document, hasGap: older.end === 'open' };
+  const isInterrupted = older.end === 'interrupted';
+  return { result: missed.length > 0 ? whole : document, hasGap: isInterrupted || older.end === 'open', isInterrupted };
+}
+
+/** Reads back to what was `known` before the gap. If that is interrupted, the next poll does it again. */
+async function fillGap(
+  feed: Feed,
+  known: Fingerprint[],
+  document: FeedDocument,
+  session: FetchSession,
+  context: RelayContext,
+): Promise<Poll & { result: FeedDocument }> {
+  const open = feed.state.gap?.retry && feed.state.gap;
+  const from = open?.from ?? feed.readAt;
+  const whole = await withMissedItems({ ...feed, readAt: from }, known, document, session);
+  if (!whole) return { result: document, gap: open && { from, to: open.to } };
+  const [{ result }, now] = [whole, context.now()];
+  const turnoverMs = Math.round(((now - from) * document.prints.length) / result.prints.length / 2);
+  const poll = { result, latest: document, turnoverMs };
+  if (!whole.hasGap) return { ...poll, gap: open && null };
+  const until = open?.retry?.until ?? now + RETRY_FOR_MS;
+  if (!whole.isInterrupted || now >= until) return { ...poll, gap: { from, to: now } };
+  const lastKnown = open?.retry?.lastKnown ?? (await context.store.items.relevantTo(feed.id, [], 0))[0]?.number ?? 0;
+  // Without these, the next poll gets the document even if it is unchanged.
+  const validators = { ...result.validators, etag: undefined, lastModified: undefined, bodyDigest: undefined };
+  return { ...poll, result: { ...result, validators }, gap: { from, to: now, retry: { lastKnown, until } } };
 }
 
 /** When a document shares no item with what is known, adds the items that slid out of it, and notes the pace. */
@@ -120,11 +154,21 @@ export async function catchUp(
   session: FetchSession,
   context: RelayContext,
 ): Promise<Poll & { result: FeedDocument }> {
-  const { feeds } = context.store;
+  const { feeds, items } = context.store;
   const { prints } = document;
-  const { turnover, unread } = feed.state;
+  const { turnover, unread, gap: { retry } = {} } = feed.state;
   const asItIs = { result: document };
   if (prints.length === 0) return asItIs;
+  if (retry) {
+    const before = (await items.relevantTo(feed.id, [], 0)).filter(({ number }) => number <= retry.lastKnown);
+    return fillGap(
+      feed,
+      before.map(({ print }) => print),
+      document,
+      session,
+      context,
+    );
+  }
   if (!turnover) {
     const latest = new Set((await feeds.latestPrints(feed.id, FEW_ITEMS)).map(versionOf));
     if ((unread && latest.size === 0) || prints.some((print) => latest.has(versionOf(print)))) return asItIs;
@@ -132,8 +176,5 @@ export async function catchUp(
   const known = await feeds.latestPrints(feed.id, MANY_ITEMS);
   const newShare = findKnown(prints, known).filter((isKnown) => !isKnown).length / prints.length;
   if (newShare < 1) return { ...asItIs, turnoverMs: newShare >= BRISK_SHARE ? turnover?.intervalMs : undefined };
-  const whole = await withMissedItems(feed, known, document, session);
-  if (!whole) return asItIs;
-  const turnoverMs = Math.round(((context.now() - feed.readAt) * prints.length) / whole.result.prints.length / 2);
-  return { ...whole, latest: document, turnoverMs };
+  return fillGap(feed, known, document, session, context);
 }

@@ -58,6 +58,33 @@ test('asks again for an older page that fails once', async () => {
   expect(await heard()).toEqual(titles(3, 6));
 });
 
+test.each([502, 429])('goes back at later polls for an older page that keeps answering %i', async (status) => {
+  const all = dated(stories(1, 9), rig.now());
+  await rig.say(`/subscribe ${publish(all.slice(7))}`);
+  publish(all.slice(1), 2, () => link('/older'));
+  rig.site.serve('/older', (_request, response) => response.writeHead(status, { 'retry-after': '60' }).end());
+  expect(await heard()).toEqual(titles(7, 8));
+  publish(all, 2, () => link('/older'));
+  expect(await heard()).toEqual(['Story 9']);
+  expect(await rig.say('/feeds status')).toContain(GAP);
+  rig.site.serve('/older', rss(all.slice(2)));
+  expect(await heard(HOUR_MS)).toEqual(titles(3, 6));
+  expect(await rig.say('/feeds status')).not.toContain(GAP);
+  expect(await heard()).toEqual([]);
+});
+
+test('gives up on an older page after six hours', async () => {
+  await rig.say(`/subscribe ${publish(stories(1, 2))}`);
+  publish(stories(1, 6), 2, () => link('/older'));
+  rig.site.serve('/older', (_request, response) => response.writeHead(502).end());
+  await rig.pass();
+  await rig.pass(6 * HOUR_MS);
+  rig.site.requests.length = 0;
+  await rig.pass();
+  expect(rig.site.requests.map(({ path }) => path)).toEqual(['/feed']);
+  expect(await rig.say('/feeds status')).toContain(GAP);
+});
+
 test('stops at ten pages, and says for a week that a gap may remain', async () => {
   await rig.say(`/subscribe ${publish(stories(1, 2))}`);
   publish(stories(1, 40));
