@@ -14,8 +14,11 @@ import { checkKeptMention } from './options.js';
 import { postTask } from './polls/new-items.js';
 import type { Scope } from './scope.js';
 
+/** The oldest are kept, since they are the first to leave the feed. */
+const MAX_UNSENT_KEPT = 1000;
+
 /** A subscription as the log keeps it for an undo of its removal. */
-export type Ended = Subscription & { bookmark?: Bookmark };
+export type Ended = Subscription & { bookmark?: Bookmark; unsent?: Delivery[] };
 
 type Locked = Followed & { channel: Channel };
 
@@ -105,10 +108,11 @@ export async function endSubscription(
   { subscription, feed }: Followed,
   context: RelayContext,
 ): Promise<Ended> {
-  const bookmark = await bookmarkOf(queries, feed, await dropUnsent(queries, subscription.id, context.now()));
+  const unsent = await dropUnsent(queries, subscription.id, context.now());
+  const bookmark = await bookmarkOf(queries, feed, unsent);
   await queries.subscriptions.remove(subscription.id);
   await refreshDemand(queries, feed, context);
-  return { ...subscription, bookmark };
+  return { ...subscription, bookmark, unsent: unsent.slice(0, MAX_UNSENT_KEPT) };
 }
 
 /** Runs `change` in one transaction, on the subscription as it is under its locks. */

@@ -1,14 +1,17 @@
 import type { ChannelRef } from '../core/chat.js';
 import { reversal, type LogEntry, type Snapshot, type Undo } from '../core/history.js';
-import type { Followed } from '../core/model.js';
+import type { Delivery, Followed } from '../core/model.js';
 import { refused, type Refused } from '../core/outcomes.js';
+import { headline } from '../messages/item.js';
 import { changeChannelSettings } from './channel-settings.js';
+import { wakeChannels } from './context.js';
 import { editSubscription } from './edit.js';
 import { checkKeptMention } from './options.js';
 import { checkManage } from './permissions.js';
+import { postTask } from './polls/new-items.js';
 import type { Scope } from './scope.js';
 import { subscribe } from './subscribe.js';
-import { channelFeeds, setPaused, unsubscribe, type Ended } from './subscriptions.js';
+import { channelFeeds, setPaused, unsubscribe, withSubscription, type Ended } from './subscriptions.js';
 import { moveSubscription } from './transfer.js';
 
 /** The actor's scope in another channel, if they can see it. */
@@ -21,14 +24,57 @@ async function current({ id, url }: Snapshot, { channel, relay }: Scope): Promis
   return feeds.find(({ subscription }) => subscription.id === id) ?? feeds.find(({ feed }) => feed.url === url);
 }
 
+function storyKey({ linkDigest, story }: Delivery): string {
+  return linkDigest ?? JSON.stringify(story && [story.link, story.published, headline(story)]);
+}
+
+/** Delivers what was unsent at the removal, unless the feed has just brought it again. */
+async function restoreUnsent(followed: Followed, unsent: Delivery[], scope: Scope): Promise<Outcome> {
+  const { relay } = scope;
+  const outcome = await withSubscription(
+    followed,
+    scope,
+    async ({ deliveries, outbox }, { subscription, feed, channel }) => {
+      const brought = new Set<string>();
+      for (const state of ['waiting', 'held', 'sending', 'posted'] as const)
+        for (const one of await deliveries.inState(subscription.id, state)) brought.add(storyKey(one));
+      const place = { channelId: channel.id, subscriptionId: subscription.id, feedId: feed.id };
+      const left = unsent
+        .filter((one) => !brought.has(storyKey(one)))
+        .map((one): Delivery => {
+          const state = one.state === 'held' && subscription.digestAt !== null ? 'held' : 'waiting';
+          return { ...one, ...place, itemNumber: -one.id, state };
+        });
+      const ids = await deliveries.add(left);
+      await deliveries.expireItems(
+        feed.id,
+        left.map(({ itemNumber }) => itemNumber),
+        relay.now(),
+      );
+      const waiting = (await deliveries.byIds(ids)).filter(({ state }) => state === 'waiting');
+      // They are older than what the feed has brought.
+      await outbox.add(
+        waiting.map((one) => postTask(one, subscription.id)),
+        relay.now(),
+        -1,
+      );
+      return { kind: 'restored', channel } as const;
+    },
+  );
+  if (outcome.kind === 'restored') wakeChannels(relay, [outcome.channel]);
+  return outcome;
+}
+
 /** What the feed has published since its removal is posted, so that a mistake leaves no gap. */
 async function bringBack(before: Snapshot & Ended, removedAt: number, scope: Scope): Promise<Outcome> {
   const { url, options, paused, pausedUntil, addedBy, secretsBy } = before;
   const request = { typedUrl: url, changes: options, paused, inherited: { pausedUntil, addedBy, secretsBy } };
-  return (
+  const outcome =
     (await checkKeptMention(options, {}, scope)) ??
-    subscribe({ ...request, backfill: before.bookmark ?? { since: removedAt } }, scope)
-  );
+    (await subscribe({ ...request, backfill: before.bookmark ?? { since: removedAt } }, scope));
+  // A feed that is stored unread brings its items only later.
+  const canTell = outcome.kind === 'added' && (outcome.backfilled !== undefined || !outcome.feed.state.unread);
+  return canTell && before.unsent?.length ? restoreUnsent(outcome, before.unsent, scope) : outcome;
 }
 
 async function changeBack(followed: Followed, before: Snapshot, after: Snapshot, scope: Scope): Promise<Outcome> {
