@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupBy } from '../../src/core/batches.js';
 import { MAX_POSTS_OF_CHANNEL, MAX_POSTS_OF_FEED } from '../../src/core/flood.js';
-import type { ListLine, Listing, OutboxRow } from '../../src/core/model.js';
+import type { Followed, ListLine, Listing, OutboxRow } from '../../src/core/model.js';
 import { quietUntil } from '../../src/core/quiet-hours.js';
 import {
   backlogListing,
@@ -74,11 +74,14 @@ export async function collapseBacklog(tx: ChannelTx, row: OutboxRow): Promise<bo
   await queries.outbox.remove(backlog.map(({ id }) => id));
   const claimed = await claimNonDuplicates(tx, await queries.deliveries.byIds(backlog.map((item) => item.deliveryId)));
   const sections: Section[] = [];
-  for (const [id, deliveries] of groupBy(claimed, ({ subscriptionId }) => subscriptionId)) {
-    const followed = id !== null && (await queries.subscriptions.byId(id));
+  const groups = groupBy(claimed, ({ subscriptionId }) => subscriptionId);
+  const found = await queries.subscriptions.byIds([...groups.keys()].filter((id) => id !== null));
+  const byId = new Map<number | null, Followed>(found.map((one) => [one.subscription.id, one]));
+  for (const [id, deliveries] of groups) {
+    const followed = byId.get(id);
     if (!followed) continue;
     sections.push({ ...followed, deliveries });
-    if (followed.subscription.options.mention) await queries.deliveries.quietBurst(id);
+    if (followed.subscription.options.mention) await queries.deliveries.quietBurst(followed.subscription.id);
   }
   const only = sections.length === 1 ? sections[0]?.subscription.id : undefined;
   await enqueueListing(tx, backlogListing(sections, channel), row, only);

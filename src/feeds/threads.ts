@@ -36,6 +36,8 @@ async function openPool(lane: Lane): Promise<Piscina> {
     ...(LOADER && { execArgv: ['--import', LOADER.href] }),
     minThreads: 0,
     idleTimeout: WORKER_IDLE_MS,
+    // Where cores are few, the main thread goes first: it acknowledges commands and keeps requests going.
+    niceIncrement: 4,
     atomics: 'disabled',
     recordTiming: false,
   });
@@ -48,5 +50,7 @@ export async function inThread<Task extends (input: never) => unknown>(
   input: Parameters<Task>[0],
 ): Promise<Awaited<ReturnType<Task>>> {
   const pool = await (pools[lane] ??= openPool(lane));
-  return pool.run(input, { filename: new URL(`../${module}`, import.meta.url).href }) as Promise<Awaited<ReturnType<Task>>>;
+  return pool.run(input, { filename: new URL(`../${module}`, import.meta.url).href }) as Promise<
+    Awaited<ReturnType<Task>>
+  >;
 }

@@ -6,7 +6,7 @@ import type { Database } from './schema.js';
 const MAX_GROUP_MS = 25;
 /** After a group of this size more work is surely coming, and waiting a moment for it saves flushes. */
 const CROWD = 3;
-const GATHER_MS = 20;
+const GATHER_MS = 8;
 
 interface Waiting {
   /** Does the work, and returns what to call once that is committed. */

@@ -1,7 +1,6 @@
 import http from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { SECOND_MS } from '../../core/time.js';
 import { bareHost, isAllowedName, mayConnect, type AllowList } from '../guard.js';
 import { dial, startTls, trustIn, type Trust } from './dial.js';
 import { errorCode, ProblemError } from './errors.js';
@@ -9,7 +8,6 @@ import { HttpSocket, MAX_HEAD_BYTES } from './http-socket.js';
 import { authorityOf, forwarding, openTunnel, portOf, proxyChooser, proxyError, type ProxySettings } from './proxy.js';
 import { createResolver, type NameResolver } from './resolver.js';
 
-const IDLE_TIMEOUT_MS = 4 * SECOND_MS;
 const MAX_IDLE_SOCKETS = 512;
 
 /** Names and values in turn, the form that Node sends with least work. */
@@ -38,13 +36,13 @@ interface Route extends http.RequestOptions {
   connect: () => Promise<Duplex>;
 }
 
-/** Keeps sockets of any kind alive for a short time, and no more than a fixed number over all hosts. */
+/** Keeps sockets of any kind alive, but no more than a fixed number over all hosts. */
 class Pool extends http.Agent {
   /** Oldest first. */
   readonly #idle = new Set<Duplex>();
 
   constructor() {
-    super({ keepAlive: true, timeout: IDLE_TIMEOUT_MS });
+    super({ keepAlive: true });
   }
 
   override getName(route: Route): string {

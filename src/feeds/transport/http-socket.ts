@@ -1,9 +1,11 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
+import { SECOND_MS } from '../../core/time.js';
 import { mendHead } from './head.js';
 
 /** Some sites' security policies alone exceed Node's 16 kB. */
 export const MAX_HEAD_BYTES = 128 * 1024;
+const IDLE_TIMEOUT_MS = 4 * SECOND_MS;
 const END_OF_HEAD = /\n\r?\n/;
 const INTERIM = /^\S+ 1\d\d/;
 const MAX_INTERIM_RESPONSES = 10;
@@ -28,7 +30,7 @@ export class HttpSocket extends Duplex {
     // Between two requests nobody listens.
     this.on('error', () => undefined);
     socket.on('data', (chunk: Buffer) => this.#receive(chunk));
-    socket.on('timeout', () => this.emit('timeout'));
+    socket.setTimeout(IDLE_TIMEOUT_MS).on('timeout', () => this.#state === 'idle' && this.destroy());
     socket.on('error', (error) => this.destroy(error));
     socket.on('close', () => socket.readableEnded || this.destroy());
     socket.on('end', () => (this.#state === 'idle' ? this.destroy() : this.push(null)));
@@ -49,8 +51,8 @@ export class HttpSocket extends Duplex {
     this.socket.setKeepAlive(enable, delayMs);
   }
 
-  setTimeout(timeoutMs: number): void {
-    this.socket.setTimeout(timeoutMs);
+  setTimeout(): void {
+    // One timer serves the connection's whole life, where the agent would start two for each request.
   }
 
   destroySoon(): void {

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { sql, type Selectable } from 'kysely';
 import { inBatches } from '../../core/batches.js';
 import type { Message } from '../../core/message.js';
@@ -32,8 +32,8 @@ export interface Backlog {
   oldestAt: number;
 }
 
-/** 24 characters as text, within the 25 of a Discord nonce. */
-const KEY_BYTES = 12;
+/** Within the 25 characters of a Discord nonce. */
+const KEY_LENGTH = 24;
 
 function toOutboxRow(row: Selectable<OutboxTable>): OutboxRow {
   const message = fromJson(row.message) as Message | null;
@@ -64,7 +64,7 @@ export class OutboxQueries {
         channel_id: channelId,
         lane: LANES.indexOf(lane),
         priority,
-        key: randomBytes(KEY_BYTES).toString('hex'),
+        key: randomUUID().replaceAll('-', '').slice(-KEY_LENGTH),
         kind: task.kind,
         subscription_id: 'subscriptionId' in task ? task.subscriptionId : null,
         entry_id: 'deliveryId' in task ? task.deliveryId : null,

@@ -46,8 +46,8 @@ function toRow(subscription: Omit<Subscription, 'id'>): Omit<Selectable<Subscrip
 export class SubscriptionQueries {
   constructor(private readonly db: Database) {}
 
-  private async matching(column: 'id' | 'feed_id' | 'channel_id', value: number): Promise<Subscription[]> {
-    const query = clause`select * from subscriptions where ${() => column} = ${value} order by id`;
+  private async matching(column: 'id' | 'feed_id' | 'channel_id', ...values: number[]): Promise<Subscription[]> {
+    const query = clause`select * from subscriptions where ${() => column} in ${tuples([values])} order by id`;
     return (await direct<Selectable<SubscriptionsTable>>(this.db, query)).map(toSubscription);
   }
 
@@ -66,6 +66,10 @@ export class SubscriptionQueries {
 
   async byId(id: number): Promise<Followed | undefined> {
     return (await this.withFeeds(await this.matching('id', id)))[0];
+  }
+
+  async byIds(ids: number[]): Promise<Followed[]> {
+    return this.withFeeds((await inBatches(ids, (batch) => this.matching('id', ...batch))).flat());
   }
 
   ofFeed(feedId: number): Promise<Subscription[]> {
