@@ -246,3 +246,20 @@ test('closes the oldest idle sockets beyond 512', async () => {
   await fetcher.close();
   await until(() => open() === 0);
 });
+
+test('closes a connection that has been idle for some seconds, but not one that waits for its answer', async () => {
+  const { fetcher } = await setUp({ hangingAfterMs: 1 });
+  const requests = new Map<string, http.ServerResponse>();
+  const server = http.createServer({ keepAliveTimeout: 0 }, (request, response) =>
+    requests.set(request.url!, response),
+  );
+  const port = await listen(server);
+  const slow = fetcher.download(`http://slow.test:${port}/slow`);
+  const quick = fetcher.download(`http://quick.test:${port}/quick`);
+  const { socket } = await until(() => requests.get('/quick'));
+  requests.get('/quick')!.end('soon');
+  await quick;
+  await until(() => socket!.destroyed);
+  requests.get('/slow')!.end('late');
+  expect(await slow).toMatchObject({ kind: 'body', body: Buffer.from('late') });
+});
