@@ -1,6 +1,6 @@
 import { HOUR_MS } from '../../src/core/time.js';
 import { FEEDS, LONG, SHORT } from '../support/feeds.js';
-import { makeDue, medianTiming, timeRunningRound, timeYardstick, type Timing } from '../support/measure.js';
+import { makeDue, median, medianTiming, timeRunningRound, timeYardstick, type Timing } from '../support/measure.js';
 import { describe, judge, note, seconds, type Bench } from '../support/report.js';
 import { measureRounds } from '../support/rounds.js';
 
@@ -18,17 +18,20 @@ export async function round(bench: Bench): Promise<void> {
     });
     makeDue(home, Date.now() + HOUR_MS);
     const bot = await home.start([], { POLL_INTERVAL: '1h' });
-    const running: Timing[] = [];
+    const [running, bareTimesMs]: [Timing[], number[]] = [[], []];
     for (let number = COLD_ROUNDS + 1; running.length < RUNNING_ROUNDS; number++) {
       await sites.call('setRound', number);
+      bareTimesMs.push(await timeYardstick('bare', sites, FEEDS, number));
       running.push(await timeRunningRound(bot, home, sites, FEEDS, number));
     }
     await bot.stop();
     const warm = medianTiming(running.slice(1));
     note(`${label}: a running bot's round`, describe(warm));
+    const warmBareMs = median(bareTimesMs.slice(1));
+    note(`${label}: the bare client's round beside it`, seconds(warmBareMs));
     const baselineMs = await timeYardstick('baseline', sites, FEEDS, 0);
     note(`${label}: the rss-parser baseline`, seconds(baselineMs));
-    judge(`${label}: a running bot's round, against the bare client`, warm.ms / bareMs, '×', 'at most', 1.5);
+    judge(`${label}: a running bot's round, against the bare client`, warm.ms / warmBareMs, '×', 'at most', 1.5);
     judge(`${label}: run --once, against the bare client`, round.ms / bareMs, '×', 'at most', 2);
     judge(`${label}: first read, against the baseline`, firstRead.ms / baselineMs, '×', 'at most', FIRST_READ_TARGET);
   }
