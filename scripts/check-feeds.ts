@@ -1,4 +1,4 @@
-// Checks the built program against folders of feeds with expected values; docs/formats.md describes them.
+// Checks the built program against folders of feeds with expected values; scripts/README.md describes them.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// Checks the built program against a folder of saved pages with their expected items; docs/pages.md describes it.
+// Checks the built program against a folder of saved pages with their expected items; scripts/README.md describes it.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

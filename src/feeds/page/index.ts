@@ -57,7 +57,7 @@ function whyNoList(document: Document, root: Box, wasFollowed: boolean): Failure
   return refusal(hasScripts && contentLength(root, root) < MAX_SHELL_TEXT ? 'built-by-scripts' : 'no-list');
 }
 
-/** Reads the list on a page as a feed. docs/pages.md has the rules. */
+/** Reads the list on a page as a feed. */
 export function readPage(source: PageSource): PageResult {
   const { body, contentType, encoding, select, remembered, keepsCountedAnchors = false } = source;
   if (select && select.length > MAX_SELECTOR_LENGTH)
