@@ -114,7 +114,7 @@ export async function dropRecovered(tx: ChannelTx, deliveries: Delivery[]): Prom
       stateAt: post.postedAt,
     });
     await enqueueUpdate(tx, delivery, followed, shownOf(post, story, message, isOwn), isOwn);
-    used.add(Object.assign(post, without(showing, message)));
+    used.add(Object.assign(post, without(showing)));
   }
   await queries.recovered.save(channel.id, [...used]);
   return unposted;

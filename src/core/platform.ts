@@ -36,6 +36,8 @@ export interface PostedMessage {
   text: string;
   /** Every address that it links to or shows, as it was given to `post`. */
   links: string[];
+  /** For each line of `text`, the last address that it links to. Absent in what release 0.2.0 stored. */
+  lineLinks?: (string | null)[];
   /** `Sending.key`, where the platform keeps it. */
   key?: string;
   /** The message that it answers. */

@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import { LANGUAGES } from '../core/language.js';
 import type { PostedMessage } from '../core/platform.js';
 import { lettersOf } from '../core/text.js';
@@ -23,8 +22,7 @@ export interface PostedLine {
   text: string;
   /** The feed's name above it. */
   group: string;
-  /** The links that are known to belong to that feed. */
-  links: string[];
+  link?: string;
 }
 
 /** Whether two titles or names read alike, however a platform gives them back. */
@@ -38,15 +36,13 @@ export function readList(posted: PostedMessage, groups: Set<string>): PostedLine
   const found = HEADINGS.map((pattern) => pattern.exec(heading.trim().replace(PART_NUMBER, ''))).find(Boolean);
   if (!found || rest.length === 0) return undefined;
   const [, onlyFeed = ''] = found;
-  const lines: Omit<PostedLine, 'links'>[] = [];
+  const lines: PostedLine[] = [];
   let group = onlyFeed;
   for (const [index, text] of rest.map((line) => line.trim()).entries()) {
     // An item may have the title of its feed.
     if (!groups.has(onlyFeed) && groups.has(text) && text !== group) group = text;
-    else if (text !== '') lines.push({ index: index + 1, text, group });
+    else if (text !== '')
+      lines.push({ index: index + 1, text, group, link: posted.lineLinks?.[index + 1] ?? undefined });
   }
-  // A history has the links in order but apart from the text, and may give a link once for several lines.
-  const links = [...new Set(posted.links.map((link) => unescape(link)))];
-  const linksAt = (place: number): string[] => (links.length === lines.length ? links.slice(place, place + 1) : []);
-  return lines.map((line, place) => ({ ...line, links: group === onlyFeed ? links : linksAt(place) }));
+  return lines;
 }

@@ -9,7 +9,7 @@ import { readList, readsAlike, type PostedLine } from './posted-list.js';
 
 /** Platforms cut long titles and texts, so only this many letters of each are looked for. */
 const OPENING_LETTERS = 60;
-/** Stays in the place of a list's line that was matched, so that the others keep their links. */
+/** Stays in the place of a list's line that was matched, so that the list keeps its shape. */
 const TAKEN_LINE = '(taken by an item)';
 /** A feed that names the wrong time zone dates its items up to this much ahead. */
 const MAX_ZONE_ERROR_MS = 14 * HOUR_MS;
@@ -107,7 +107,7 @@ export function findShowing(marks: Marks, withLink: PostedMessage[], all: Posted
   const isRetitled = ({ posted, line }: Showing): boolean =>
     hasOwnLink &&
     (line
-      ? line.links.includes(unescape(url ?? '')) && isOfFeed(line)
+      ? line.link !== undefined && unescape(line.link) === unescape(url ?? '') && isOfFeed(line)
       : feedNames.some((name) => standsApart(posted.text, name)));
 
   const linked = placesIn(withLink);
@@ -137,9 +137,9 @@ export function shownOf(
   return [{ ...said, title: hasTitle ? story.title : undefined }, withLines(lines)];
 }
 
-/** What is left of a message for other items. Which line of a list had a title that has changed is not known. */
-export function without({ posted, line }: Showing, { summary }: Message): PostedMessage {
-  if (!line) return { ...posted, text: '', links: [] };
-  if (!readsAlike(line.text, summary)) return posted;
-  return { ...posted, text: posted.text.split('\n').with(line.index, TAKEN_LINE).join('\n') };
+/** What is left of a message for other items. */
+export function without({ posted, line }: Showing): PostedMessage {
+  if (!line) return { ...posted, text: '', links: [], lineLinks: [] };
+  const text = posted.text.split('\n').with(line.index, TAKEN_LINE).join('\n');
+  return { ...posted, text, lineLinks: posted.lineLinks?.with(line.index, null) };
 }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { describe, expect, test } from '@jest/globals';
 import { LANGUAGES } from '../../src/core/language.js';
 import type { Listing, Story } from '../../src/core/model.js';
@@ -60,15 +61,13 @@ describe.each(['discord', 'slack'] as const)('on %s', (platform) => {
         }
   });
 
-  test('a line has its link only if the links can be counted off', () => {
-    const linksOf = (...urls: (string | undefined)[]) =>
-      read({
-        heading: '2 new items from 2 feeds',
-        lines: urls.map((url, index) => ({ text: 'Story', url, group: GROUPS[index] })),
-      })?.map(({ links }) => links);
-    const [one, two] = ['https://example.org/(1)', 'https://example.org/2'];
-    expect(linksOf(one, two)).toEqual([[one], [two]]);
-    expect(linksOf(undefined, two)).toEqual([[], []]);
-    expect(linksOf(two, two)).toEqual([[], []]);
+  test.each([false, true])('each line has its own link, also beside repeated and missing ones (plain: %s)', (plain) => {
+    const [one, two] = ['https://example.org/(1)', 'https://example.org/2?a=1&b=2'];
+    const urls = [one, undefined, two, two, one];
+    const lines = urls.map((url, index) => ({ text: url ? TITLES[index]! : 'Story', url, group: GROUPS[index % 3] }));
+    const links = read({ heading: '5 new items from 3 feeds', lines, plain })?.map(
+      ({ link }) => link && unescape(link),
+    );
+    expect(links).toEqual(urls);
   });
 });

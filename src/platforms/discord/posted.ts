@@ -1,5 +1,6 @@
 import { EmbedType, MessageType, type APIEmbed, type APIMessage } from 'discord-api-types/v10';
 import type { PostedMessage } from '../../core/platform.js';
+import { linked, readLines } from '../line-links.js';
 import { restoreLookalikes, ZERO_WIDTH_SPACE } from './escape.js';
 import { timeOf, writeMessageId } from './ids.js';
 import type { Body } from './render.js';
@@ -60,7 +61,7 @@ function readMarkdown(markdown: string, links: string[]): string {
     const { literal, block, code, bracketed, bare, label, target } = match.at(-1) as Partial<Record<string, string>>;
     const url = bracketed ?? bare ?? target;
     if (url) links.push(url);
-    return literal ?? block ?? bracketed ?? bare ?? restoreLookalikes(code ?? label ?? '');
+    return linked(literal ?? block ?? bracketed ?? bare ?? restoreLookalikes(code ?? label ?? ''), url);
   });
 }
 
@@ -81,7 +82,7 @@ export function readPosted(stored: StoredMessage, threadId?: string): PostedMess
   return {
     messageId: writeMessageId({ threadId, messageId: stored.id }),
     postedAt: timeOf(stored.id),
-    text: lines.filter(Boolean).join('\n').replaceAll(ZERO_WIDTH_SPACE, '').trim(),
+    ...readLines(lines.filter(Boolean).join('\n').replaceAll(ZERO_WIDTH_SPACE, '')),
     links: [...new Set(links.flatMap((link) => [link, link.replace(ENCODED_MARKS, decodeURIComponent)]))],
     ...(replyTo && { replyTo: writeMessageId({ threadId, messageId: replyTo }) }),
   };

@@ -1,4 +1,5 @@
 import type { PostedMessage } from '../../core/platform.js';
+import { linked, readLines } from '../line-links.js';
 import { ZERO_WIDTH_SPACE, unescapeEntities } from './escape.js';
 
 export const POST_EVENT_TYPE = 'feedhorn_post';
@@ -44,7 +45,7 @@ function readMrkdwn(text: string, links: string[]): string {
   const shown = text.replace(TOKEN, (_token, target: string, label?: string) => {
     if (/^[!@#]/.test(target)) return label ?? '';
     links.push(unescapeEntities(target));
-    return label ?? target;
+    return linked(label ?? target, target);
   });
   return unescapeEntities(shown).replaceAll(ZERO_WIDTH_SPACE, '');
 }
@@ -56,7 +57,8 @@ function readElement(element: Element, links: string[]): string {
   if (elements) return elements.map((child) => readElement(child, links)).join(INLINE_CONTAINERS.has(type) ? '' : '\n');
   if (unicode) return String.fromCodePoint(...unicode.split('-').map((digits) => Number.parseInt(digits, 16)));
   if (typeof text === 'object') return readElement(text, links);
-  return type === 'mrkdwn' ? readMrkdwn(text ?? '', links) : (text ?? url ?? '').replaceAll(ZERO_WIDTH_SPACE, '');
+  if (type === 'mrkdwn') return readMrkdwn(text ?? '', links);
+  return linked((text ?? url ?? '').replaceAll(ZERO_WIDTH_SPACE, ''), url);
 }
 
 /** One of the bot's messages as a reader sees it. Beside blocks, the top-level text is only the notification. */
@@ -67,7 +69,7 @@ export function readPosted(message: SlackMessage): PostedMessage {
   return {
     messageId: ts,
     postedAt: Math.round(Number(ts) * 1000),
-    text: text.trim(),
+    ...readLines(text),
     links,
     key: keyOf(message),
     replyTo: thread === ts ? undefined : thread,

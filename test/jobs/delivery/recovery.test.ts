@@ -8,7 +8,7 @@ import { stories, story } from '../../support/stories.js';
 
 const rig = useRig();
 
-type Post = Pick<PostedMessage, 'text' | 'links' | 'replyTo'> & { agoMs?: number };
+type Post = Pick<PostedMessage, 'text' | 'links' | 'lineLinks' | 'replyTo'> & { agoMs?: number };
 
 const subscribe = (path?: string, title?: string) =>
   rig.say(`/subscribe ${rig.publish([], path, title)} updates=reply`);
@@ -135,6 +135,7 @@ describe('two feeds with one link', () => {
   const list = (heading: string, ...links: string[]) => ({
     text: `${heading}\nNews\nMail is down\nOther\nChat is down`,
     links,
+    lineLinks: [null, null, links[0]!, null, links.at(-1)!],
   });
   async function incidentsAfter(post: Post, second: string) {
     await subscribe('/other', 'Other');
@@ -161,7 +162,7 @@ describe('two feeds with one link', () => {
 
   test.each([
     ['a list that names both feeds', list('2 new items from 2 feeds', link, story(3).link!)],
-    ['a list that has the link twice', list('2 new items from 2 feeds', link)],
+    ['a list that release 0.2.0 read', { ...list('2 new items from 2 feeds', link), lineLinks: undefined }],
     [
       'a list that has it in a title',
       { text: '1 new item from News\nOther things\nLogin is down for some', links: [link] },
@@ -174,9 +175,12 @@ describe('two feeds with one link', () => {
     expect(await rig.posted()).toEqual(['Login is down']);
   });
 
-  test('repeat no item that got another title after it was listed with both', async () => {
+  test.each([
+    ['its own link', story(3).link!],
+    ["the other feed's link", link],
+  ])('repeat no item that got another title after it was listed with %s', async (_link, first) => {
     await subscribe('/other', 'Other');
-    await restoreAfter([list('2 new items from 2 feeds', story(3).link!, link)]);
+    await restoreAfter([list('2 new items from 2 feeds', first, link)]);
     rig.publish([story(2, { link, title: 'Chat is back' })], '/other', 'Other');
     expect(await sent()).toEqual([expect.stringMatching(/^reply [^]*Chat is back/)]);
   });

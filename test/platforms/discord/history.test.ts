@@ -40,9 +40,9 @@ test.each(['text', 'thread', 'forum'])('lists its posts and replies after a give
 
   const messages = await readAll(platform, channel, { afterMessageId });
   expect(idsOf(messages)).toEqual([fresh, reply, late].sort());
-  const [links, postedAt] = [['https://example.org/1'], expect.any(Number)];
-  expect(messages).toContainEqual({ messageId: fresh, postedAt, text: 'News\nFresh', links });
-  expect(messages).toContainEqual({ messageId: reply, postedAt, text: 'News\nUpdate', links, replyTo: old });
+  const read = { links: ['https://example.org/1'], lineLinks: [null, null], postedAt: expect.any(Number) };
+  expect(messages).toContainEqual({ ...read, messageId: fresh, text: 'News\nFresh' });
+  expect(messages).toContainEqual({ ...read, messageId: reply, text: 'News\nUpdate', replyTo: old });
   expect(await readAll(platform, channel, { afterMessageId: late })).toEqual([]);
 });
 

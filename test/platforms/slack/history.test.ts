@@ -66,5 +66,11 @@ test('gives images as links, and the emoji that Slack has made into elements', (
     text: 'Notification',
     blocks: [{ type: 'rich_text', elements: [line] }, image],
   });
-  expect(posted).toEqual({ messageId: '1.0', postedAt: 1000, text: 'Go 👍🏼', links: [image.image_url] });
+  expect(posted).toEqual({
+    messageId: '1.0',
+    postedAt: 1000,
+    text: 'Go 👍🏼',
+    links: [image.image_url],
+    lineLinks: [null],
+  });
 });
