@@ -29,8 +29,6 @@ export interface HttpRequest {
   timeoutMs?: number;
   /** Asked once the connection stands, in the same tick as the write. */
   mayWrite?: () => boolean;
-  /** Keeps the request open past its timeout, and gets the answer if one still comes. */
-  onLateAnswer?: (body: Buffer) => void;
 }
 
 interface HttpAnswer {
@@ -79,7 +77,7 @@ export class Transport {
 
   /** One request, never repeated or redirected. Unlike `fetch`, it tells whether a failed request was ever written. */
   exchange(url: string | URL, request: HttpRequest = {}): Promise<Exchange> {
-    const { headers, body, maxBytes = Infinity, timeoutMs = this.timeoutMs, mayWrite, onLateAnswer } = request;
+    const { headers, body, maxBytes = Infinity, timeoutMs = this.timeoutMs, mayWrite } = request;
     return new Promise((resolve) => {
       const { origin, pathname, search } = new URL(url);
       const chunks: Buffer[] = [];
@@ -101,7 +99,7 @@ export class Transport {
         if (++ticks < TIMEOUT_TICKS) return;
         const error = new Error(`no answer within ${timeoutMs / SECOND_MS} s`);
         fail(error);
-        if (!onLateAnswer) written?.abort(error);
+        written?.abort(error);
       }, timeoutMs / TIMEOUT_TICKS);
 
       this.dispatcher.dispatch(
@@ -129,10 +127,7 @@ export class Transport {
             settle({ kind: 'too-large', reason });
             controller.abort(new RangeError(reason));
           },
-          onResponseEnd() {
-            if (isSettled) onLateAnswer?.(Buffer.concat(chunks));
-            else settle({ kind: 'answer', ...head, body: Buffer.concat(chunks) });
-          },
+          onResponseEnd: () => settle({ kind: 'answer', ...head, body: Buffer.concat(chunks) }),
           onResponseError: (_controller, error) => fail(error),
         },
       );

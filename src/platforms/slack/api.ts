@@ -16,7 +16,7 @@ export interface SlackSettings extends TransportSettings {
 /** `clockAheadMs` is how far Slack's clock is ahead of this machine's, where the answer tells. */
 export type Answer<Data> = { kind: 'ok'; data: Data; clockAheadMs?: number } | Failure;
 
-type CallOptions = Pick<HttpRequest, 'mayWrite' | 'timeoutMs' | 'onLateAnswer'>;
+type CallOptions = Pick<HttpRequest, 'mayWrite' | 'timeoutMs'>;
 
 /** Sends the SDKs' messages to `log`. Their debug output is dropped, because it holds whole payloads. */
 export function sdkLogger(log: Log): Logger {

@@ -55,15 +55,14 @@ export class Finder {
     };
   }
 
-  /** With `except`, looks for another copy than that one. */
-  async search({ channelId, key, replyTo, afterMessageId, startedAt }: Sending, except?: string): Promise<FindOutcome> {
+  private async search({ channelId, key, replyTo, afterMessageId, startedAt }: Sending): Promise<FindOutcome> {
     // Slack can put an answer to a deleted message into the channel.
     const inChannel = { oldest: afterMessageId };
     let position: Position | undefined = this.resume(key) ?? { thread: replyTo, oldest: afterMessageId };
     while (position) {
       const answer = await readPage(this.api, channelId, position);
       if (answer.kind === 'ok') {
-        const messageId = answer.data.messages?.find((message) => keyOf(message) === key && message.ts !== except)?.ts;
+        const messageId = answer.data.messages?.find((message) => keyOf(message) === key)?.ts;
         if (messageId) return { kind: 'found', messageId };
         const isOrphaned: boolean = position.thread !== undefined && answer.data.messages?.[0]?.subtype === 'tombstone';
         position = advance(position, answer.data, startedAt, answer.clockAheadMs);

@@ -2,9 +2,9 @@ import { imagesOf, type Card, type Message } from '../../core/message.js';
 import { MINUTE_MS } from '../../core/time.js';
 import { imageUrl } from './escape.js';
 
-/** In times the usual timeout: what counts as slow, how long to wait for an answer, and how long for the post. */
+/** In times the usual timeout: what counts as slow, how long to wait for an answer, and how late a post can appear. */
 const SLOW = 0.5;
-const WAIT = 2;
+const WAIT = 4;
 const LATEST = 2.5;
 const AVOID_MS = 10 * MINUTE_MS;
 

@@ -23,7 +23,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
   const api = new Api(settings, log);
   const membership = new Membership(api);
   const finder = new Finder(api);
-  const sender = new Sender(api, membership, finder);
+  const sender = new Sender(api, membership);
   const stopping = new AbortController();
   let connection: Connection | undefined;
 

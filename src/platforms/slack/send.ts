@@ -1,10 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChatPostMessageResponse } from '@slack/web-api';
 import type { Message } from '../../core/message.js';
 import type { ChangeOutcome, Sending, SendOutcome } from '../../core/platform.js';
 import { SECOND_MS } from '../../core/time.js';
 import type { Answer, Api } from './api.js';
-import type { Finder } from './find.js';
 import { Images } from './images.js';
 import type { Membership } from './membership.js';
 import { isRefusal, writeFailure } from './outcome.js';
@@ -26,7 +24,6 @@ export class Sender {
   constructor(
     private readonly api: Api,
     private readonly membership: Membership,
-    private readonly finder: Finder,
   ) {
     this.images = new Images(api.transport.timeoutMs);
   }
@@ -77,21 +74,7 @@ export class Sender {
       return this.api.call((client) => client.chat.postMessage({ ...fields, text, blocks }), {
         timeoutMs,
         mayWrite: sending.isCurrent,
-        ...(timeoutMs && { onLateAnswer: (body) => void this.removeRepeat(sending, body).catch(() => undefined) }),
       });
     });
-  }
-
-  /**
-   * The channel does not wait for a very slow image, so a post that Slack accepts after all may have been sent again. The
-   * newer copy goes: two workers that both see this agree on it, and one copy always stays.
-   */
-  private async removeRepeat(sending: Sending, lateAnswer: Buffer): Promise<void> {
-    const { ts } = JSON.parse(lateAnswer.toString()) as ChatPostMessageResponse;
-    if (!ts) return;
-    // The other copy may still be on its way.
-    await sleep(this.api.transport.timeoutMs, undefined, { ref: false });
-    const other = await this.finder.search(sending, ts);
-    if (other.kind === 'found') await this.remove(sending.channelId, other.messageId > ts ? other.messageId : ts);
   }
 }

@@ -120,25 +120,18 @@ describe('an image that takes Slack longer than any other call', () => {
     expect((await bot.post(sending(channel), card({ image }))).kind).toBe('rejected');
   });
 
-  test('is left out of the next attempt after twice the usual wait, and a copy that comes after that is removed', async () => {
-    const { slack, bot, channel } = await slowImage(2500, 400);
-    const [attempt, message] = [sending(channel), card({ image })];
-    expect(await bot.post(attempt, message)).toEqual({ kind: 'unknown', reason: 'no answer within 0.8 s' });
-    await until(async () => (await bot.find(attempt, message)).kind === 'absent');
-    const { messageId }: any = await bot.post(attempt, message);
-    await until(() => slack.calls['chat.delete'] && slack.messages(channel).length === 1);
-    expect(slack.messages(channel)).toMatchObject([
-      { id: messageId, images: [], text: expect.stringContaining('It is out.') },
-    ]);
+  test('is waited for over three times as long as any other call, so that it is not sent again', async () => {
+    const { bot, channel } = await slowImage(2800);
+    expect((await bot.post(sending(channel), card({ image }))).kind).toBe('posted');
   });
 
-  test('stays when it comes late and is the only copy', async () => {
-    const { slack, bot, channel } = await slowImage(500, 200);
-    expect((await bot.post(sending(channel), card({ image }))).kind).toBe('unknown');
-    await until(() => slack.calls['conversations.history']);
-    await bot.post(sending(channel), card());
-    expect(slack.messages(channel)).toMatchObject([{ images: [image] }, { images: [] }]);
-    expect(slack.calls['chat.delete']).toBeUndefined();
+  test('is left out of the next attempt when no answer ever comes', async () => {
+    const { slack, bot, channel } = await slowImage(60_000, 300);
+    const attempt = sending(channel);
+    expect((await bot.post(attempt, card({ image }))).kind).toBe('unknown');
+    expect(await bot.find(attempt, card({ image }))).toEqual({ kind: 'absent' });
+    await bot.post(attempt, card({ image }));
+    expect(slack.messages(channel)).toMatchObject([{ images: [], text: expect.stringContaining('It is out.') }]);
   });
 
   test('is not called absent by a successor while Slack is still downloading it', async () => {
