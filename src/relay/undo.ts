@@ -1,5 +1,7 @@
+import { groupBy } from '../core/batches.js';
 import type { ChannelRef } from '../core/chat.js';
 import { reversal, type LogEntry, type Snapshot, type Undo } from '../core/history.js';
+import { linkDigest } from '../core/identity/fingerprint.js';
 import type { Delivery, Followed } from '../core/model.js';
 import { refused, type Refused } from '../core/outcomes.js';
 import { headline } from '../messages/item.js';
@@ -24,8 +26,24 @@ async function current({ id, url }: Snapshot, { channel, relay }: Scope): Promis
   return feeds.find(({ subscription }) => subscription.id === id) ?? feeds.find(({ feed }) => feed.url === url);
 }
 
-function storyKey({ linkDigest, story }: Delivery): string {
-  return linkDigest ?? JSON.stringify(story && [story.link, story.published, headline(story)]);
+function storyKey({ story }: Delivery): string {
+  return JSON.stringify(story && [story.link, story.published, headline(story)]);
+}
+
+function keepsTitleOrDate({ story: one }: Delivery, { story: other }: Delivery): boolean {
+  return !one || !other || one.published === other.published || headline(one) === headline(other);
+}
+
+/** Those of `unsent` that are not among `brought`. One that has changed is known by its link, if no other had that. */
+function notBrought(unsent: Delivery[], brought: Delivery[]): Delivery[] {
+  const same = groupBy(brought, storyKey);
+  const linkOf = ({ story }: Delivery): string | undefined => story?.link && linkDigest(story.link);
+  const [before, after] = [groupBy(unsent, linkOf), groupBy(brought, linkOf)];
+  const hasChanged = (one: Delivery): boolean =>
+    one.linkDigest !== null &&
+    before.get(linkOf(one))?.length === 1 &&
+    (after.get(linkOf(one)) ?? []).some((other) => keepsTitleOrDate(one, other));
+  return unsent.filter((one) => !same.get(storyKey(one))?.pop() && !hasChanged(one));
 }
 
 /** Delivers what was unsent at the removal, unless the feed has just brought it again. */
@@ -35,16 +53,14 @@ async function restoreUnsent(followed: Followed, unsent: Delivery[], scope: Scop
     followed,
     scope,
     async ({ deliveries, outbox }, { subscription, feed, channel }) => {
-      const brought = new Set<string>();
+      const brought: Delivery[] = [];
       for (const state of ['waiting', 'held', 'sending', 'posted'] as const)
-        for (const one of await deliveries.inState(subscription.id, state)) brought.add(storyKey(one));
+        brought.push(...(await deliveries.inState(subscription.id, state)));
       const place = { channelId: channel.id, subscriptionId: subscription.id, feedId: feed.id };
-      const left = unsent
-        .filter((one) => !brought.has(storyKey(one)))
-        .map((one): Delivery => {
-          const state = one.state === 'held' && subscription.digestAt !== null ? 'held' : 'waiting';
-          return { ...one, ...place, itemNumber: -one.id, state };
-        });
+      const left = notBrought(unsent, brought).map((one): Delivery => {
+        const state = one.state === 'held' && subscription.digestAt !== null ? 'held' : 'waiting';
+        return { ...one, ...place, itemNumber: -one.id, state };
+      });
       const ids = await deliveries.add(left);
       await deliveries.expireItems(
         feed.id,
