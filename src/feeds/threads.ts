@@ -37,7 +37,8 @@ async function openPool(lane: Lane): Promise<Piscina> {
     minThreads: 0,
     idleTimeout: WORKER_IDLE_MS,
     // Where cores are few, the main thread goes first: it acknowledges commands and keeps requests going.
-    niceIncrement: 4,
+    // Only Linux has such a value for each thread. On macOS every new thread would slow the whole process further.
+    niceIncrement: process.platform === 'linux' ? 4 : 0,
     atomics: 'disabled',
     recordTiming: false,
   });
