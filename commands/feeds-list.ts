@@ -1,6 +1,7 @@
 import type { Button } from '../src/core/chat.js';
 import { paragraph, type Span } from '../src/core/message.js';
 import type { Followed, Subscription } from '../src/core/model.js';
+import { maskedOptions } from '../src/core/secret-parts.js';
 import { cut, fold } from '../src/core/text.js';
 import { echo } from '../src/relay/echo.js';
 import { optionsText } from '../src/relay/options.js';
@@ -33,7 +34,7 @@ function rowButtons({ id, paused }: Subscription, page: number, offer: Offer, { 
 
 async function rowText(followed: Followed, context: CommandContext): Promise<Span[]> {
   const { words, relay, audience } = context;
-  const { id, options } = followed.subscription;
+  const [{ id }, options] = [followed.subscription, maskedOptions(followed.subscription)];
   const { failure } = followed.feed.state;
   const spans = feedHeading(followed, await relay.store.deliveries.counts(id), context);
   const details = [failure ? words.problem(failure.problem) : '', optionsText(options, audience.ref.platform)];

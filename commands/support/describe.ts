@@ -2,7 +2,7 @@ import type { Button, Reply } from '../../src/core/chat.js';
 import { paragraph, type Block, type Span } from '../../src/core/message.js';
 import type { Followed, Subscription } from '../../src/core/model.js';
 import { quietUntil } from '../../src/core/quiet-hours.js';
-import { shownAddress } from '../../src/core/secret-parts.js';
+import { maskedOptions, shownAddress } from '../../src/core/secret-parts.js';
 import { formatTime } from '../../src/locales/format.js';
 import { feedName } from '../../src/messages/item.js';
 import { subscriptionHealth } from '../../src/messages/subscription-health.js';
@@ -16,10 +16,11 @@ export function itemLink({ title, link }: { title: string; link: string | null }
 
 /** The options in force, and what follows from them. */
 export function optionLines(
-  { options, digestAt }: Pick<Subscription, 'options' | 'digestAt'>,
+  subscription: Pick<Subscription, 'options' | 'secretsBy' | 'digestAt'>,
   { words, audience }: CommandContext,
 ): Span[][] {
-  const text = optionsText(options, audience.ref.platform);
+  const { digestAt } = subscription;
+  const text = optionsText(maskedOptions(subscription), audience.ref.platform);
   const lines = [text ? words.set.options(text) : words.set.defaults];
   if (digestAt !== null) lines.push(words.set.digestAt(formatTime(digestAt, audience)));
   if (digestAt !== null && audience.timezone === null) lines.push(words.set.noTimezone);
@@ -40,13 +41,11 @@ export function feedHeading(followed: Followed, counts: DeliveryCounts, { audien
 }
 
 /** Says why the channel gets nothing, if it is suspended or in its quiet hours. */
-export async function delayNote(
-  feeds: Followed[],
-  { relay: { store, now }, channel, words }: CommandContext,
-): Promise<Block[]> {
+export async function delayNote(feeds: Followed[], { relay, channel, words }: CommandContext): Promise<Block[]> {
+  const { store } = relay;
   const found = await store.channels.find(channel);
   if (!found?.suspension) {
-    const quiet = found && quietUntil(found, now()) !== undefined && found.own.quiet;
+    const quiet = found && quietUntil(found, relay.now()) !== undefined && found.own.quiet;
     return quiet ? [paragraph(words.channel.quiet(quiet))] : [];
   }
   let waiting = 0;

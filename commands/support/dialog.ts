@@ -3,6 +3,7 @@ import type { Field } from '../../src/core/form.js';
 import { paragraph, paragraphs, type Block } from '../../src/core/message.js';
 import type { Followed } from '../../src/core/model.js';
 import type { RefusalReason } from '../../src/core/outcomes.js';
+import { maskedOptions } from '../../src/core/secret-parts.js';
 import { blocksText } from '../../src/core/text.js';
 import { feedName } from '../../src/messages/item.js';
 import { refusalDetails, refusalText } from '../../src/messages/refusal.js';
@@ -65,7 +66,7 @@ export async function openDialog(
   const { words } = context;
   const pages = await pagesOf(followed, context);
   const page = Math.min(step.page, pages.length - 1);
-  const fields = (pages[page] ?? []).map((option) => fieldOf(option, followed.subscription.options, context));
+  const fields = (pages[page] ?? []).map((option) => fieldOf(option, maskedOptions(followed.subscription), context));
   const refilled = (field: Field): Field => ({
     ...field,
     value: draft?.values[field.name] ?? field.value,

@@ -1,7 +1,7 @@
 import type { Config } from '../config.js';
 import type { Log } from '../core/log.js';
 import type { Channel } from '../core/model.js';
-import { shownAddress } from '../core/secret-parts.js';
+import { maskedOptions, shownAddress } from '../core/secret-parts.js';
 import { oneLine, printable, spansText } from '../core/text.js';
 import { en } from '../locales/en.js';
 import { feedName } from '../messages/item.js';
@@ -22,7 +22,7 @@ async function linesOf(channel: Channel, store: Store): Promise<string[]> {
       feed.state.failure && en.problem(feed.state.failure.problem),
       channel.suspension && `Suspended. ${spansText(en.suspension(channel.suspension))}`,
     ];
-    const options = optionsText(subscription.options, channel.ref.platform);
+    const options = optionsText(maskedOptions(subscription), channel.ref.platform);
     const cells = [
       channelText(channel.ref),
       String(subscription.id),

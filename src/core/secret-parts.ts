@@ -1,4 +1,5 @@
 import type { Followed, Subscription } from './model.js';
+import type { Options } from './options.js';
 import { maskUrl } from './secrets.js';
 
 const ORIGIN = /^(?:https?:\/\/[^/?#]*\/?)?/i;
@@ -24,9 +25,16 @@ export function shownAddress({ subscription, feed }: Followed): string {
   return maskParts(feed.url, urlPartsOf(subscription));
 }
 
-export function shownIcon(subscription: Subscription): string | undefined {
+export function shownIcon(subscription: Pick<Subscription, 'options' | 'secretsBy'>): string | undefined {
   const { icon } = subscription.options;
   return icon && maskParts(icon, urlPartsOf(subscription));
+}
+
+/** The options to show, without the tokens that only the subscription knows as such. */
+export function maskedOptions(subscription: Pick<Subscription, 'options' | 'secretsBy'>): Options {
+  const { options } = subscription;
+  const hasToken = urlPartsOf(subscription).some((part) => options.icon?.includes(part));
+  return hasToken ? { ...options, icon: shownIcon(subscription) } : options;
 }
 
 /** Those of `secrets` that can still be read in the addresses once `known` is masked, in the form that they have there. */

@@ -1,6 +1,6 @@
 import { differences, reversal, type Change, type Snapshot, type Undo } from '../core/history.js';
 import type { Followed } from '../core/model.js';
-import { maskParts, shownAddress, urlPartsOf } from '../core/secret-parts.js';
+import { maskedOptions, maskParts, shownAddress, urlPartsOf } from '../core/secret-parts.js';
 import { feedName } from '../messages/item.js';
 import type { Queries } from '../store/index.js';
 import { OPTIONS } from './option-table.js';
@@ -27,7 +27,7 @@ export function logChange(
 
 function describe(before: Followed | undefined, after: Followed | undefined, { channel }: Scope): Change | undefined {
   const shown = (one?: Followed): Record<string, string> =>
-    one ? showOptions(one.subscription.options, channel.platform) : {};
+    one ? showOptions(maskedOptions(one.subscription), channel.platform) : {};
   const values = differences(shown(before), shown(after));
   if (!before || !after) {
     const one = before ?? after;

@@ -29,3 +29,17 @@ test.each([
     expect((await apply(stdout)).stdout).toBe('Nothing to change.\n');
   }
 });
+
+test("a token in an icon's address stays out of the diff and of replies", async () => {
+  const url = stage.publish([]);
+  const file = (icon: string) => JSON.stringify({ channels: { terminal: { feeds: [{ url, icon }] } } });
+  await apply(file('https://example.org/${WORD}/icon.png'), { WORD: 'swordfish' });
+  const status = await runHere(stage.bot, ['exec', '/feeds status 1']);
+  const list = await runHere(stage.bot, ['exec', '/feeds list']);
+  const shellList = await runHere(stage.bot, ['list']);
+  const diff = await apply(file('https://example.org/logo.png'));
+  const log = await runHere(stage.bot, ['exec', '/feeds log']);
+  const texts = [status, list, shellList, diff, log].map(({ stdout }) => stdout.match(/[^/]+\/icon\.png/)?.[0]);
+  expect(texts).toEqual(Array(5).fill('***/icon.png'));
+  expect(log.stdout).not.toContain('swordfish');
+});

@@ -1,4 +1,4 @@
-import { shownAddress } from '../../core/secret-parts.js';
+import { maskedOptions, shownAddress } from '../../core/secret-parts.js';
 import { maskUrl } from '../../core/secrets.js';
 import { oneLine } from '../../core/text.js';
 import { feedName } from '../../messages/item.js';
@@ -26,7 +26,7 @@ function shownOptions({ options, hidden }: WantedFeed, platform: PlatformName): 
 }
 
 function editLines({ wanted, followed, changes, url, urlParts, paused }: FeedEdit, platform: PlatformName): string[] {
-  const [before, after] = [showOptions(followed.subscription.options, platform), shownOptions(wanted, platform)];
+  const [before, after] = [showOptions(maskedOptions(followed.subscription), platform), shownOptions(wanted, platform)];
   const changed = OPTIONS.filter(({ key }) => key in changes);
   const lines = changed.map(({ name }) =>
     change(name, name in wanted.hidden && name in before ? after[name] : before[name], after[name]),
