@@ -73,7 +73,6 @@ function within<T>(timeoutMs: number, work: Promise<T>): Promise<T | Failure> {
   });
 }
 
-/** Throws when a proxy setting is unusable. */
 export function createFetcher(options: FetcherOptions): Fetcher {
   const sender = new Sender(options);
   const budget = new MemoryBudget(options.maxBytesInFlight ?? MAX_BYTES_IN_FLIGHT);
