@@ -82,6 +82,11 @@ export interface Validators {
   page?: PageList;
 }
 
+/** With these, a poll gets and parses the document even if it is unchanged. */
+export function unconditional(validators: Validators): Validators {
+  return { ...validators, etag: undefined, lastModified: undefined, bodyDigest: undefined };
+}
+
 export interface PollRequest extends Validators {
   /** A page's robots.txt is due to be read. */
   asksRobots?: boolean;

@@ -1,5 +1,5 @@
 import { groupBy } from '../core/batches.js';
-import { paragraph, type Block, type Message, type Plain } from '../core/message.js';
+import { bullets, paragraph, type Block, type Message, type Plain } from '../core/message.js';
 import type { Delivery, Followed, ListLine, Listing } from '../core/model.js';
 import { cut } from '../core/text.js';
 import { formatTime } from '../locales/format.js';
@@ -48,7 +48,7 @@ function asBlocks(heading: string, lines: ListLine[]): Block[] {
   const title = (text: string): Block => paragraph([{ text, bold: true }]);
   const body = grouped(lines).flatMap(({ name, lines: members }): Block[] => [
     ...(name === undefined ? [] : [title(name)]),
-    { kind: 'list', ordered: false, items: members.map(({ text, url }) => [{ text, url }]) },
+    bullets(members.map(({ text, url }) => [{ text, url }])),
   ]);
   return [title(heading), ...body];
 }

@@ -1,3 +1,4 @@
+import { addToGroup } from '../../core/batches.js';
 import { oneLine } from '../../core/text.js';
 import type { Box } from './boxes.js';
 
@@ -12,7 +13,7 @@ function findSlots(root: Box): Box[][] {
     const children = parent.children.filter(({ tag, length }) => tag !== '' && length > 0);
     for (const [index, box] of children.entries()) {
       const key = `${depth} ${index} ${box.tag} ${box.names}`;
-      if (!slots.get(key)?.push(box)) slots.set(key, [box]);
+      addToGroup(slots, key, box);
       visit(box, depth + 1);
     }
   };

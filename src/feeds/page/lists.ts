@@ -1,3 +1,4 @@
+import { addToGroup } from '../../core/batches.js';
 import { headingRank, type Box } from './boxes.js';
 import type { Entry } from './entries.js';
 import { hostOf, linkShape, type Address } from './links.js';
@@ -137,7 +138,7 @@ export function findLists(entries: Entry[], page: Address): List[] {
     const [path] = pathOf((isRelease(box) && topReleases.get(box.parent)) || box);
     const kinds = line === 'row' ? ['links', 'lines'] : [line ? 'lines' : link ? 'links' : 'headings'];
     for (const place of kinds.flatMap((kind) => likenesses.map((likeness) => `${kind} ${path} ${likeness}`))) {
-      if (!groups.get(place)?.push(entry)) groups.set(place, [entry]);
+      addToGroup(groups, place, entry);
     }
   }
   const weights = new Map(entries.map((entry) => [entry, weigh(entry, page)]));

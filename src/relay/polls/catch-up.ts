@@ -1,5 +1,5 @@
 import type { ParsedFeed } from '../../core/feed.js';
-import type { FeedDocument } from '../../core/fetch.js';
+import { unconditional, type FeedDocument } from '../../core/fetch.js';
 import type { Fingerprint } from '../../core/identity/fingerprint.js';
 import { mayBeNetwork } from '../../core/outage.js';
 import { dateOf, findKnown, newestDate, newestFirst, versionOf, type ListedItem } from '../../core/overlap.js';
@@ -142,8 +142,7 @@ async function fillGap(
   const until = open?.retry?.until ?? now + RETRY_FOR_MS;
   if (!whole.isInterrupted || now >= until) return { ...poll, gap: { from, to: now } };
   const lastKnown = open?.retry?.lastKnown ?? (await context.store.items.relevantTo(feed.id, [], 0))[0]?.number ?? 0;
-  // Without these, the next poll gets the document even if it is unchanged.
-  const validators = { ...result.validators, etag: undefined, lastModified: undefined, bodyDigest: undefined };
+  const validators = unconditional(result.validators);
   return { ...poll, result: { ...result, validators }, gap: { from, to: now, retry: { lastKnown, until } } };
 }
 

@@ -1,5 +1,5 @@
 import type { ParsedFeed } from '../../core/feed.js';
-import type { FeedDocument, PollRequest } from '../../core/fetch.js';
+import { unconditional, type FeedDocument, type PollRequest } from '../../core/fetch.js';
 import { versionOf } from '../../core/overlap.js';
 import { validatorsToSend, type Poll } from '../../core/poll-plan.js';
 import type { Feed } from '../../core/source.js';
@@ -16,7 +16,7 @@ export function isPage({ format }: ParsedFeed): boolean {
 /** What gets the whole document, and keeps all else that the fetcher has noted about the source. */
 export function withoutConditions({ state }: Feed): PollRequest {
   const asksRobots = state.failure?.problem.code === 'robots' || undefined;
-  return { ...state.validators, etag: undefined, lastModified: undefined, bodyDigest: undefined, asksRobots };
+  return { ...unconditional(state.validators), asksRobots };
 }
 
 /** The address may still be that of a page. */
