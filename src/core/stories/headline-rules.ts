@@ -20,6 +20,7 @@ const MIN_SHARE = 0.4;
 const MIN_SHARE_IF_REWORDED = 0.5;
 const NEGATING_PREFIX = /^(?:un|in|im|il|ir|dis|de)/;
 const TURN_STEMS = new Set(TURNS.map(stemOf));
+const PREFIX_STEMS = new Set(PLACE_PREFIXES.map(stemOf));
 const CONTRAST_STEMS = CONTRASTS.map((poles) => poles.map((words) => new Set([...words, ...words.map(stemOf)])));
 
 /** Jaccard's index, in which a name that only one headline has counts twice, unless its capital only opens the headline. */
@@ -36,8 +37,9 @@ function extendsName({ words, shared, own }: Side): boolean {
   const isNameIn = (group: Word[], word?: Word): boolean => word?.kind === 'name' && group.includes(word);
   return words.some((word, at) => {
     if (CONJUNCTIONS.has(word.stem)) return isNameIn(shared, words[at - 1]) && isNameIn(own, words[at + 1]);
-    const rest = word.isJoined ? words[at - 1] : PLACE_PREFIXES.has(word.stem) ? words[at + 1] : undefined;
-    return isNameIn(own, word) && isNameIn(shared, rest);
+    const [previous, next] = [words.slice(0, at).findLast(isContent), words.slice(at + 1).find(isContent)];
+    const leads = PREFIX_STEMS.has(word.stem) || words[at + 1]?.isJoined === true;
+    return isNameIn(own, word) && ((word.isJoined && isNameIn(shared, previous)) || (leads && isNameIn(shared, next)));
   });
 }
 

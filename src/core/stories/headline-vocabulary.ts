@@ -17,8 +17,11 @@ export const TURNS = list(`
   ない なか なし ず せず ません 不 未 非 無 否定 中止 延期 解除 撤回 見送り 復旧 再開 失敗 副
   안 못 불발 무산 부인 취소 연기 해제 철회 복구 재개 실패 没 没有 无 否认 取消 推迟 恢复`);
 
-/** Before a name, these make it another place's: Sudan and South Sudan. */
-export const PLACE_PREFIXES = new Set(list('north south east west new nord süd ost 東 东 西 南 北 新'));
+/** Before a name, these make it another place's: Sudan and South Sudan. Korea's provinces tell namesakes apart. */
+export const PLACE_PREFIXES = list(`
+  north south east west northern southern eastern western new upper lower inner equatorial
+  nord süd ost neu bad sankt 東 东 西 南 北 新
+  경기 강원 충북 충남 전북 전남 경북 경남`);
 
 export const CONJUNCTIONS = new Set(list('and und と 와 과 和'));
 

@@ -6,7 +6,7 @@ export interface Word {
   stem: string;
   /** A `name` is any word that may be one. Only a small letter where names have capitals shows it to be `plain`. */
   kind: 'number' | 'name' | 'plain' | 'filler';
-  /** A hyphen joins it to the word before. */
+  /** A hyphen joins it to the word before, or a comma where capitals show names: "Paris, Texas". */
   isJoined?: boolean;
 }
 
@@ -46,6 +46,8 @@ const REWRITES: [RegExp, string][] = [
   // The word splitter would leave "三人" and "不会" whole.
   [/[一二三四五六七八九十](?=[人名件])/g, '$& '],
   [/[不没未](?=[会能再有])/g, ' $& '],
+  // What tells a town from its namesakes: "Frankfurt (Oder)". Without capitals, final brackets more often hold a label.
+  [/(?<=\p{L})(?:(?: ?\(|\/| an der | upon )(?=\p{Lu})| ?\((?=\p{Lo}+\).))/gu, '-'],
   [/per cent\b/gi, '%'],
   [/−/g, '-'],
 ];
@@ -88,24 +90,21 @@ export function readWords(title: string): Word[] {
   // German gives every noun a capital, and a headline with no capital within may have been put in lower case.
   const showsNames = ENGLISH.test(text) && !OTHER_LANGUAGE.test(text) && CAPITAL_WITHIN.test(text);
   return [...text.matchAll(TOKEN)].flatMap(({ 0: token, index }): Word[] => {
+    const isJoined = (showsNames ? /\p{L}(?:-|, )$/u : /\p{L}-$/u).test(text.slice(Math.max(index - 3, 0), index));
     const [, noun, ending] = KOREAN_ENDING.exec(token) ?? [];
     if (noun && ending)
       return [
-        { stem: noun, kind: 'name' },
+        { stem: noun, kind: 'name', isJoined },
         { stem: ending, kind: 'filler' },
       ];
     SMALL_NAME.lastIndex = index;
     const mayBePlain = showsNames && !SMALL_NAME.test(text);
-    return (UNSPACED.test(token) && !/\d/.test(token) ? splitWords(token) : [token]).map((written) => {
+    return (UNSPACED.test(token) && !/\d/.test(token) ? splitWords(token) : [token]).map((written, at) => {
       const word = written.toLowerCase();
       const number = numberOf(word);
       if (number !== undefined) return { stem: number, kind: 'number' };
       const kind = kindOf(written, text, mayBePlain);
-      return {
-        stem: kind === 'filler' ? word : stemOf(word),
-        kind,
-        isJoined: /^\p{L}-$/u.test(text.slice(Math.max(index - 2, 0), index)),
-      };
+      return { stem: kind === 'filler' ? word : stemOf(word), kind, isJoined: isJoined && at === 0 };
     });
   });
 }

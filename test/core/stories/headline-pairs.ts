@@ -24,11 +24,13 @@ export const SAME: Record<string, Pair[]> = {
     Drei Verletzte bei Brand in Kassel ⇔ 3 Verletzte bei schwerem Brand in Kassel
     Autobauer streicht 30.000 Stellen ⇔ Autobauer streicht 30000 Stellen - Nordsee-Zeitung
     Stadt zahlt 2,5 Millionen Euro für neue Brücke ⇔ Stadt zahlt 2,5 Mio. € für neue Brücke
+    Drei Verletzte bei Brand in Frankfurt (Oder) ⇔ Drei Verletzte bei Brand in Frankfurt an der Oder
     Die Regierung plant höhere Renten ⇔ Regierung plant höhere Renten
     Kassel: Großbrand in Lagerhalle gelöscht ⇔ Großbrand in Lagerhalle in Kassel gelöscht`),
   Japanese: pairs(`
     日銀が政策金利を引き上げ（朝日新聞） - Yahoo!ニュース ⇔ 日銀、政策金利を引き上げ - 日本経済新聞
     【速報】青森県で震度４の地震 ⇔ 青森県で震度4の地震
+    青森県で震度4の地震（写真） ⇔ 青森県で震度4の地震
     花火大会に3万人が来場 ⇔ 花火大会に30000人が来場
     新工場に1億2千万円を投資 ⇔ 新工場に1億2000万円投資
     札幌の住宅で火事、三人けが ⇔ 札幌の住宅で火事 3人けが
@@ -52,6 +54,9 @@ export const DIFFERENT: Record<string, Pair[]> = {
     Heavy Snow Closes Schools Across Austria ⇔ Heavy Snow Closes Schools Across Australia
     heavy snow closes schools across iran ⇔ heavy snow closes schools across iraq
     Floods displace thousands in Niger ⇔ Floods displace thousands in Nigeria
+    Flood closes main bridge in Paris ⇔ Flood closes main bridge in Paris, Texas
+    Strike closes schools across Ireland ⇔ Strike closes schools across Northern Ireland
+    Voters go to the polls in Guinea ⇔ Voters go to the polls in Equatorial Guinea
     Smith named head coach of City ⇔ Jones named head coach of City
     Raised error rates on Lambda in eu-west-1 ⇔ Raised error rates on Lambda in us-west-1
     Ubuntu Security Notice: curl vulnerability fixed ⇔ Ubuntu Security Notice: sudo vulnerability fixed
@@ -75,6 +80,12 @@ export const DIFFERENT: Record<string, Pair[]> = {
   German: pairs(`
     Drei Verletzte bei Brand in Kassel ⇔ Drei Verletzte bei Brand in Fulda
     Drei Verletzte bei Brand in Kassel ⇔ Vier Verletzte bei Brand in Kassel
+    Drei Verletzte bei Brand in Frankfurt ⇔ Drei Verletzte bei Brand in Frankfurt (Oder)
+    Frankfurt: Drei Verletzte bei Brand ⇔ Frankfurt/Oder: Drei Verletzte bei Brand
+    Drei Verletzte bei Brand in Frankfurt ⇔ Drei Verletzte bei Brand in Frankfurt an der Oder
+    Drei Verletzte bei Brand in Ulm ⇔ Drei Verletzte bei Brand in Neu-Ulm
+    Drei Verletzte bei Brand in Homburg ⇔ Drei Verletzte bei Brand in Bad Homburg
+    Landtag in Sachsen beschließt neuen Haushalt ⇔ Landtag in Sachsen-Anhalt beschließt neuen Haushalt
     Polizei räumt Berliner Hauptbahnhof nach Drohung ⇔ Polizei räumt Kölner Hauptbahnhof nach Drohung
     Sturmflut trifft Nordseeküste am Abend ⇔ Sturmflut trifft Ostseeküste am Abend
     Neue französische Regierung plant Reform der Rente ⇔ Neue spanische Regierung plant Reform der Rente
@@ -89,6 +100,7 @@ export const DIFFERENT: Record<string, Pair[]> = {
     青森県で震度４の地震 ⇔ 青森県で震度３の地震
     東京都で大雨警報を発表 ⇔ 京都で大雨警報を発表
     大阪市の住宅で火事 2人けが ⇔ 東大阪市の住宅で火事 2人けが
+    府中市の住宅で火事 2人けが ⇔ 府中市（広島）の住宅で火事 2人けが
     むつ市の住宅で火事 2人けが ⇔ いわき市の住宅で火事 2人けが
     花火大会に3万人が来場 ⇔ 花火大会に3千人が来場
     新社長に山田氏が就任 ⇔ 新社長に山本氏が就任
@@ -101,6 +113,8 @@ export const DIFFERENT: Record<string, Pair[]> = {
     부산 공장 화재로 3명 부상 ⇔ 울산 공장 화재로 3명 부상
     부산 공장 화재로 3명 부상 ⇔ 부산 공장 화재로 4명 부상
     부산 공장 화재로 두 명 부상 ⇔ 부산 공장 화재로 세 명 부상
+    광주 공장 화재로 3명 부상 ⇔ 경기 광주 공장 화재로 3명 부상
+    광주에서 공장 화재로 3명 부상 ⇔ 경기도 광주에서 공장 화재로 3명 부상
     새 대표에 김민수가 선출됐다 ⇔ 새 대표에 김민호가 선출됐다
     코스피, 외국인 매매에 2% 상승 마감 ⇔ 코스피, 외국인 매매에 2% 하락 마감
     정부, 내년 전기요금 인상 ⇔ 정부, 내년 전기요금 인상 안 한다

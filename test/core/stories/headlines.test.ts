@@ -84,13 +84,6 @@ describe('the rules', () => {
     swapped: ['Spain beats Italy in final', 'Italy beats Spain in final'],
   };
 
-  test('keep apart a place and one that adds a name to it with a hyphen', () => {
-    const [one, other] = ['Sachsen', 'Sachsen-Anhalt'].map((land) =>
-      read(`Landtag in ${land} beschließt neuen Haushalt`),
-    );
-    expect(isSameHeadline(one!, other!)).toBe(false);
-  });
-
   test.each(RULES.map((rule) => rule.name))('need %s', (name) => {
     const [one, other] = EXAMPLES[name] ?? ['', ''];
     const [first, second] = sidesOf(read(one).words, read(other).words);
