@@ -4,6 +4,7 @@ import type { Feed } from '../src/core/sources/source.js';
 import type { FetchSession } from '../src/feeds/fetcher.js';
 import type { RelayContext } from '../src/relay/context.js';
 import { readFeed } from '../src/relay/polls/read.js';
+import { claimIncidentPosts } from './delivery/unclaimed-incidents.js';
 import { Commits } from './polling/commits.js';
 import { forEachDueFeed } from './polling/due-feeds.js';
 import { HostConditions } from './polling/host-conditions.js';
@@ -30,6 +31,8 @@ export async function pollHost(host: string, context: RelayContext): Promise<voi
     if (context.stopping.aborted && (poll.result.kind === 'failed' || poll.gap)) return;
     report(feed, poll, askedAt, context);
     await commits.commit(feed, await conditions.consider(feed, poll), askedAt);
+    const isRead = poll.result.kind === 'document' || poll.result.kind === 'unchanged';
+    if (isRead && feed.info.isStatus) await claimIncidentPosts(feed.id, context);
   }
 
   await forEachDueFeed(host, commits, context, async (feed, hints) => {

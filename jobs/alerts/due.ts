@@ -18,7 +18,7 @@ export async function loadMatches({ queries, channel }: ChannelTx, matches: Matc
     const [alert, delivery] = [alerts.get(match.alertId), deliveries.get(match.deliveryId)];
     // An item that has moved with its feed never reaches this alert's channel.
     const isHere = match.state !== 'matched' || alert?.channelId === delivery?.channelId;
-    if (alert && delivery?.story && delivery.state !== 'duplicate' && isHere) full.push({ ...match, alert, delivery });
+    if (alert && delivery?.story && !delivery.groupedBy && isHere) full.push({ ...match, alert, delivery });
     else lost.push(match);
   }
   await queries.matches.remove(lost);

@@ -2,6 +2,7 @@ import type { PostedMessage } from '../../src/core/chat/chat-history.js';
 import type { FeedSubscription } from '../../src/core/subscriptions/subscription.js';
 import { alertCard, asCard, type AlertedItem, type Finding } from '../../src/messages/alerts.js';
 import { without } from '../../src/messages/posted-items.js';
+import { hasJoined } from '../../src/messages/recognize.js';
 import type { ChannelTx } from '../delivery/lease.js';
 import { PostedHistory, toldByOtherFeed, type Search } from '../delivery/posted-history.js';
 import { earliestArrival, recoveredMessages } from '../delivery/recovery.js';
@@ -30,7 +31,8 @@ export async function dropRecovered(tx: ChannelTx, items: AlertedItem[]): Promis
     const searches = item.flatMap((finding) => searchesFor(finding, history));
     const place = searches.find((search) => search.place)?.place;
     if (place) used.add(Object.assign(place.posted, without(place)));
-    return !place && toldByOtherFeed(searches, earliestArrival(tx, item[0].delivery)) === undefined;
+    if (place ?? searches.some((search) => hasJoined(messages, search.item))) return false;
+    return toldByOtherFeed(searches, earliestArrival(tx, item[0].delivery)) === undefined;
   });
   await tx.queries.recovered.save(tx.channel.id, [...used]);
   return left;

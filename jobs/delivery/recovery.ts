@@ -1,6 +1,6 @@
 import type { ChatHistoryRange, PostedMessage } from '../../src/core/chat/chat-history.js';
 import type { Message } from '../../src/core/chat/message.js';
-import { asDuplicate, type Delivery } from '../../src/core/delivery/delivery.js';
+import type { Delivery } from '../../src/core/delivery/delivery.js';
 import type { OutboxRow, Task } from '../../src/core/delivery/outbox.js';
 import type { Story } from '../../src/core/delivery/story.js';
 import { isPackage } from '../../src/core/sources/package.js';
@@ -98,6 +98,24 @@ async function enqueueUpdate(
   );
 }
 
+/** Records the delivery as posted at its place in the history, and returns it so. */
+export async function settleAsPosted(
+  { queries, channel }: ChannelTx,
+  delivery: Delivery,
+  { posted }: PostedItem,
+  isOwn: boolean,
+): Promise<Delivery> {
+  const { messageId, postedAt, replyTo } = posted;
+  // The lines of a list are lost, so it stands as an empty one, which takes replies but no edits.
+  const listId = isOwn ? null : await queries.lists.add(channel.id, { heading: '', lines: [], replyTo });
+  // An edit must keep the post's links to other items, which may have left their feeds by now.
+  const joined = isOwn && posted.joined && delivery.story ? withLinksOf(delivery.story, posted.joined) : delivery.story;
+  const story = joined && startedBy(joined, Math.min(posted.datedAt ?? Infinity, postedAt));
+  const settled = { state: 'posted', messageId, listId, stateAt: postedAt, story } as const;
+  await queries.deliveries.change([delivery.id], settled);
+  return { ...delivery, ...settled };
+}
+
 async function markPosted(
   tx: ChannelTx,
   delivery: Delivery,
@@ -106,23 +124,14 @@ async function markPosted(
   place: PostedItem,
   messages: PostedMessage[],
 ): Promise<void> {
-  const [{ queries, channel }, { posted }] = [tx, place];
   const isOwn = isOwnMessage(place, message);
-  // The lines of a list are lost, so it stands as an empty one, which takes replies but no edits.
-  const { messageId, postedAt, replyTo } = posted;
-  const listId = isOwn ? null : await queries.lists.add(channel.id, { heading: '', lines: [], replyTo });
-  const settled = { state: 'posted', messageId, listId, stateAt: postedAt } as const;
-  // An edit must keep the post's links to other items, which may have left their feeds by now.
-  const joined = isOwn && posted.joined && delivery.story ? withLinksOf(delivery.story, posted.joined) : delivery.story;
-  const known = joined && startedBy(joined, Math.min(posted.datedAt ?? Infinity, postedAt));
-  await queries.deliveries.change([delivery.id], { ...settled, story: known });
-  await saveKeys(tx, tellerOf({ ...delivery, ...settled }, followed));
+  const settled = await settleAsPosted(tx, delivery, place, isOwn);
+  await saveKeys(tx, tellerOf({ ...settled }, followed));
   await settleMention(tx, delivery, followed, place, messages);
   // Polls tell the changes of an incident that is being sent.
-  if (story.incident && delivery.state !== 'sending')
-    await enqueueMissed(tx, { ...delivery, ...settled, story: known }, followed, place);
+  if (story.incident && delivery.state !== 'sending') await enqueueMissed(tx, settled, followed, place);
   if (story.incident || isPackage(followed.feed.url)) return;
-  await enqueueUpdate(tx, delivery, followed, shownOf(posted, story, message, isOwn), isOwn);
+  await enqueueUpdate(tx, delivery, followed, shownOf(place.posted, story, message, isOwn), isOwn);
 }
 
 /** Settles the deliveries whose story the channel got between a backup and its restore, and returns the others. */
@@ -132,6 +141,8 @@ export async function dropRecovered(tx: ChannelTx, deliveries: Delivery[]): Prom
   if (messages.length === 0) return deliveries;
   const history = new PostedHistory(messages, await queries.subscriptions.ofChannel(channel.id), channel);
   const [unposted, used]: [Delivery[], Set<PostedMessage>] = [[], new Set()];
+  // It keeps its story for the alerts that it has matched, since they have no known post to pass on to.
+  const duplicate = { state: 'duplicate', stateAt: now } as const;
 
   for (const delivery of deliveries) {
     const followed = history.subscriptions.find(({ subscription }) => subscription.id === delivery.subscriptionId);
@@ -142,14 +153,14 @@ export async function dropRecovered(tx: ChannelTx, deliveries: Delivery[]): Prom
         : [];
     const { item, place } = searches.find((search) => search.place) ?? {};
     if (searches.some(({ item }) => hasJoined(messages, item) || (!place && hasJoinNote(messages, item)))) {
-      await queries.deliveries.change([delivery.id], asDuplicate(delivery, now));
+      await queries.deliveries.change([delivery.id], duplicate);
     } else if (followed && item && place) {
       await markPosted(tx, delivery, followed, item, place, messages);
       used.add(Object.assign(place.posted, without(place)));
     } else {
       const detail = toldByOtherFeed(searches, earliestArrival(tx, delivery));
       if (detail === undefined) unposted.push(delivery);
-      else await queries.deliveries.change([delivery.id], { ...asDuplicate(delivery, now), detail });
+      else await queries.deliveries.change([delivery.id], { ...duplicate, detail });
     }
   }
   await queries.recovered.save(channel.id, [...used]);

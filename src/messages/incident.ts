@@ -17,11 +17,13 @@ const LOOKS = {
   withdrawn: { icon: '⚪', color: 0x8a8f98 },
 };
 
-/** How an end reads in a channel's history, where an emoji may come back as its code. */
+/** How each state reads in a channel's history, where an emoji may come back as its code. */
 export const END_MARK = /✅|⚪|:white_check_mark:|:white_circle:/u;
+export const PLANNED_MARK = /🔧|:wrench:/u;
+export const OPEN_MARK = new RegExp(`🔴|:red_circle:|${PLANNED_MARK.source}`, 'u');
 
 /** How the line with an incident's state begins there. */
-export const STATE_MARK = new RegExp(`^(?:🔴|🔧|:red_circle:|:wrench:|${END_MARK.source})`, 'u');
+export const STATE_MARK = new RegExp(`^(?:${OPEN_MARK.source}|${END_MARK.source})`, 'u');
 
 function looksOf({ state, left }: ShownIncident): (typeof LOOKS)['open'] {
   return LOOKS[left === 'withdrawn' ? left : state];

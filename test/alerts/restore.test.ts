@@ -40,6 +40,36 @@ test('after a restore, a list does not come again whose feed had moved while it 
 });
 
 describe.each([
+  ['a link in its post', story('b', { title: 'Story on CVE-2030-1234' })],
+  ['a repeat', story('a', { title: 'On CVE-2030-1234', description: 'Words about a. A story.' })],
+])("after a restore, the alert for an item that was only %s of another feed's item", (_form, second) => {
+  async function join() {
+    await channel.say('/feeds channel group=stories');
+    await setUp();
+    publish('Alpha', [story('a', { title: 'On CVE-2030-1234', description: 'Words about a.' })]);
+    expect(await inbox()).toEqual([]);
+    publish('Beta', [second]);
+  }
+  const directMessages = () => channel.chat.messages.filter(({ channelId }) => channelId === 'DADA');
+
+  test.each([
+    ['comes if it was not yet sent', 0],
+    ['does not come again', 1],
+  ])('%s', async (_name, sentBefore) => {
+    await join();
+    if (sentBefore === 0) channel.chat.closed.add('ADA');
+    await inbox();
+    expect(directMessages()).toHaveLength(sentBefore);
+    channel.chat.closed.clear();
+    await channel.restore();
+    await inbox();
+    await inbox();
+    expect(directMessages()).toHaveLength(1);
+    expect(channel.chat.messages).toHaveLength(2);
+  });
+});
+
+describe.each([
   ['a card', []],
   ['a list', stories(1, 4)],
 ])('after a restore, with the alert in %s', (_form, others) => {

@@ -145,6 +145,94 @@ test.each(['style=compact', 'filter=state:open'])(
   },
 );
 
+describe('an incident that was posted after the backup, and has left its page by the restore', () => {
+  async function leave(options: string, titles = ['Errors in the API']) {
+    const all = await following('drops the item', options);
+    const sayOfAll = (label: string) =>
+      titles.forEach((title) => all.page.say(title, label, 'Requests fail.', channel.rig.now()));
+    await channel.backUp();
+    sayOfAll('Investigating');
+    all.serve();
+    await channel.pass();
+    sayOfAll('Resolved');
+    all.serve();
+    await channel.restore();
+    return all;
+  }
+  const twoPolls = async () => [...(await channel.pass()), ...(await channel.pass())];
+
+  test.each(['style=card', 'style=compact', 'style=compact caption="For the team"'])(
+    'with %s, is ended once',
+    async (options) => {
+      await leave(options);
+      expect(await twoPolls()).toEqual([
+        sent('edit', '✅ Resolved after.*Errors in the API'),
+        sent('reply', '✅ Resolved after'),
+      ]);
+      await channel.restore();
+      expect(await twoPolls()).toEqual([]);
+    },
+  );
+
+  test('keeps the words of its card', async () => {
+    await leave('');
+    const wordsOf = () => channel.chat.messages[0]!.text.split('\n').slice(1);
+    const before = wordsOf();
+    await twoPolls();
+    expect(wordsOf()).toEqual(expect.arrayContaining(before.filter((line) => line && !line.includes('2030'))));
+  });
+
+  test('in a list, is ended in a reply that names it', async () => {
+    const titles = Array.from({ length: 12 }, (_, index) => `Errors in region ${index + 10}`);
+    await leave('', titles);
+    expect((await twoPolls()).sort()).toEqual(titles.map((title) => expect.stringMatching(`^reply: ✅.*${title}`)));
+    await channel.restore();
+    expect(await twoPolls()).toEqual([]);
+  });
+
+  test('is ended beside another that is open under the same link', async () => {
+    const { page, serve } = await leave('');
+    page.say('Slow disks', 'Investigating', 'Writes lag.', channel.rig.now());
+    serve();
+    expect(await twoPolls()).toEqual([
+      sent('post', '🔴.*Slow disks'),
+      sent('edit', '✅.*in the API'),
+      sent('reply', '✅'),
+    ]);
+  });
+
+  test('is not ended while its page is down or its feed paused', async () => {
+    const { fail, serve } = await leave('');
+    fail();
+    expect(await twoPolls()).toEqual([]);
+    await channel.say('/feeds pause 1');
+    serve();
+    expect(await twoPolls()).toEqual([]);
+    await channel.say('/feeds resume 1');
+    expect(await twoPolls()).toEqual(ENDED);
+  });
+});
+
+test('an incident that no longer passes the filter at a restore is still followed to its end', async () => {
+  const { write, tell } = await following('edits one item', 'filter=stage:investigating');
+  await channel.backUp();
+  await tell('Investigating', 'Requests fail.');
+  write('Identified', 'A switch has broken.');
+  await channel.restore();
+  const told = [...(await channel.pass()), ...(await channel.pass())];
+  expect(told).toEqual([sent('edit', '🔴 Identified'), sent('reply', 'A switch')]);
+  expect(await tell('Resolved', 'All is well.')).toEqual(ENDED);
+});
+
+test('an open incident that waits for a digest again after a restore is not ended', async () => {
+  const { tell } = await following('drops the item', 'digest=10:30');
+  await channel.backUp();
+  await tell('Investigating', 'Requests fail.');
+  expect(await channel.pass()).toEqual([sent('post', '🔴')]);
+  await channel.restore();
+  expect([...(await channel.pass()), ...(await channel.pass())]).toEqual([]);
+});
+
 test('an incident that has turned urgent during a restore pings', async () => {
   const { write, tell } = await following('edits one item', 'urgent=outage mention=@here');
   await channel.backUp();

@@ -13,6 +13,8 @@ export interface FeedInfo {
   cloud?: RssCloud;
   /** It is a status page's, and has incidents. */
   isStatus?: true;
+  /** As `StatusPage.listsOnlyOpen`. */
+  listsOnlyOpen?: true;
 }
 
 export interface FeedFailure {

@@ -103,18 +103,22 @@ function relist(
   return { ...told, numbers, updates, startedAt, endedAt, impact, components };
 }
 
+/** An open incident that its page was found to lack at `now`. */
+export function asLeft(before: Incident, listsOnlyOpen: boolean, now: number): Incident {
+  return {
+    ...before,
+    state: 'resolved',
+    stage: undefined,
+    endedAt: now,
+    left: listsOnlyOpen ? 'resolved' : 'withdrawn',
+  };
+}
+
 /** A page with a history does not lose it all at once, so such an empty document ends nothing. */
 function unlist(before: Incident, { page, isEmpty, now }: StatusReading): Incident {
   if (isEmpty && !page.listsOnlyOpen) return before;
   const absent = { ...before, absentSince: before.absentSince ?? now };
-  if (hasEnded(before)) return absent;
-  return {
-    ...absent,
-    state: 'resolved',
-    stage: undefined,
-    endedAt: now,
-    left: page.listsOnlyOpen ? 'resolved' : 'withdrawn',
-  };
+  return hasEnded(before) ? absent : asLeft(absent, page.listsOnlyOpen, now);
 }
 
 /** Every incident that is listed or remembered, after a reading. `known` is absent at a page's first. */

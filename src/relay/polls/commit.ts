@@ -27,7 +27,8 @@ export interface Committed {
 }
 
 export function feedInfo({ title, link, icon, hub, self, cloud, status }: ParsedFeed, secrets: string[]): FeedInfo {
-  const info = withoutSecrets({ title, link, icon, hub, self, cloud, isStatus: status && (true as const) }, secrets);
+  const kind = { isStatus: status && true, listsOnlyOpen: status?.listsOnlyOpen ? true : undefined } as const;
+  const info = withoutSecrets({ title, link, icon, hub, self, cloud, ...kind }, secrets);
   return { ...info, title: info.title && cut(info.title, MAX_FEED_TITLE_LENGTH) };
 }
 

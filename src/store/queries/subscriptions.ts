@@ -109,6 +109,13 @@ export class SubscriptionQueries {
     return (await query.where('channel_id', '=', channelId).where('in_outage', '=', 1).execute()).map(toSubscription);
   }
 
+  /** The ids of the feed's channels that keep what their history showed after a restore. */
+  async restoredChannels(feedId: number): Promise<number[]> {
+    const query = clause`select channels.id from subscriptions join channels on channels.id = channel_id
+      where feed_id = ${feedId} and ended_at is null and recovery is not null`;
+    return (await direct<{ id: number }>(this.db, query)).map(({ id }) => id);
+  }
+
   async find(channelId: number, feedId: number): Promise<Subscription | undefined> {
     const row = await this.db
       .selectFrom('subscriptions')

@@ -1,0 +1,137 @@
+import type { PostedMessage } from '../../src/core/chat/chat-history.js';
+import { isSent, type Delivery } from '../../src/core/delivery/delivery.js';
+import type { Feed } from '../../src/core/sources/source.js';
+import { asLeft, type Incident } from '../../src/core/stories/incidents.js';
+import { isActive, type FeedSubscription } from '../../src/core/subscriptions/subscription.js';
+import { incidentStory, startedBy } from '../../src/messages/incident.js';
+import { headline } from '../../src/messages/item.js';
+import { groupNames } from '../../src/messages/listing.js';
+import { openIncidentsIn, type PostedIncident } from '../../src/messages/posted-incidents.js';
+import { without } from '../../src/messages/posted-items.js';
+import { contains } from '../../src/messages/posted-words.js';
+import { rewritten } from '../../src/messages/replace.js';
+import { bodyLength } from '../../src/messages/story.js';
+import type { RelayContext } from '../../src/relay/context.js';
+import { followsIncidents } from '../../src/relay/incidents/arrival.js';
+import type { ChannelTx } from './lease.js';
+import { enqueueMissed } from './missed-updates.js';
+import { recoveredMessages, settleAsPosted } from './recovery.js';
+
+/** Items are numbered from 1. */
+const NO_ITEM = 0;
+
+/** An incident that its feed remembers, and what has become of its items in one subscription. */
+interface Remembered {
+  incident: Incident;
+  deliveries: Delivery[];
+}
+
+/** The feed's incidents that no post of the subscription is known to stand for. */
+async function unposted(
+  { queries, channel }: ChannelTx,
+  { feed, subscription }: FeedSubscription,
+): Promise<Remembered[]> {
+  const incidents = (await queries.incidents.ofFeeds([feed.id])).get(feed.id) ?? [];
+  const all = await queries.deliveries.ofItems(
+    feed.id,
+    incidents.flatMap(({ numbers }) => numbers),
+    channel.id,
+  );
+  const own = all.filter(({ subscriptionId }) => subscriptionId === subscription.id);
+  return incidents
+    .map((incident) => ({
+      incident,
+      deliveries: own.filter(({ itemNumber }) => incident.numbers.includes(itemNumber)),
+    }))
+    .filter(({ deliveries }) => !deliveries.some(({ state }) => state === 'posted'));
+}
+
+function isTitledAs(
+  { story, place }: PostedIncident,
+  { title, endedAt = Infinity }: Incident,
+  followed: FeedSubscription,
+): boolean {
+  const shown = headline(rewritten({ ...story, title }, followed));
+  return endedAt > place.posted.postedAt && contains(story.title, shown) && contains(shown, story.title);
+}
+
+/** An incident that came and went while the restored database was not looking. */
+function vanished(
+  { story: { title, link, published }, place, isPlanned }: PostedIncident,
+  { info }: Feed,
+  now: number,
+): Incident {
+  const startedAt = published ?? place.posted.postedAt;
+  const open = { key: '', numbers: [], title, link, startedAt, components: [], updates: [] };
+  return asLeft({ ...open, state: 'open', isPlanned: isPlanned || undefined }, info.listsOnlyOpen === true, now);
+}
+
+/** Gives the post a delivery, through which it is followed like any other. */
+async function adopt(
+  tx: ChannelTx,
+  followed: FeedSubscription,
+  found: PostedIncident,
+  incident: Incident,
+): Promise<void> {
+  const [{ queries, channel, now }, { feed, subscription }, { place }] = [tx, followed, found];
+  const story = startedBy(
+    incidentStory(found.story, incident, bodyLength(subscription.options)),
+    place.posted.postedAt,
+  );
+  const [itemNumber = NO_ITEM] = incident.numbers;
+  const ids = await queries.deliveries.add([
+    {
+      channelId: channel.id,
+      subscriptionId: subscription.id,
+      feedId: feed.id,
+      itemNumber,
+      linkDigest: null,
+      state: 'posted',
+      rule: null,
+      alert: null,
+      story,
+      stateAt: now,
+    },
+  ]);
+  // A template's fields cannot be read back from its words.
+  const isEditable = !place.line && subscription.options.template === undefined;
+  for (const delivery of await queries.deliveries.byIds(ids))
+    await enqueueMissed(tx, await settleAsPosted(tx, { ...delivery, story }, place, isEditable), followed, place);
+  await queries.deliveries.expireItems(feed.id, [NO_ITEM], now);
+}
+
+async function claimInChannel(tx: ChannelTx, feedId: number): Promise<void> {
+  const { queries, channel, now } = tx;
+  const all = await queries.subscriptions.ofChannel(channel.id);
+  const followed = all.find(({ feed }) => feed.id === feedId);
+  if (!followed || !isActive(followed.subscription, now) || !followsIncidents(followed.subscription.options)) return;
+  const others = all.filter((one) => one !== followed);
+  const names = { own: groupNames(followed), others: others.flatMap(groupNames) };
+  const open = openIncidentsIn(await recoveredMessages(tx), names);
+  const used = new Set<PostedMessage>();
+  for (const found of open) {
+    const candidates = await unposted(tx, followed);
+    const same = candidates.find(({ incident }) => isTitledAs(found, incident, followed));
+    const renamed = candidates.find(({ incident }) => !incident.left && incident.link === found.story.link);
+    const willClaim = same?.deliveries.some((one) => isSent(one) || one.state === 'waiting' || one.state === 'held');
+    if (same ? willClaim : renamed) continue;
+    await queries.deliveries.remove(same?.deliveries.map(({ id }) => id) ?? []);
+    await adopt(tx, followed, found, same?.incident ?? vanished(found, followed.feed, now));
+    used.add(Object.assign(found.place.posted, without(found.place)));
+  }
+  await queries.recovered.save(channel.id, [...used]);
+}
+
+/**
+ * After a restore, an incident's post is known again when its item comes to be sent. This sees to the posts that no item
+ * will claim, as it has left its page or no longer passes the filter. The page must have just been read.
+ */
+export async function claimIncidentPosts(feedId: number, context: RelayContext): Promise<void> {
+  for (const channelId of await context.store.subscriptions.restoredChannels(feedId)) {
+    await context.store.transaction(async (queries) => {
+      const [[channel], now] = [await queries.channels.lock([channelId]), context.now()];
+      const platform = channel && context.platforms.get(channel.ref.platform);
+      if (platform) await claimInChannel({ queries, channel, platform, now }, feedId);
+    });
+  }
+}
