@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Delivery } from '../core/delivery/delivery.js';
 import { addToGroup } from '../core/runtime/batches.js';
 import { addedKeys, fullKey, StoryIndex, storyKeys, type Grouping, type StoryKeys } from '../core/stories/grouping.js';
-import { MAX_COMPARED } from '../core/stories/kinds.js';
+import { MAX_COMPARED, withHeadlineOf } from '../core/stories/kinds.js';
 import type { Channel } from '../core/subscriptions/channel.js';
 import type { FeedSubscription } from '../core/subscriptions/subscription.js';
 import { tellerOf, type Teller } from '../messages/join.js';
@@ -80,6 +80,13 @@ export class ChannelStories {
     return this.tx.isPreview ? Promise.resolve() : saveKeys(this.tx, lead, keys);
   }
 
+  async #addMember(item: Teller, keys: StoryKeys, { kind, lead }: Grouping<Teller>): Promise<void> {
+    await this.addKeys(lead, addedKeys(keys));
+    if (kind.name !== 'headline' || !lead.story) return;
+    lead.story = withHeadlineOf(lead.story, item);
+    if (!this.tx.isPreview) await this.tx.queries.deliveries.change([lead.id], { story: lead.story });
+  }
+
   /** Begins a story with an item that is about to be sent. It counts from now, however long it has waited. */
   claim(item: Teller, keys: StoryKeys): Promise<void> {
     item.stateAt = this.tx.now;
@@ -103,7 +110,7 @@ export class ChannelStories {
       if (!grouping || !(await join(item, grouping))) {
         await this.claim(item, keys);
         claimed.push(item);
-      } else if (grouping.kind.isOptional) await this.addKeys(grouping.lead, addedKeys(keys));
+      } else if (grouping.kind.isOptional) await this.#addMember(item, keys, grouping);
     }
     return claimed;
   }

@@ -69,6 +69,15 @@ describe('with group=stories', () => {
     ]);
   });
 
+  test('a headline without a place takes only one of two that each add their own', async () => {
+    const { tell } = await desks(rig, 'ABC');
+    const title = 'Met Office issues amber storm warning';
+    await tell('A', { title });
+    expect(kinds(await tell('B', { title: `${title} for Kent - Reuters` }))).toEqual(['edit']);
+    expect(kinds(await tell('C', { title: `${title} for Essex` }))).toEqual(['post']);
+    expect(kinds(await tell('C', { title: `${title} for Kent - BBC News` }))).toEqual(['edit']);
+  });
+
   test('the same title with another id is another story', async () => {
     const { tell } = await desks(rig, 'A');
     const title = 'Stable channel update for desktop fixes a critical flaw';

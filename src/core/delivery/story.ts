@@ -65,6 +65,8 @@ export interface Story extends Pick<
   vulnerabilities?: string[];
   /** The later items of its story, which its post links to. */
   joined?: JoinedLink[];
+  /** The titles of those that joined by their headline. */
+  headlines?: string[];
   /** For an item that stands for an incident. */
   incident?: ShownIncident;
   /** The item's words that matched `urgent`. */

@@ -1,5 +1,5 @@
 import { addToGroup } from '../runtime/batches.js';
-import { STORY_KINDS, type Candidate, type Hit, type StoryKind } from './kinds.js';
+import { STORY_KINDS, withHeadlineOf, type Candidate, type Hit, type StoryKind } from './kinds.js';
 
 /** Of the stories with one key, only the latest are looked at. */
 export const MAX_STORIES_OF_KEY = 50;
@@ -63,6 +63,7 @@ export function groupItems<Item extends Candidate>(items: Item[]): (Grouping<Ite
   return items.map((item) => {
     const keys = storyKeys(item);
     const grouping = index.find(item, keys, -Infinity);
+    if (grouping?.kind.name === 'headline') grouping.lead.story &&= withHeadlineOf(grouping.lead.story, item);
     index.add(grouping?.lead ?? item, grouping ? addedKeys(keys) : keys);
     return grouping;
   });

@@ -1,4 +1,4 @@
-import { CONJUNCTIONS, CONTRASTS, PLACE_PREFIXES, TURNS } from './headline-vocabulary.js';
+import { ARTICLES, CONJUNCTIONS, CONTRASTS, NAME_SUFFIXES, PLACE_PREFIXES, TURNS } from './headline-vocabulary.js';
 import { isContent, isName, numbersOf, stemOf, stemsOf, type Word } from './headline-words.js';
 
 /** One headline of two, with the words that the other has too, and those that are its own. Fillers are neither. */
@@ -21,6 +21,7 @@ const MIN_SHARE_IF_REWORDED = 0.5;
 const NEGATING_PREFIX = /^(?:un|in|im|il|ir|dis|de)/;
 const TURN_STEMS = new Set(TURNS.map(stemOf));
 const PREFIX_STEMS = new Set(PLACE_PREFIXES.map(stemOf));
+const SUFFIX_STEMS = new Set(NAME_SUFFIXES.map(stemOf));
 const CONTRAST_STEMS = CONTRASTS.map((poles) => poles.map((words) => new Set([...words, ...words.map(stemOf)])));
 
 /** Jaccard's index, in which a name that only one headline has counts twice, unless its capital only opens the headline. */
@@ -39,8 +40,17 @@ function extendsName({ words, shared, own }: Side): boolean {
     if (CONJUNCTIONS.has(word.stem)) return isNameIn(shared, words[at - 1]) && isNameIn(own, words[at + 1]);
     const [previous, next] = [words.slice(0, at).findLast(isContent), words.slice(at + 1).find(isContent)];
     const leads = PREFIX_STEMS.has(word.stem) || words[at + 1]?.isJoined === true;
-    return isNameIn(own, word) && ((word.isJoined && isNameIn(shared, previous)) || (leads && isNameIn(shared, next)));
+    const follows = SUFFIX_STEMS.has(word.stem) || word.isJoined === true;
+    return isNameIn(own, word) && ((follows && isNameIn(shared, previous)) || (leads && isNameIn(shared, next)));
   });
+}
+
+/** "Twelve men" against "A man". */
+function countsMore(one: Side, other: Side): boolean {
+  const single = stemsOf(other.words.filter((_word, at) => ARTICLES.has(other.words[at - 1]?.stem ?? '')));
+  return one.words.some(
+    (word, at) => word.kind === 'number' && word.stem !== '1' && single.includes(one.words[at + 1]?.stem ?? ''),
+  );
 }
 
 function stemsOnlyIn(one: Side, other: Side): string[] {
@@ -80,6 +90,7 @@ export const RULES: Rule[] = [
     name: 'other-number',
     separates: (one, other) => new Set([numbersOf(one.words), numbersOf(other.words), '']).size > 2,
   },
+  { name: 'more-than-one', separates: countsMore },
   { name: 'other-name', separates: (one, other) => one.own.some(isName) && other.own.some(isName) },
   { name: 'longer-name', separates: extendsName },
   { name: 'turned', separates: (one) => one.own.some((word) => TURN_STEMS.has(word.stem)) },

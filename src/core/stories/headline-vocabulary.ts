@@ -23,6 +23,12 @@ export const PLACE_PREFIXES = list(`
   nord süd ost neu bad sankt 東 东 西 南 北 新
   경기 강원 충북 충남 전북 전남 경북 경남`);
 
+/** After a name, these do so: Mexico and Mexico City. */
+export const NAME_SUFFIXES = list('city county jr sr junior');
+
+/** Where the other headline has a number, these count as one. */
+export const ARTICLES = new Set(list('a an ein eine einen einem einer'));
+
 export const CONJUNCTIONS = new Set(list('and und と 와 과 和'));
 
 /** Words that cannot stand for one another. Each row has the sides of one contrast. */

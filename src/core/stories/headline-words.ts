@@ -31,8 +31,9 @@ const ENGLISH = /\b(?:the|of|on|at|to|for|from|as|with|[a-z]{2,}(?:s|ed|ing))\b/
 const OTHER_LANGUAGE =
   /[^\P{L}a-z]|\b(?:de[mnrs]|das|und|[ai]m|bei|mit|vo[mnr]|zu[mr]?|auf|aus|nach|eine?|ist|wird|gegen|neue[mnrs]?)\b|\Bsch|cht|iert\b|[a-z]{3}ung/iu;
 const CAPITAL_WITHIN = /[\p{L}\d,] \p{Lu}\p{Ll}/u;
-/** Where a word in small letters may still be a name: "us-east-1", "a flaw in curl", "Security notice: curl". */
-const SMALL_NAME = /[a-z-]*\d|(?<=\b(?:in|for) )[a-z]+$|(?<=[:|\]-] )/y;
+/** Where a word in small letters may still be a name: "us-east-1", "a flaw in curl", "Notice: curl", "a curl flaw". */
+const SMALL_NAME =
+  /[a-z-]*\d|(?<=\b(?:in|for) )[a-z]+$|(?<=[:|\]-] )|[a-z]+ (?:flaw|bug|vulnerabilit|exploit|zero-day|patch|backdoor)/y;
 
 /** What is written in several ways, in one of them. */
 const REWRITES: [RegExp, string][] = [
@@ -44,7 +45,7 @@ const REWRITES: [RegExp, string][] = [
   [/(?<=\d[천만억조]?[명건원년월일])[이가은는을를에의](?![가-힣])/g, ''],
   [/(?<=[$€£][\d.]{1,9})-?([mb])\b/gi, ' $1illion'],
   // The word splitter would leave "三人" and "不会" whole.
-  [/[一二三四五六七八九十](?=[人名件])/g, '$& '],
+  [/[一二三四五六七八九十](?=[一二三四五六七八九十]{0,3}[人名件号回位歳年月日度])/g, ' $& '],
   [/[不没未](?=[会能再有])/g, ' $& '],
   // What tells a town from its namesakes: "Frankfurt (Oder)". Without capitals, final brackets more often hold a label.
   [/(?<=\p{L})(?:(?: ?\(|\/| an der | upon )(?=\p{Lu})| ?\((?=\p{Lo}+\).))/gu, '-'],
@@ -81,7 +82,7 @@ function numberOf(word: string): string | undefined {
 
 function kindOf(written: string, text: string, mayBePlain: boolean): Word['kind'] {
   const isAcronym = /^[A-Z]+$/.test(written) && /[a-z]/.test(text) && !text.startsWith('A ');
-  if (FILLERS.has(written.toLowerCase()) && !isAcronym) return 'filler';
+  if (FILLERS.has(written.toLowerCase()) && !isAcronym && written !== 'Will') return 'filler';
   return mayBePlain && /^[a-z]+$/.test(written) ? 'plain' : 'name';
 }
 

@@ -23,10 +23,19 @@ export function readHeadline(title: string, names?: string[]): Headline | undefi
   return words.filter(isContent).length < MIN_WORDS ? undefined : { words };
 }
 
+function separatingRules(one: Headline, other: Headline): string[] {
+  const [first, second] = sidesOf(one.words, other.words);
+  return RULES.filter((rule) => rule.separates(first, second) || rule.separates(second, first)).map(({ name }) => name);
+}
+
 /** This is not transitive: "Storm warning issued" is the same as that for Kent, and as that for Essex. */
 export function isSameHeadline(one: Headline, other: Headline): boolean {
-  const [first, second] = sidesOf(one.words, other.words);
-  return !RULES.some((rule) => rule.separates(first, second) || rule.separates(second, first));
+  return separatingRules(one, other).length === 0;
+}
+
+/** Whether more keeps them apart than that they are worded differently. */
+export function areAtOdds(one: Headline, other: Headline): boolean {
+  return separatingRules(one, other).some((name) => name !== 'little-shared');
 }
 
 function hash(text: string, seed = 0): number {

@@ -4,13 +4,14 @@ import type { Story } from '../delivery/story.js';
 import { isHomePage } from '../identity/fingerprint.js';
 import { blocksText } from '../text/text.js';
 import { DAY_MS, HOUR_MS } from '../time/units.js';
-import { headlineKeys, isSameHeadline, readHeadline, type Headline } from './headlines.js';
+import { areAtOdds, headlineKeys, isSameHeadline, readHeadline, splitOutlet, type Headline } from './headlines.js';
 import { sharesUpdate } from './incidents.js';
 import { bringsNewVulnerability, vulnerabilitiesIn } from './vulnerabilities.js';
 
 /** How long a posted link keeps other feeds from posting it in the same channel. */
 export const SAME_STORY_MS = 7 * DAY_MS;
 const HEADLINE_WINDOW_MS = 48 * HOUR_MS;
+const MAX_HEADLINES = 8;
 /** Bounds the work for a key that very many items have, such as a status page's link. */
 export const MAX_COMPARED = 20;
 
@@ -51,12 +52,27 @@ function idsOf({ story }: Candidate): string[] {
   return story ? (story.vulnerabilities ?? vulnerabilitiesIn([story.title, story.link, blocksText(story.body)])) : [];
 }
 
-function headlineOf({ story, feedName }: Candidate): Headline | undefined {
+function outletNames({ story, feedName }: Candidate): string[] {
   // A site that signs its titles does so with the name that its host has.
   const labels = URL.parse(story?.link ?? '')?.hostname.split('.') ?? [];
   const site = labels.slice(0, -1).sort((a, b) => b.length - a.length)[0];
-  const names = [story?.source?.title, feedName, site].filter((name) => name !== undefined);
-  return story?.title ? readHeadline(story.title, names) : undefined;
+  return [story?.source?.title, feedName, site].filter((name) => name !== undefined);
+}
+
+function headlineOf(item: Candidate): Headline | undefined {
+  return item.story?.title ? readHeadline(item.story.title, outletNames(item)) : undefined;
+}
+
+/** The story with the headline of an item that has joined it by that. */
+export function withHeadlineOf(story: Story, item: Candidate): Story {
+  const { text } = splitOutlet(item.story?.title ?? '', outletNames(item));
+  return { ...story, headlines: [...new Set(story.headlines).add(text)].slice(0, MAX_HEADLINES) };
+}
+
+/** "Storm warning issued" may take that for Kent or that for Essex, but not both. */
+function contradictsMember(headline: Headline, { story }: Candidate): boolean {
+  const members = story?.headlines?.flatMap((title) => readHeadline(title) ?? []) ?? [];
+  return members.some((member) => areAtOdds(headline, member));
 }
 
 /** A search may bring up an old article, and a weekly digest has Monday's beside Friday's. */
@@ -127,7 +143,7 @@ export const STORY_KINDS: StoryKind[] = [
       const [headline, ids] = [headlineOf(item), idsOf(item)];
       return hits.slice(0, MAX_COMPARED).find(({ lead }) => {
         const other = areDatedApart(item, lead) ? undefined : headlineOf(lead);
-        if (!headline || !other || !isSameHeadline(headline, other)) return false;
+        if (!headline || !other || !isSameHeadline(headline, other) || contradictsMember(headline, lead)) return false;
         // Vendors give each month's advisory the same title.
         return ids.every((id) => idsOf(lead).includes(id));
       });

@@ -10,7 +10,8 @@ const SUFFIXES = [
 const MAX_SUFFIXES = 3;
 const WELL_KNOWN = new RegExp(
   '^(?:the )?(?:reuters|ap|afp|dpa|bbc|cnn|cnbc|npr|wsj|bloomberg|guardian|independent|politico|axios|forbes|' +
-    'al jazeera|usa today|daily mail|verge|techcrunch|ars technica|wired|msn|yahoo(?: finance)?|' +
+    'al jazeera|usa today|daily mail|hill|newsweek|fortune|business insider|economist|atlantic|msn|yahoo(?: finance)?|' +
+    'verge|techcrunch|ars technica|wired|register|engadget|zdnet|cnet|bleepingcomputer|securityweek|' +
     '(?:der )?spiegel|(?:die )?(?:zeit|welt)|faz|sz|nzz|taz|bild|stern|focus|heise|tagesschau|n-?tv|zdf(?:heute)?|' +
     '[nwm]dr|deutschlandfunk|nhk|ロイター|日経|共同|時事|kbs|mbc|sbs|ytn|jtbc|한겨레|뉴시스|新华[社网]|人民网)' +
     '(?: online|\\.[a-z]{2,3})?$',

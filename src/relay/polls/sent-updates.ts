@@ -26,8 +26,8 @@ export interface Change extends Subscriber {
 
 /** The story as the feed now tells it, with what the delivery has gathered since it arrived. */
 export function revisedStory({ arrival, delivery: { story }, subscription, channel }: Change): Story {
-  const { extras, matched, untold, joined, isChange } = story ?? {};
-  return { ...arrival.story(subscription.options, channel.ref), extras, matched, untold, joined, isChange };
+  const { extras, matched, untold, joined, headlines, isChange } = story ?? {};
+  return { ...arrival.story(subscription.options, channel.ref), extras, matched, untold, joined, headlines, isChange };
 }
 
 /** Whether the message would show more than another date or picture address, which feeds change without cause. */

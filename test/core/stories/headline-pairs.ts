@@ -57,6 +57,9 @@ export const DIFFERENT: Record<string, Pair[]> = {
     Flood closes main bridge in Paris ⇔ Flood closes main bridge in Paris, Texas
     Strike closes schools across Ireland ⇔ Strike closes schools across Northern Ireland
     Voters go to the polls in Guinea ⇔ Voters go to the polls in Equatorial Guinea
+    Strong quake shakes buildings in Mexico ⇔ Strong quake shakes buildings in Mexico City
+    Will Smith wins best actor award in Berlin ⇔ Sam Smith wins best actor award in Berlin
+    Critical nginx flaw lets attackers take over Linux servers ⇔ Critical systemd flaw lets attackers take over Linux servers
     Smith named head coach of City ⇔ Jones named head coach of City
     Raised error rates on Lambda in eu-west-1 ⇔ Raised error rates on Lambda in us-west-1
     Ubuntu Security Notice: curl vulnerability fixed ⇔ Ubuntu Security Notice: sudo vulnerability fixed
@@ -101,6 +104,7 @@ export const DIFFERENT: Record<string, Pair[]> = {
     東京都で大雨警報を発表 ⇔ 京都で大雨警報を発表
     大阪市の住宅で火事 2人けが ⇔ 東大阪市の住宅で火事 2人けが
     府中市の住宅で火事 2人けが ⇔ 府中市（広島）の住宅で火事 2人けが
+    台風十号が九州に上陸 暴風に警戒 ⇔ 台風十二号が九州に上陸 暴風に警戒
     むつ市の住宅で火事 2人けが ⇔ いわき市の住宅で火事 2人けが
     花火大会に3万人が来場 ⇔ 花火大会に3千人が来場
     新社長に山田氏が就任 ⇔ 新社長に山本氏が就任

@@ -77,6 +77,7 @@ describe('the rules', () => {
   const EXAMPLES: Record<string, [string, string]> = {
     'little-shared': ['Mayor of Leeds visits new school', 'Mayor of Leeds answers critics of bus plan'],
     'other-number': ['Fire in Leeds warehouse injures 4', 'Fire in Leeds warehouse injures 5'],
+    'more-than-one': ['Ein Mensch bei Brand in Kassel verletzt', 'Zwölf Menschen bei Brand in Kassel verletzt'],
     'other-name': ['Heavy snow closes many rural schools in Kent', 'Heavy snow closes many rural schools in Essex'],
     'longer-name': ['Peace talks resume in Sudan', 'Peace talks resume in South Sudan'],
     turned: ['Mayor of Leeds will resign', 'Mayor of Leeds will not resign'],
