@@ -96,7 +96,7 @@ export const search: Command = command('news search', {
     const { asWords } = unkeptFields(query);
     const notes = [
       asWords.length > 0 && words.asWords(echo(asWords.join(', '))),
-      found.isCutShort && words.cutShort,
+      found.isCutShort && (relay.stopping.aborted ? words.stopping : words.cutShort),
       found.isUnsure && words.unsure,
     ].flatMap((note) => (note ? paragraph(note) : []));
     return {

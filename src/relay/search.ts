@@ -59,6 +59,9 @@ async function* pagesOf(store: Queries, channelId: number, since: number, readsP
   const needsPost = ({ feedId, title, text }: SentItem): boolean =>
     readsPosts || text === null || !title || title.endsWith(ELLIPSIS) || isWithheld.get(feedId) === true;
   for (let page = await store.sentItems.page(channelId, since); page.length > 0;) {
+    // PostgreSQL reads the next page while this one is handed over. Nobody waits for it if the search ends here.
+    const next = store.sentItems.page(channelId, since, page.at(-1));
+    next.catch(() => undefined);
     await takeTurn();
     for (const { feedId } of page) {
       if (isWithheld.has(feedId)) continue;
@@ -66,9 +69,6 @@ async function* pagesOf(store: Queries, channelId: number, since: number, readsP
       isWithheld.set(feedId, feed !== undefined && isPrivate(feed));
     }
     const stories = await store.sentItems.stories(page.filter(needsPost).map(({ id }) => id));
-    // PostgreSQL reads the next page while this one is handed over. Nobody waits for it if the search ends here.
-    const next = store.sentItems.page(channelId, since, page.at(-1));
-    next.catch(() => undefined);
     yield page.map((item) => [
       item,
       subjectOf(isWithheld.get(item.feedId) ? {} : item, stories.get(item.id), readsPosts),
@@ -85,10 +85,11 @@ export async function findMatches(
 ): Promise<{ matches: Match[]; isCutShort: boolean }> {
   const giveUpAt = performance.now() + MAX_SEARCH_MS;
   let [matches, isCutShort]: [Match[], boolean] = [[], false];
+  const givesUp = (): boolean => (isCutShort ||= performance.now() > giveUpAt || stopping.aborted);
 
   async function matchesIn(page: Page, channel: Channel): Promise<Match[]> {
     const verdicts: boolean[] = [];
-    while (verdicts.length < page.length && !(isCutShort ||= performance.now() > giveUpAt || stopping.aborted)) {
+    while (verdicts.length < page.length && !givesUp()) {
       const subjects = page.slice(verdicts.length).map(([, subject]) => subject);
       verdicts.push(...(await inThread<typeof searchTask>('search', TASK, { text, subjects })));
     }
@@ -110,6 +111,7 @@ export async function findMatches(
   }
 
   for (const channel of channels) {
+    if (givesUp()) break;
     // Once there are enough, only a newer item can take the place of one.
     const found = await scan(channel, matches[count - 1]?.at ?? since);
     matches = [...matches, ...found].sort(newestFirst).slice(0, count);

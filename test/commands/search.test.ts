@@ -45,6 +45,16 @@ onBothDatabases((rig) => {
     expect(await found(rig, 'story')).toEqual(['Story 3']);
   });
 
+  test('says that matches may be missing when it is shutting down', async () => {
+    await rig.say(`/subscribe ${rig.publish([])}`, 'NEWS');
+    const ada = chatUser(() => createChatHost({ ...rig.app, stopping: AbortSignal.abort() }, 500), 'ADA', 'guest', {
+      platform: 'terminal',
+    });
+    expect(new Renderer(false).reply(await ada({ kind: 'line', text: '/news search story' }))).toContain(
+      'shutting down',
+    );
+  });
+
   test('pages through a digest with a long query, by button or by typing', async () => {
     await rig.say(`/subscribe ${rig.publish([])} digest=hourly`, 'NEWS');
     rig.publish(stories(1, 260));

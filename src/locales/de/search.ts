@@ -21,6 +21,7 @@ export const search: typeof english = {
     asWords: (names) =>
       say`⚠️ Felder wie [[${names}]] werden für die Suche nicht aufbewahrt. Ich habe deine Eingabe deshalb als einfache Wörter gesucht.`,
     cutShort: say`⚠️ Das hat zu lange gedauert, und ich habe abgebrochen. Es können Treffer fehlen. Versuche eine einfachere Abfrage oder ein kürzeres [[since]].`,
+    stopping: say`⚠️ Ich werde gerade beendet. Es können Treffer fehlen. Frag noch einmal, wenn ich wieder da bin.`,
     unsure: say`⚠️ Ich konnte gerade nicht alles prüfen, was du sehen kannst. Es können Treffer fehlen. Versuche es in einer Minute noch einmal.`,
     noHistory: say`Du darfst den Verlauf dieses Kanals nicht lesen, deshalb kann ich ihn nicht für dich durchsuchen.`,
     help: say`[[/news search openssl -rc since=7d all]] durchsucht eine Woche aller Kanäle, die du sehen kannst. Die Suche liest Titel, Text und Links der letzten 30 Tage. Sie kennt auch [[author:]] und [[category:]], aber keine anderen Felder.`,

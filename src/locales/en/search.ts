@@ -20,6 +20,7 @@ export const search = {
     asWords: (names: string) =>
       say`⚠️ Fields such as [[${names}]] are not kept for a search, so I looked for what you typed as plain words.`,
     cutShort: say`⚠️ This took too long, so I stopped, and matches may be missing. Try a simpler query or a shorter [[since]].`,
+    stopping: say`⚠️ I am shutting down, so matches may be missing. Ask again when I am back.`,
     unsure: say`⚠️ I couldn't check all that you can see just now, so matches may be missing. Try again in a minute.`,
     noHistory: say`You may not read this channel's history, so I can't search it for you.`,
     help: say`[[/news search openssl -rc since=7d all]] searches a week of every channel that you can see. A search reads titles, text and links, up to 30 days back. It also takes [[author:]] and [[category:]], but no other fields.`,

@@ -20,6 +20,7 @@ export const search: typeof english = {
     asWords: (names) =>
       say`⚠️ [[${names}]] 같은 필드는 검색용으로 보관하지 않아, 입력한 내용을 일반 단어로 검색했습니다.`,
     cutShort: say`⚠️ 너무 오래 걸려 중단했으므로 빠진 결과가 있을 수 있습니다. 조건을 단순하게 하거나 [[since]] 값을 줄이세요.`,
+    stopping: say`⚠️ 종료하는 중이므로 빠진 결과가 있을 수 있습니다. 다시 시작된 뒤에 시도하세요.`,
     unsure: say`⚠️ 볼 수 있는 범위를 지금은 모두 확인하지 못해 빠진 결과가 있을 수 있습니다. 1분 뒤에 다시 시도하세요.`,
     noHistory: say`이 채널의 기록을 읽을 권한이 없어 검색할 수 없습니다.`,
     help: say`[[/news search openssl -rc since=7d all]] 명령은 볼 수 있는 모든 채널의 일주일치를 검색합니다. 최대 30일 전까지의 제목, 본문, 링크가 대상입니다. [[author:]], [[category:]] 조건도 쓸 수 있지만 다른 필드는 검색하지 않습니다.`,
