@@ -67,8 +67,6 @@ export class Wires {
 export class StatusDesk {
   readonly outages: Outage[] = [];
   readonly url: string;
-  /** When it was last read. */
-  servedAt = 0;
   private readonly page: StatusPage;
   private saidAt = 0;
 
@@ -79,10 +77,7 @@ export class StatusDesk {
   ) {
     this.page = new StatusPage(style, Date.now());
     this.url = site.url(`/status/${index}`);
-    site.serve(`/status/${index}`, (_request, response) => {
-      this.servedAt = Date.now();
-      response.end(this.page.document());
-    });
+    site.serve(`/status/${index}`, (_request, response) => response.end(this.page.document()));
   }
 
   get open() {

@@ -202,7 +202,6 @@ export function machineMishaps(scene: Scene, { members, databaseUrl }: Shape): M
         scene.stories?.noteRestore();
         addEveryKind(scene);
       });
-      await scene.stories?.catchUp();
       await allShown(scene, RESTORE_PATIENCE_MS);
     },
   };

@@ -91,6 +91,7 @@ async function play(plan: Plan, scene: Scene, shape: Shape) {
     chats.findings('unedited').length + chats.readers.lost().length === 0;
   // What never arrives is counted as lost.
   await until(isDrained, 'every item', DRAIN_MS).catch(() => undefined);
+  await scene.stories?.releaseDigests();
   scene.stories?.advance();
   await until(() => scene.stories?.isShown() !== false, 'every story', DRAIN_MS).catch(() => undefined);
   return stalls;

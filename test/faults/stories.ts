@@ -2,26 +2,33 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Simulator, StoredMessage } from '../support/simulator.js';
 import { startSite } from '../support/site.js';
 import { STYLES } from '../support/status-page.js';
-import { until } from '../support/wait.js';
 import { StatusDesk, URGENT_WORD, Wires, type Outage } from './beats.js';
 import { keyOf, type Attempt, type Chats } from './chats.js';
 import { dice } from './dice.js';
+import { Digests } from './digests.js';
 import type { Newsroom } from './newsroom.js';
 import { auditOutage, auditStory, type Kept } from './story-audit.js';
 
 const FAULTS = ['drop-reply', 'error-after-store', 'error-before-store', 'rate-limit'] as const;
-const PATIENCE_MS = 90_000;
 
-/** On each platform, channels of their own for stories and for status pages: as cards, and with `isWide` compact too. */
+/**
+ * On each platform, channels of their own for stories and for status pages, as cards. `isWide` adds compact ones, and
+ * one for digests.
+ */
 export async function startStories(seed: number, chats: Chats, newsroom: Newsroom, isWide: boolean) {
   const [site, chance] = [await startSite(), dice(seed, 'stories')];
-  const wires = new Wires(site, chance);
+  const [wires, digests] = [new Wires(site, chance), new Digests(site)];
   const desks = STYLES.map((style, index) => new StatusDesk(site, style, index));
-  const channels = chats.simulators.flatMap((simulator) =>
-    (isWide ? ['card', 'compact'] : ['card']).flatMap((style) =>
-      [true, false].map((isStatus) => ({ simulator, style, isStatus, id: simulator.addChannel(), kept: [] as Kept[] })),
+  const kinds = [
+    ...(isWide ? ['card', 'compact'] : ['card']).flatMap((style) =>
+      ['status', 'stories'].map((kind) => ({ style, kind })),
     ),
+    ...(isWide ? [{ style: 'card', kind: 'digests' }] : []),
+  ];
+  const channels = chats.simulators.flatMap((simulator) =>
+    kinds.map((one) => ({ ...one, simulator, id: simulator.addChannel(), kept: [] as Kept[] })),
   );
+  const digestChannels = channels.filter(({ kind }) => kind === 'digests');
   /** Discord's thread has the id of its post. */
   const channelOf = ({ channelId }: StoredMessage) =>
     channels.find(({ id, kept }) => id === channelId || kept.some(({ message }) => message.id === channelId));
@@ -51,31 +58,35 @@ export async function startStories(seed: number, chats: Chats, newsroom: Newsroo
 
   const standing = ({ kept }: (typeof channels)[number]) => kept.filter(({ message }) => !message.deleted);
   const outages = () => desks.flatMap((desk) => desk.outages);
-  /** An incident that leaves its page must have been posted, and before any backup that is yet to be restored. */
+  /** An incident that leaves its page must have been posted. */
   const mayLeave = ({ title }: Outage) =>
-    channels.every(
-      (one) =>
-        !one.isStatus || one.kept.some(({ message }) => message.storedAt < backupAt && message.text.includes(title)),
-    );
+    channels.every(({ kind, kept }) => kind !== 'status' || kept.some(({ message }) => message.text.includes(title)));
 
   const stories = {
     async subscribe() {
-      for (const { simulator, id, style, isStatus } of channels) {
-        const mention = simulator.addRole(`watch${id}`).typed;
-        const more = simulator.platform === 'slack' ? { group: 'stories' } : { more: 'group=stories' };
+      for (const { simulator, id, style, kind } of channels) {
+        const urgency = { style, urgent: URGENT_WORD, mention: simulator.addRole(`watch${id}`).typed };
+        const more: Record<string, string> =
+          simulator.platform === 'slack' ? { group: 'stories' } : { more: 'group=stories' };
         // A user may make the bot fetch only so often.
         const manager = chats.addManager(simulator, id);
-        await simulator.commandAs(manager, id, 'feeds channel', more);
-        for (const url of isStatus ? desks.map((desk) => desk.url) : wires.urls) {
-          const { text } = await simulator.commandAs(manager, id, 'subscribe', {
-            url,
-            style,
-            urgent: URGENT_WORD,
-            mention,
-          });
+        if (kind !== 'digests') await simulator.commandAs(manager, id, 'feeds channel', more);
+        const all =
+          kind === 'digests'
+            ? digests.feeds.map(({ path, digest }) => ({ url: site.url(path), digest }))
+            : (kind === 'status' ? desks.map(({ url }) => url) : wires.urls).map((url) => ({ url, ...urgency }));
+        for (const options of all) {
+          const { text } = await simulator.commandAs(manager, id, 'subscribe', options);
           if (!text.includes('Subscribed')) throw new Error(`Could not subscribe: ${text}`);
         }
       }
+      digests.publish();
+    },
+    /** A short run ends before the last digest is due. */
+    async releaseDigests() {
+      for (const { simulator, id } of digestChannels)
+        for (const { title } of digests.feeds)
+          await simulator.command(id, 'feeds set', { feed: title, digest: 'none' });
     },
     /** Every page takes a step, and some stories get an item. */
     advance() {
@@ -92,9 +103,12 @@ export async function startStories(seed: number, chats: Chats, newsroom: Newsroo
     findings: () =>
       channels.flatMap((channel) => {
         const kept = standing(channel);
-        const found = channel.isStatus
-          ? outages().flatMap((outage) => auditOutage(outage, kept))
-          : wires.stories.flatMap((story) => auditStory(story, kept));
+        const found =
+          channel.kind === 'digests'
+            ? digests.audit(kept)
+            : channel.kind === 'status'
+              ? outages().flatMap((outage) => auditOutage(outage, kept))
+              : wires.stories.flatMap((story) => auditStory(story, kept));
         return found.map((finding) => `${channel.simulator.platform} ${channel.style}: ${finding}`);
       }),
     /** What is still to come. A repeat does not go away by waiting. */
@@ -103,17 +117,12 @@ export async function startStories(seed: number, chats: Chats, newsroom: Newsroo
     noteRestore() {
       for (const one of channels.flatMap(({ kept }) => kept)) one.isForgotten ||= one.message.storedAt >= backupAt;
     },
-    /** Waits until each page has been read again after a restore. */
-    async catchUp() {
-      const since = Date.now();
-      await until(() => desks.every(({ servedAt }) => servedAt > since), 'the status pages', PATIENCE_MS);
-      backupAt = Infinity;
-    },
     figures: () => ({
       channels: channels.length,
       stories: wires.stories.length,
       items: wires.stories.reduce((sum, { links }) => sum + links.length, 0),
       incidents: outages().length,
+      digestPartsInThreads: digestChannels.flatMap(({ kept }) => kept.filter(({ answers }) => answers)).length,
       updates: outages().reduce((sum, { updates }) => sum + updates.length, 0),
       messages: channels.reduce((sum, { kept }) => sum + kept.length, 0),
       edits: channels.flatMap(({ kept }) => kept).reduce((sum, { message }) => sum + message.edits, 0),
