@@ -61,6 +61,9 @@ export const open = command('news open', {
       blocks: [
         ...(down.length === 0 ? [paragraph(allClear)] : []),
         ...warnings,
+        ...pages.flatMap(({ subscription, trouble }) =>
+          trouble ? paragraph(`🟠 ${subscription.name}: ${trouble}`) : [],
+        ),
         ...section(words.open(down.length), down, MAX_SHOWN.open, context),
         ...section(words.planned, planned, MAX_SHOWN.maintenance, context),
       ],

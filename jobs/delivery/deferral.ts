@@ -6,7 +6,7 @@ import { MINUTE_MS } from '../../src/core/time/units.js';
 import { tellUpdate } from '../../src/relay/polls/sent-updates.js';
 import type { ChannelTx } from './lease.js';
 
-/** An update waits out a pause, which someone may end at any time. */
+/** A pause may have no end, and a row needs a time. */
 const LOOK_AGAIN_MS = 5 * MINUTE_MS;
 
 /**

@@ -63,7 +63,11 @@ function vanished(
 ): Incident {
   const startedAt = published ?? place.posted.postedAt;
   const open = { key: '', numbers: [], title, link, startedAt, components: [], updates: [] };
-  return asLeft({ ...open, state: 'open', isPlanned: isPlanned || undefined }, info.listsOnlyOpen === true, now);
+  return asLeft(
+    { ...open, state: 'open', isPlanned: isPlanned || undefined },
+    info.listsOnlyOpen === true && !isPlanned,
+    now,
+  );
 }
 
 /** Gives the post a delivery, through which it is followed like any other. */

@@ -97,7 +97,7 @@ describe.each(STYLES)('a feed that %s', (style) => {
     await rig.say('/feeds pause');
     expect(await tell('Resolved', 'All is well.')).toEqual([]);
     await rig.say('/feeds resume');
-    expect(textOf(await rig.pass(), 'reply')).toContain('Resolved after 20 min');
+    expect(textOf(await rig.pass(0), 'reply')).toContain('Resolved after 20 min');
   });
 
   test('tells the end after an unsubscribe is undone', async () => {
@@ -177,6 +177,31 @@ describe('an incident', () => {
     expect(textOf(await tell('Completed', 'It has moved.'), 'reply')).toContain('Maintenance completed');
   });
 
+  test('that is planned stays out with `-state:maintenance`, also at its end', async () => {
+    const { tell } = await following(rig, 'edits one item', 'filter=-state:maintenance');
+    expect(await tell('Scheduled', 'We will move the database.')).toEqual([]);
+    expect(await tell('Completed', 'It has moved.')).toEqual([]);
+    expect(kinds(await tell('Investigating', 'Requests fail.', 'Slow disks'))).toEqual(['post']);
+  });
+
+  test.each(['Identified', 'Resolved'])('is not told again when its times are corrected after "%s"', async (label) => {
+    const page = new StatusPage('edits one item', rig.now());
+    const serve = (document: string) => (rig.site.serve('/status', document), rig.pass());
+    await serve(page.document());
+    await rig.say(`/subscribe ${rig.site.url('/status')}`);
+    page.say(TITLE, 'Investigating', 'Requests fail.', rig.now() - 30 * MINUTE_MS);
+    await serve(page.document());
+    page.say(TITLE, label, 'It was a switch.', rig.now());
+    await serve(page.document());
+    const corrected = new StatusPage('edits one item', rig.now());
+    corrected.say(TITLE, 'Investigating', 'Requests fail.', rig.now() - 50 * MINUTE_MS);
+    corrected.say(TITLE, label, 'It was a switch.', rig.now() - 10 * MINUTE_MS);
+    expect(textOf(await serve(corrected.document()), 'reply')).toBe('');
+    corrected.say(TITLE, 'Postmortem', 'Here is what happened.', rig.now());
+    const replies = (await serve(corrected.document())).filter(({ kind }) => kind === 'reply');
+    expect(replies).toMatchObject([{ text: expect.stringContaining('what happened') }]);
+  });
+
   test('that ended before the subscription is not posted for its postmortem', async () => {
     const { tell } = await following(rig, 'edits one item');
     expect(await tell('Postmortem', 'Here is what happened.', 'Old trouble')).toEqual([]);
@@ -223,5 +248,74 @@ describe('an incident', () => {
     const sent = await tell('Monitoring', `A switch broke, see /log?token=${token} for more.`);
     expect(textOf(sent, 'reply')).toContain('A router broke');
     expect(JSON.stringify([sent, await rig.say('/news open'), await rig.rows('incidents')])).not.toContain(token);
+  });
+});
+
+describe('a status page in JSON', () => {
+  const rig = useRig();
+  const time = (minutes = 0) => new Date(rig.now() + minutes * MINUTE_MS).toISOString();
+  const serve = (document: unknown) => rig.site.serve('/status.json', JSON.stringify(document));
+  const show = (document: unknown) => (serve(document), rig.pass());
+  const subscribe = (document: unknown, options = '') => (
+    serve(document),
+    rig.say(`/subscribe ${rig.site.url('/status.json')} ${options}`)
+  );
+
+  const google = (id: string, ...texts: string[]) => ({
+    id,
+    begin: '2030-03-05T09:00:00Z',
+    external_desc: `Trouble ${id}`,
+    uri: `incidents/${id}`,
+    previously_affected_locations: [{ title: id === 'new' ? 'Netherlands (europe-west4)' : 'Iowa (us-central1)' }],
+    updates: texts.map((text, index) => ({ created: `2030-03-05T09:0${index}:00Z`, text })).reverse(),
+  });
+  const old = google('old', 'Disks lag.');
+
+  test.each(['cooling', 'component:europe-west4'])('has its incident let in by the filter %s', async (filter) => {
+    await rig.setClock('2030-03-05T10:00:00Z');
+    await subscribe([old], `filter=${filter}`);
+    const sent = await show([google('new', 'The cooling has failed.'), google('other', 'Logins fail.'), old]);
+    expect(sent).toMatchObject([{ kind: 'post', text: expect.stringContaining('Trouble new') }]);
+  });
+
+  test('has its incident found by the words of any update', async () => {
+    await rig.setClock('2030-03-05T10:00:00Z');
+    await subscribe([old]);
+    const texts = ['Requests fail.', 'The cooling has failed.', 'Fans are on.'];
+    for (const count of [1, 2, 3]) await show([google('new', ...texts.slice(0, count)), old]);
+    for (const word of ['requests', 'cooling', 'fans'])
+      expect(await rig.say(`/news search ${word}`)).toContain('Trouble new');
+  });
+
+  const summary = (more = {}) => ({
+    page: { name: 'Harbour', url: 'https://h.example' },
+    components: [{ name: 'Quay', status: 'operational' }],
+    status: { indicator: 'none', description: 'All Systems Operational' },
+    ...more,
+  });
+
+  test.each([
+    ['scheduled', 'No longer listed'],
+    ['in_progress', 'Maintenance completed'],
+  ])('ends work that leaves it while %s as "%s"', async (status, end) => {
+    await subscribe(summary());
+    const work = { id: 'm', name: 'New cranes', status, created_at: time(), scheduled_for: time(600) };
+    expect(kinds(await show(summary({ scheduled_maintenances: [work] })))).toEqual(['post']);
+    expect(textOf(await show(summary()), 'reply')).toContain(end);
+  });
+
+  test('cannot be read when it answers with an empty object, which ends nothing', async () => {
+    await subscribe(summary());
+    await show(summary({ incidents: [{ id: 'i', name: TITLE, status: 'investigating', created_at: time() }] }));
+    expect(await show({})).toEqual([]);
+    expect(await rig.say('/news open')).toMatch(/can't read[^]*Errors in the API/);
+  });
+
+  test('says what is down even without an incident', async () => {
+    await subscribe(summary());
+    expect(await rig.say('/news open')).not.toContain('Harbour');
+    const status = { indicator: 'critical', description: 'Major System Outage' };
+    await show(summary({ status, components: [{ name: 'Quay', status: 'major_outage' }] }));
+    expect(await rig.say('/news open')).toContain('Harbour: Major System Outage · Quay');
   });
 });

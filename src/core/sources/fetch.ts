@@ -103,8 +103,8 @@ export interface JsonLayout {
   map?: RoleMap;
   /** The roles that the first records show to be optional, or are too few to tell. */
   optional?: Role[];
-  /** The kind of status page that it has shown itself to be, where an empty list would not tell. */
-  statusFormat?: 'aws' | 'google';
+  /** The kind of status page that it has shown itself to be, since an empty answer would not tell. */
+  statusFormat?: 'statuspage' | 'instatus' | 'aws' | 'aws-history' | 'google';
 }
 
 /** What one reading of a source hands to the next. The headers are kept exactly as received. */

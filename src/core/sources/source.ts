@@ -13,8 +13,9 @@ export interface FeedInfo {
   cloud?: RssCloud;
   /** It is a status page's, and has incidents. */
   isStatus?: true;
-  /** As `StatusPage.listsOnlyOpen`. */
+  /** These are as in `StatusPage`. */
   listsOnlyOpen?: true;
+  trouble?: string;
 }
 
 export interface FeedFailure {

@@ -46,4 +46,6 @@ export interface StatusPage {
   /** A later incident may have the key of one that has ended. */
   reusesKeys: boolean;
   incidents: ListedIncident[];
+  /** What it says is wrong as a whole and in its components, which it may do without any incident. */
+  trouble?: string;
 }

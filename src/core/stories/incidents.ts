@@ -45,6 +45,12 @@ export function newUpdates(before: Pick<Incident, 'updates'>, after: Pick<Incide
   return after.updates.filter(({ id }) => !known.has(id));
 }
 
+/** An item's text, with the updates of its incident that it lacks. Many formats give an item only the latest, or none. */
+export function withUpdates(text: string, incident: Incident | undefined): string {
+  const lacking = incident?.updates.map((update) => update.text).filter((said) => !text.includes(said)) ?? [];
+  return [text, ...lacking].join('\n').trim();
+}
+
 export function sharesUpdate(one: Pick<Incident, 'updates'>, other: Pick<Incident, 'updates'>): boolean {
   return newUpdates(one, other).length < other.updates.length;
 }
@@ -65,6 +71,23 @@ function pair(known: Incident[], { page, now }: StatusReading): Map<ListedIncide
     }
   }
   return pairs;
+}
+
+/**
+ * An update's id may hold its time, so one whose time is corrected gets back the id that it had. An incident that has
+ * ended has no texts to compare, and there the document must be one that lists all its updates.
+ */
+function withKnownIds(listed: ListedIncident, before: Incident | undefined): ListedIncident {
+  if (!before) return listed;
+  const [gone, fresh] = [newUpdates(listed, before), newUpdates(before, listed)];
+  const isWhole = listed.updates.length >= Math.max(before.updates.length, 2);
+  const updates = listed.updates.map((update) => {
+    const isSame = ({ label, text }: StatusUpdate): boolean =>
+      label === update.label && (text === '' ? isWhole : text === update.text);
+    const [known] = fresh.includes(update) && gone.some(isSame) ? gone.splice(gone.findIndex(isSame), 1) : [];
+    return known ? { ...update, id: known.id } : update;
+  });
+  return { ...listed, updates };
 }
 
 function mergedUpdates(known: StatusUpdate[], listed: StatusUpdate[]): StatusUpdate[] {
@@ -103,15 +126,10 @@ function relist(
   return { ...told, numbers, updates, startedAt, endedAt, impact, components };
 }
 
-/** An open incident that its page was found to lack at `now`. */
+/** An open incident that its page was found to lack at `now`. Work that was not seen to begin may have been called off. */
 export function asLeft(before: Incident, listsOnlyOpen: boolean, now: number): Incident {
-  return {
-    ...before,
-    state: 'resolved',
-    stage: undefined,
-    endedAt: now,
-    left: listsOnlyOpen ? 'resolved' : 'withdrawn',
-  };
+  const left = listsOnlyOpen && !/^scheduled$/i.test(before.stage ?? '') ? 'resolved' : 'withdrawn';
+  return { ...before, state: 'resolved', stage: undefined, endedAt: now, left };
 }
 
 /** A page with a history does not lose it all at once, so such an empty document ends nothing. */
@@ -127,7 +145,7 @@ export function develop(known: Incident[] | undefined, reading: StatusReading): 
   const paired = new Set(pairs.values());
   const listed = reading.page.incidents.map((one): Development => {
     const before = pairs.get(one);
-    return { incident: relist(one, before, reading, known !== undefined), before, listed: one };
+    return { incident: relist(withKnownIds(one, before), before, reading, known !== undefined), before, listed: one };
   });
   const absent = (known ?? []).filter((one) => !paired.has(one));
   return [...listed, ...absent.map((before) => ({ incident: unlist(before, reading), before }))];

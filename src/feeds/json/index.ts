@@ -101,6 +101,9 @@ export function readJson(
   if (select === undefined) return refusal({ code: reportsError(json.value) ? 'api-error' : 'no-records' });
   const records = readRecords(status?.document ?? json.value, select, request);
   if (!Array.isArray(records)) return records;
+  // Only a status page's own empty answer says that nothing is down.
+  if (remembered?.statusFormat && !status && records.length === 0)
+    return refusal({ code: 'shape-changed', place: select });
   const names = fieldNames(records);
   if (!Array.isArray(names)) return names;
 
@@ -141,5 +144,6 @@ export function readJson(
     addJsonStatus(feed, status, listed, documentBase(url));
   }
   const optional = isFirst ? optionalRoles(items) : remembered?.optional;
-  return { kind: 'feed', feed: present(feed), layout: { select, map: found, optional, statusFormat: status?.format } };
+  const statusFormat = feed.status && status?.format;
+  return { kind: 'feed', feed: present(feed), layout: { select, map: found, optional, statusFormat } };
 }

@@ -16,6 +16,7 @@ const NORMAL = /operating normally/i;
 const RESOLVED_MARK = /\[(?:resolved|解決済み?|已解决|해결됨?)\]:?/gi;
 const SAYS_OVER = /operating normally|(?:has been|is|is now|was) (?:fully )?resolved/i;
 const SAYS_BEGUN = /^\W*We are (?:currently )?investigating/i;
+const SAYS_GOING_ON = /^\W*We (?:continue|are continuing|are still|have identified)\b/i;
 const SPAN = /between (\d\d?:\d\d [AP]M)(?: P[DS]T)? and (\d\d?:\d\d [AP]M) (P[DS]T)/i;
 /** How long after an update that was merely retitled the next one may come. */
 const MAX_SILENCE_MS = 90 * DAY_MS;
@@ -65,12 +66,15 @@ function areTitledAlike(...entries: [Entry, Entry]): boolean {
   return 2 * shorter.filter((word) => longer.includes(word)).length > shorter.length;
 }
 
-/** An open incident goes on under a like title, unless that opens as a new one does or both are updated in turn. */
+/**
+ * An open incident goes on under a like title, or with words that no first update has. It does not if that update opens
+ * as a new one does, or both titles are updated in turn.
+ */
 function isRenamed(earlier: Entry[], [first]: Entry[]): boolean {
   const last = earlier.at(-1);
   if (!last || !first || isMarkedResolved(last.item.title) || SAYS_BEGUN.test(bodyOf(first.item))) return false;
   const gapMs = (first.at ?? NaN) - (last.at ?? NaN);
-  return gapMs > 0 && gapMs < DAY_MS && areTitledAlike(last, first);
+  return gapMs > 0 && gapMs < DAY_MS && (areTitledAlike(last, first) || SAYS_GOING_ON.test(bodyOf(first.item)));
 }
 
 /** The updates of each incident of one service and region. */

@@ -11,7 +11,7 @@ import { updateText, worded } from './text.js';
 const ID = /:feed:(\w+)\.(.+)/;
 const PREFIX = /^(RESOLVED|UPDATE): */;
 const LEAD = /^\s*<p>\s*Incident began at [^]{1,400}?<\/p>/;
-const PRODUCTS = /<p>Affected products: ([^<]*)/;
+const AFFECTED = /<p>Affected (?:products|locations): ([^<]*)/g;
 const TITLE_HEADING = /^[\s#*]*(?:Title|Summary)(?:\s*:[\s*]*|\*\*[\s:]*|\s*\n)/i;
 const NEXT_HEADING = /\n|\*\*(?:Description|Summary|Symptoms)|\b(?:Description|Summary):/;
 const MAX_TITLE_SOURCE_LENGTH = 1000;
@@ -28,6 +28,10 @@ function timesOf({ item }: Entry): (number | undefined)[] {
   const bold = Array.from(lead.matchAll(/<strong>([^<]*)/g), ([, text = '']) => text);
   const zone = bold.find((text) => /^\D/.test(text)) ?? '';
   return bold.filter((text) => /^\d/.test(text)).map((time) => readDate(`${time} ${zone}`));
+}
+
+function affectedIn({ item }: Entry): string[] {
+  return [...bodyOf(item).matchAll(AFFECTED)].flatMap(([, list = '']) => decodeEntities(list).split(', '));
 }
 
 function isOver(entry: Entry): boolean {
@@ -51,7 +55,7 @@ function incidentOf([key, entries]: [string, Entry[]]): ListedIncident {
     link: newest?.link,
     state: end ? 'resolved' : 'open',
     stage: end && 'Resolved',
-    components: entries.flatMap(({ item }) => decodeEntities(PRODUCTS.exec(bodyOf(item))?.[1] ?? '').split(', ')),
+    components: entries.flatMap(affectedIn),
     startedAt: began ?? updates[0]?.at,
     endedAt: end && (ended ?? end.at),
     updates: endingAt(end, updates),

@@ -3,8 +3,9 @@ import type { JsonLayout } from '../../core/sources/fetch.js';
 import { isObject, type JsonObject } from '../json/document.js';
 import { attachStatus } from './attach.js';
 import { onePerItem } from './items.js';
-import { awsRecord, googleRecord, instatusRecord, objects, statuspageRecord, text } from './records.js';
+import { awsRecord, googleRecord, instatusRecord, names, objects, statuspageRecord, text } from './records.js';
 import type { RecordReader } from './records.js';
+import { shortLine } from './text.js';
 
 /** A status page's JSON. */
 export interface StatusJson {
@@ -16,7 +17,8 @@ export interface StatusJson {
   read: RecordReader;
   /** The page's own address, where it gives one. */
   home?: string;
-  format?: JsonLayout['statusFormat'];
+  format: JsonLayout['statusFormat'];
+  trouble?: string;
 }
 
 type Recogniser = (document: unknown, remembered?: JsonLayout) => StatusJson | undefined;
@@ -32,6 +34,12 @@ function withLists(document: JsonObject, lists: string[]): Pick<StatusJson, 'doc
   };
 }
 
+function troubleOf({ status, components }: JsonObject): string | undefined {
+  if (!isObject(status) || !/^(?:minor|major|critical)$/.test(text(status.indicator) ?? '')) return undefined;
+  const hit = objects(components).filter((one) => !one.group && /outage|degraded/.test(text(one.status) ?? ''));
+  return shortLine([text(status.description), names(hit, 'name').join(', ')].filter(Boolean).join(' · '));
+}
+
 const statuspage: Recogniser = (document) => {
   if (!isObject(document) || !isObject(document.page) || !document.page.name || !document.page.url) return undefined;
   const isSummary = Array.isArray(document.components) && isObject(document.status) && 'indicator' in document.status;
@@ -43,7 +51,8 @@ const statuspage: Recogniser = (document) => {
     /^(?:resolved|postmortem|completed|scheduled)$/.test(text(status) ?? ''),
   );
   const home = text(document.page.url)?.replace(/\/?$/, '/');
-  return { ...withLists(document, lists), listsOnlyOpen: isSummary || hasOnlyOpen, read: statuspageRecord, home };
+  const [listsOnlyOpen, trouble] = [isSummary || hasOnlyOpen, troubleOf(document)];
+  return { ...withLists(document, lists), format: 'statuspage', listsOnlyOpen, read: statuspageRecord, home, trouble };
 };
 
 const instatus: Recogniser = (document) =>
@@ -51,7 +60,7 @@ const instatus: Recogniser = (document) =>
   isObject(document.page) &&
   document.page.url &&
   INSTATUS_STATUS.test(text(document.page.status) ?? '')
-    ? { ...withLists(document, INSTATUS_LISTS), listsOnlyOpen: true, read: instatusRecord }
+    ? { ...withLists(document, INSTATUS_LISTS), format: 'instatus', listsOnlyOpen: true, read: instatusRecord }
     : undefined;
 
 function startsWith(list: unknown, read: RecordReader): boolean {
@@ -71,7 +80,7 @@ function bareList(format: JsonLayout['statusFormat'], read: RecordReader, listsO
 /** It has a list for each service. */
 const awsHistory: Recogniser = (document) =>
   isObject(document) && startsWith(Object.values(document)[0], awsRecord)
-    ? { document, select: '$.*[*]', listsOnlyOpen: false, read: awsRecord }
+    ? { document, select: '$.*[*]', format: 'aws-history', listsOnlyOpen: false, read: awsRecord }
     : undefined;
 
 const RECOGNISERS = [
@@ -88,7 +97,8 @@ export function recogniseJson(document: unknown, remembered?: JsonLayout): Statu
 
 /** `records` are those of the feed's items. A list of other things, such as components, stays an ordinary feed. */
 export function addJsonStatus(feed: ParsedFeed, json: StatusJson, records: unknown[], base: string | undefined): void {
-  const { listsOnlyOpen, read, home = base } = json;
+  const { listsOnlyOpen, trouble, read, home = base } = json;
   const incidents = onePerItem(records, (record) => (isObject(record) ? read(record, home) : undefined));
-  if (incidents.length > 0 || records.length === 0) attachStatus(feed, { listsOnlyOpen, reusesKeys: false, incidents });
+  if (incidents.length > 0 || records.length === 0)
+    attachStatus(feed, { listsOnlyOpen, reusesKeys: false, incidents, trouble });
 }

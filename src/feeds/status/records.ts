@@ -38,7 +38,7 @@ function time(value: unknown): number | undefined {
   return timeOf(text(value))?.ms;
 }
 
-function names(list: unknown, name: string): string[] {
+export function names(list: unknown, name: string): string[] {
   return objects(list).flatMap((member) => text(member[name]) ?? []);
 }
 
@@ -145,6 +145,9 @@ export const googleRecord: RecordReader = (record, base) => {
   // Reports follow the update that says that the service is available again.
   const end = updates[updates.findLastIndex(({ label }) => label !== 'Available') + 1] ?? updates.at(-1);
   const products = names(record.affected_products, 'title');
+  const places = [record.currently_affected_locations, record.previously_affected_locations].flatMap((list) =>
+    names(list, 'title'),
+  );
   return {
     key,
     title: googleTitle(text(record.external_desc)),
@@ -152,7 +155,7 @@ export const googleRecord: RecordReader = (record, base) => {
     state: endedAt === undefined ? 'open' : 'resolved',
     stage: endedAt === undefined ? undefined : 'Resolved',
     impact: worded(text(record.status_impact)) ?? text(record.severity),
-    components: products.length > 0 ? products : names([record], 'service_name'),
+    components: [...(products.length > 0 ? products : names([record], 'service_name')), ...places],
     startedAt: time(record.begin),
     endedAt,
     updates: endingAt(endedAt === undefined ? undefined : end, updates),

@@ -1,7 +1,8 @@
 import { linkDigest } from '../../core/identity/fingerprint.js';
+import type { Subject } from '../../core/query/index.js';
 import { withoutSecrets } from '../../core/secrets/filter.js';
 import type { FeedItem, ParsedFeed } from '../../core/sources/feed.js';
-import type { Incident } from '../../core/stories/incidents.js';
+import { withUpdates, type Incident } from '../../core/stories/incidents.js';
 import type { Options } from '../../core/subscriptions/options.js';
 import { incidentStory } from '../../messages/incident.js';
 import { bodyLength } from '../../messages/story.js';
@@ -13,12 +14,22 @@ export function followsIncidents({ updates }: Options): boolean {
   return updates === undefined;
 }
 
-/** The item, with a story that tells all of its incident. Queries still read the item itself. */
+/** Planned work is still `maintenance` once it is over, or `-state:maintenance` would let in the end of each. */
+function incidentSubject(own: Subject, incident: Incident): Subject {
+  const field = (name: string): string[] => {
+    const values = own.field?.(name) ?? [];
+    return name === 'state' && incident.isPlanned ? [...new Set([...values, 'maintenance'])] : values;
+  };
+  return { ...own, text: withUpdates(own.text, incident), field, folded: {} };
+}
+
+/** The item, made to stand for all of its incident in a post and before a query. */
 export function showingIncident<Item extends PreparedItem>(prepared: Item, incident: Incident | undefined): Item {
   if (!incident) return prepared;
   const story: PreparedItem['story'] = (options, channel) =>
     incidentStory(prepared.story(options, channel), incident, bodyLength(options));
-  return { ...prepared, story };
+  let subject: Subject | undefined;
+  return { ...prepared, story, subject: () => (subject ??= incidentSubject(prepared.subject(), incident)) };
 }
 
 /** Where keys are used again, all incidents have one link. */

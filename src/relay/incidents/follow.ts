@@ -9,7 +9,7 @@ import type { Outgoing } from '../../store/queries/outbox.js';
 import { createDeliveries, deliverTo } from '../polls/new-items.js';
 import { prepare, type PreparedArrival } from '../polls/prepared.js';
 import { itemRouter } from '../polls/routing.js';
-import { incidentArrival } from './arrival.js';
+import { incidentArrival, showingIncident } from './arrival.js';
 import type { IncidentNews, StatusNews } from './memory.js';
 import { continueHere, isAbandoned, reviseLead, type Following } from './revise.js';
 
@@ -35,7 +35,8 @@ function beforeRestore(
   if (!recovery || !hasEnded(incident) || (incident.startedAt ?? Infinity) > restoredAt) return [];
   const state = [incident.isPlanned ? 'maintenance' : 'open'];
   return arrivals.map((arrival) => {
-    const { subject } = prepare({ ...arrival, item: { ...arrival.item, fields: { ...arrival.item.fields, state } } });
+    const item = { ...arrival.item, fields: { ...arrival.item.fields, state } };
+    const { subject } = showingIncident(prepare({ ...arrival, item }), incident);
     return { ...arrival, subject };
   });
 }

@@ -28,7 +28,7 @@ export interface Committed {
 
 export function feedInfo({ title, link, icon, hub, self, cloud, status }: ParsedFeed, secrets: string[]): FeedInfo {
   const kind = { isStatus: status && true, listsOnlyOpen: status?.listsOnlyOpen ? true : undefined } as const;
-  const info = withoutSecrets({ title, link, icon, hub, self, cloud, ...kind }, secrets);
+  const info = withoutSecrets({ title, link, icon, hub, self, cloud, trouble: status?.trouble, ...kind }, secrets);
   return { ...info, title: info.title && cut(info.title, MAX_FEED_TITLE_LENGTH) };
 }
 
@@ -146,6 +146,14 @@ export async function commitPoll(
     await saveTexts(queries, feed.id, [...news.added, ...news.updated], now);
     await queries.deliveries.expireItems(feed.id, news.forgotten, now);
   }
+  // Where each update is an item, it is found as that.
+  const wholes = status?.incidents.filter(({ incident }) => incident.numbers.length === 1) ?? [];
+  await saveTexts(
+    queries,
+    feed.id,
+    wholes.flatMap(({ items, incident }) => items.map((one) => ({ ...one, incident }))),
+    now,
+  );
   const touched = new Set(outgoing.map(({ channelId }) => channelId));
   const channels = subscribers.map(({ channel }) => channel).filter(({ id }) => touched.has(id));
   return { feed: settled?.feed ?? feed, news, channels };

@@ -8,6 +8,7 @@ import { withoutSecrets } from '../../core/secrets/filter.js';
 import type { FeedItem } from '../../core/sources/feed.js';
 import type { FeedDocument } from '../../core/sources/fetch.js';
 import type { Feed } from '../../core/sources/source.js';
+import { withUpdates, type Incident } from '../../core/stories/incidents.js';
 import { cut, ELLIPSIS, oneLine, printable } from '../../core/text/text.js';
 import { shownText } from '../../feeds/html/index.js';
 import type { Queries } from '../../store/index.js';
@@ -63,10 +64,15 @@ export function labelOf(item: FeedItem, secrets: string[]): Pick<ItemLabel, 'tit
 }
 
 /** Keeps the words of items that reach the channels, for `/feeds why` and `/news search`. */
-export function saveTexts({ items }: Queries, feedId: number, arrivals: Arrival[], now: number): Promise<void> {
-  const texts = arrivals.flatMap(({ number, item: { summaryHtml = '', contentHtml = '' }, secrets }) => {
+export function saveTexts(
+  { items }: Queries,
+  feedId: number,
+  arrivals: (Relisted & { incident?: Incident })[],
+  now: number,
+): Promise<void> {
+  const texts = arrivals.flatMap(({ number, item: { summaryHtml = '', contentHtml = '' }, secrets, incident }) => {
     const html = `${startOf(summaryHtml, SEARCHED_SOURCE_LENGTH, secrets)} ${startOf(contentHtml, SEARCHED_SOURCE_LENGTH, secrets)}`;
-    const text = printable(wordsOf(html.replace(WORD_BREAK, ' $&')).trim());
+    const text = printable(withUpdates(wordsOf(html.replace(WORD_BREAK, ' $&')), incident));
     return text === '' ? [] : withoutSecrets({ number, text }, secrets);
   });
   return items.saveTexts(feedId, texts, now);

@@ -4,6 +4,7 @@ import type { Undo } from '../../core/subscriptions/audit-log.js';
 import type { Channel } from '../../core/subscriptions/channel.js';
 import { defaultsOf, inForce } from '../../core/subscriptions/defaults.js';
 import type { Refused } from '../../core/subscriptions/outcomes.js';
+import { resumesAt } from '../../core/subscriptions/pause.js';
 import { exposureOf, type Action, type Exposure } from '../../core/subscriptions/permission.js';
 import { feedName, type FeedSubscription, type Subscription } from '../../core/subscriptions/subscription.js';
 import { digestTime } from '../../core/time/digest-time.js';
@@ -76,7 +77,9 @@ async function carryUnsent(queries: Queries, before: Subscription, after: Subscr
     await matchMoved(queries, after, now);
   }
   if (after.endedAt !== null) return;
-  if (before.endedAt !== null) await outbox.markDue([after.channelId], now);
+  const resumesSooner = resumesAt(after, now) < resumesAt(before, now);
+  if (resumesSooner) await queries.deferred.hastenUpdates(after.id, now);
+  if (resumesSooner || before.endedAt !== null) await outbox.markDue([after.channelId], now);
   const held = after.digestAt === null ? await deliveries.inState(after.id, 'held') : [];
   await deliveries.change(
     held.map(({ id }) => id),

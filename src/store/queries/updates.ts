@@ -32,6 +32,12 @@ export class DeferredQueries {
       .execute();
   }
 
+  /** Has the subscription's updates that wait looked at again. */
+  async hastenUpdates(subscriptionId: number, now: number): Promise<void> {
+    const rows = this.db.updateTable('outbox').where('subscription_id', '=', subscriptionId);
+    await rows.set({ not_before: now }).where('kind', '=', 'update').execute();
+  }
+
   async nextDueAt(channelId: number): Promise<number | undefined> {
     const row = await this.db
       .selectFrom('outbox')

@@ -203,6 +203,14 @@ describe('AWS', () => {
     );
   });
 
+  test.each([
+    ['We continue to see errors.', 1],
+    ['Some functions time out.', 2],
+  ])('under a wholly new title, "%s" leaves %i open', async (text, count) => {
+    const renamed = update('Service disruption: Power loss', '2031-05-02T10:00:00', text);
+    expect(await groups(renamed, update(OPEN, '2031-05-02T09:00:00'))).toHaveLength(count);
+  });
+
   test('keeps apart two titles that are updated in turn', async () => {
     const turns = [update(OVER, '2031-05-02T11:00:00'), update(`${OPEN} and lost writes`, '2031-05-02T10:00:00')];
     expect(await groups(...turns, update(OPEN, '2031-05-02T09:00:00'))).toEqual([
@@ -241,12 +249,12 @@ test('Google ends by its prefix, at the times of its lead', async () => {
     'u2',
     'RESOLVED: **Summary:** Late mail **Description:** More',
     '2031-05-03T08:00:00',
-    `${lead}<p>Done.</p><p>Affected products: Mail, Chat</p>`,
+    `${lead}<p>Done.</p><p>Affected products: Mail, Chat</p><p>Affected locations: Iowa (us-central1)</p>`,
   );
   expect((await only(first))?.state).toBe('open');
   expect(await only(last, first)).toMatchObject({
     title: 'Late mail',
-    components: ['Mail', 'Chat'],
+    components: ['Mail', 'Chat', 'Iowa (us-central1)'],
     startedAt: at('2031-05-02T08:00'),
     endedAt: at('2031-05-02T09:00'),
     updates: [{ id: 'u1' }, { id: 'u2', text: 'Done.', isEnd: true }],
