@@ -19,6 +19,9 @@ export class Digests {
     })),
   }));
 
+  /** Until then an item may still be held. */
+  areDue = false;
+
   constructor(private readonly site: Site) {
     for (const { path, title } of this.feeds) site.serve(path, rss([], { title }));
   }
@@ -32,6 +35,6 @@ export class Digests {
     const links = kept.flatMap(({ message }) => [...new Set(message.links)]);
     return this.feeds
       .flatMap(({ items }) => items.map(({ title, link }) => [title, links.filter((one) => one === link).length]))
-      .flatMap(([title, count]) => (count === 1 ? [] : `${title}: ${count} times`));
+      .flatMap(([title, count]) => (count === 1 || (count === 0 && !this.areDue) ? [] : `${title}: ${count} times`));
   }
 }

@@ -84,6 +84,7 @@ export async function startStories(seed: number, chats: Chats, newsroom: Newsroo
     },
     /** A short run ends before the last digest is due. */
     async releaseDigests() {
+      digests.areDue = true;
       for (const { simulator, id } of digestChannels)
         for (const { title } of digests.feeds)
           await simulator.command(id, 'feeds set', { feed: title, digest: 'none' });
