@@ -1,7 +1,6 @@
 import type { PostedMessage } from '../../src/core/chat/chat-history.js';
 import { isSent, type Delivery } from '../../src/core/delivery/delivery.js';
-import type { Feed } from '../../src/core/sources/source.js';
-import { asLeft, type Incident } from '../../src/core/stories/incidents.js';
+import { asLeft, hasEnded, type Incident } from '../../src/core/stories/incidents.js';
 import { isActive, type FeedSubscription } from '../../src/core/subscriptions/subscription.js';
 import { incidentStory, startedBy } from '../../src/messages/incident.js';
 import { headline } from '../../src/messages/item.js';
@@ -55,19 +54,40 @@ function isTitledAs(
   return endedAt > place.posted.postedAt && contains(story.title, shown) && contains(shown, story.title);
 }
 
-/** An incident that came and went while the restored database was not looking. */
-function vanished(
-  { story: { title, link, published }, place, isPlanned }: PostedIncident,
-  { info }: Feed,
-  now: number,
-): Incident {
-  const startedAt = published ?? place.posted.postedAt;
-  const open = { key: '', numbers: [], title, link, startedAt, components: [], updates: [] };
-  return asLeft(
-    { ...open, state: 'open', isPlanned: isPlanned || undefined },
-    info.listsOnlyOpen === true && !isPlanned,
-    now,
-  );
+/** Its title may have changed since, and a page may give all its incidents one link, under changing hosts. */
+function mayStandFor({ story }: PostedIncident, incident: Incident, followed: FeedSubscription): boolean {
+  const { title = '', link } = rewritten({ ...story, title: incident.title, link: incident.link }, followed);
+  const pathOf = (url = ''): string | undefined => URL.parse(url)?.pathname;
+  return contains(story.title, title) || !link || !story.link || pathOf(link) === pathOf(story.link);
+}
+
+/** A wrong end is worse than a late one, so all the channel's pages must have been read, and have nothing like it open. */
+async function isOver(
+  { queries, channel }: ChannelTx,
+  found: PostedIncident,
+  all: FeedSubscription[],
+): Promise<boolean> {
+  const pages = all.filter(({ feed }) => feed.info.isStatus);
+  const known = await queries.incidents.ofFeeds(pages.map(({ feed }) => feed.id));
+  return pages.every((page) => {
+    const open = known.get(page.feed.id)?.filter((incident) => !hasEnded(incident)) ?? [];
+    const isRead = page.feed.readAt > (channel.recovery?.backupPolledAt ?? Infinity);
+    return isRead && !open.some((incident) => mayStandFor(found, incident, page));
+  });
+}
+
+/** An incident that came and went while the restored database was not looking. Planned work may have been called off. */
+function vanished({ story: { title, link, published }, isPlanned, details }: PostedIncident, now: number): Incident {
+  const told = {
+    key: '',
+    numbers: [],
+    title,
+    link,
+    startedAt: published,
+    components: [details.join(' · ')],
+    updates: [],
+  };
+  return asLeft({ ...told, state: 'open', isPlanned: isPlanned || undefined }, !isPlanned, now);
 }
 
 /** Gives the post a delivery, through which it is followed like any other. */
@@ -97,8 +117,8 @@ async function adopt(
       stateAt: now,
     },
   ]);
-  // A template's fields cannot be read back from its words.
-  const isEditable = !place.line && subscription.options.template === undefined;
+  // Its words have been rewritten once already.
+  const isEditable = !place.line && subscription.options.replace === undefined;
   for (const delivery of await queries.deliveries.byIds(ids))
     await enqueueMissed(tx, await settleAsPosted(tx, { ...delivery, story }, place, isEditable), followed, place);
   await queries.deliveries.expireItems(feed.id, [NO_ITEM], now);
@@ -108,19 +128,19 @@ async function claimInChannel(tx: ChannelTx, feedId: number): Promise<void> {
   const { queries, channel, now } = tx;
   const all = await queries.subscriptions.ofChannel(channel.id);
   const followed = all.find(({ feed }) => feed.id === feedId);
-  if (!followed || !isActive(followed.subscription, now) || !followsIncidents(followed.subscription.options)) return;
+  if (!followed || !isActive(followed.subscription, now)) return;
+  // What a template has made cannot be read back.
+  if (!followsIncidents(followed.subscription.options) || followed.subscription.options.template !== undefined) return;
   const others = all.filter((one) => one !== followed);
   const names = { own: groupNames(followed), others: others.flatMap(groupNames) };
   const open = openIncidentsIn(await recoveredMessages(tx), names);
   const used = new Set<PostedMessage>();
   for (const found of open) {
-    const candidates = await unposted(tx, followed);
-    const same = candidates.find(({ incident }) => isTitledAs(found, incident, followed));
-    const renamed = candidates.find(({ incident }) => !incident.left && incident.link === found.story.link);
+    const same = (await unposted(tx, followed)).find(({ incident }) => isTitledAs(found, incident, followed));
     const willClaim = same?.deliveries.some((one) => isSent(one) || one.state === 'waiting' || one.state === 'held');
-    if (same ? willClaim : renamed) continue;
+    if (same ? willClaim : !followed.feed.info.listsOnlyOpen || !(await isOver(tx, found, all))) continue;
     await queries.deliveries.remove(same?.deliveries.map(({ id }) => id) ?? []);
-    await adopt(tx, followed, found, same?.incident ?? vanished(found, followed.feed, now));
+    await adopt(tx, followed, found, same?.incident ?? vanished(found, now));
     used.add(Object.assign(found.place.posted, without(found.place)));
   }
   await queries.recovered.save(channel.id, [...used]);

@@ -165,10 +165,7 @@ describe('an incident that was posted after the backup, and has left its page by
     'with %s, is ended once',
     async (options) => {
       await leave(options);
-      expect(await twoPolls()).toEqual([
-        sent('edit', '✅ Resolved after.*Errors in the API'),
-        sent('reply', '✅ Resolved after'),
-      ]);
+      expect(await twoPolls()).toEqual([sent('edit', '✅ Resolved.*Errors in the API'), sent('reply', '✅ Resolved')]);
       await channel.restore();
       expect(await twoPolls()).toEqual([]);
     },
@@ -190,15 +187,13 @@ describe('an incident that was posted after the backup, and has left its page by
     expect(await twoPolls()).toEqual([]);
   });
 
-  test('is ended beside another that is open under the same link', async () => {
+  test('is ended only after another under the same link, which it may be', async () => {
     const { page, serve } = await leave('');
-    page.say('Slow disks', 'Investigating', 'Writes lag.', channel.rig.now());
-    serve();
-    expect(await twoPolls()).toEqual([
-      sent('post', '🔴.*Slow disks'),
-      sent('edit', '✅.*in the API'),
-      sent('reply', '✅'),
-    ]);
+    const say = (label: string) => (page.say('Slow disks', label, 'Writes lag.', channel.rig.now()), serve());
+    say('Investigating');
+    expect(await twoPolls()).toEqual([sent('post', '🔴.*Slow disks')]);
+    say('Resolved');
+    expect(await twoPolls()).toContainEqual(sent('edit', '✅.*in the API'));
   });
 
   test('is not ended while its page is down or its feed paused', async () => {
@@ -222,6 +217,79 @@ test('an incident that no longer passes the filter at a restore is still followe
   const told = [...(await channel.pass()), ...(await channel.pass())];
   expect(told).toEqual([sent('edit', '🔴 Identified'), sent('reply', 'A switch')]);
   expect(await tell('Resolved', 'All is well.')).toEqual(ENDED);
+});
+
+describe('after a restore, an incident that is still open is not ended', () => {
+  async function expectNoEnd() {
+    await channel.restore();
+    const all = [...(await channel.pass()), ...(await channel.pass()), ...(await channel.pass())];
+    expect(all.filter((one) => /✅|⚪/u.test(one))).toEqual([]);
+  }
+
+  test.each(['caption="🔴 Heads up"', 'template="{feed}: {title}"', 'replace="Errors -> Faults"'])(
+    'with %s',
+    async (options) => {
+      const { tell } = await following('drops the item', options);
+      await channel.backUp();
+      expect(await tell('Investigating', 'Requests fail.')).toHaveLength(1);
+      await expectNoEnd();
+    },
+  );
+
+  test('in the copy that `/feeds test` has made', async () => {
+    const { tell } = await following('drops the item');
+    await channel.backUp();
+    await tell('Investigating', 'Requests fail.');
+    await channel.say('/feeds test 1');
+    expect(await channel.pass()).toEqual([sent('post', '🔴')]);
+    await expectNoEnd();
+  });
+
+  test('under a new title', async () => {
+    const { page, tell } = await following('drops the item');
+    await channel.backUp();
+    await tell('Investigating', 'Requests fail.');
+    channel.rig.site.serve('/status', page.document().replace('<title>Errors in the API', '<title>Power loss'));
+    await expectNoEnd();
+  });
+
+  test('by another feed of the same name, while its own is down', async () => {
+    const { rig } = channel;
+    const { tell, fail } = await following('drops the item');
+    rig.site.serve('/other', new StatusPage('drops the item', rig.now()).document());
+    await channel.say(`/subscribe ${rig.site.url('/other')}`);
+    await channel.backUp();
+    await tell('Investigating', 'Requests fail.');
+    fail();
+    await expectNoEnd();
+  });
+
+  test('by a history that is empty for a while', async () => {
+    const { page, tell } = await following('edits one item');
+    await channel.backUp();
+    await tell('Investigating', 'Requests fail.');
+    channel.rig.site.serve('/status', page.document().replace(/<item>[^]*<\/item>/, ''));
+    await expectNoEnd();
+  });
+});
+
+test('the same words are told again where a page shows only its last update', async () => {
+  const { rig } = channel;
+  const show = (...labels: string[]) => {
+    const items = labels.map((label) => ({
+      link: 'https://status.example.org/incidents/k1',
+      title: 'Errors',
+      date: rig.now(),
+      description: `<b>Status: ${label}</b><br/>${label} now.`,
+    }));
+    rig.site.serve('/status', rss(items, { extra: '<generator>incident.io</generator>' }));
+    return channel.pass();
+  };
+  await show();
+  await channel.say(`/subscribe ${rig.site.url('/status')}`);
+  await show('Monitoring');
+  await show('Identified');
+  expect(await show('Monitoring')).toEqual([sent('edit', '🔴 Monitoring'), sent('reply', 'Monitoring now')]);
 });
 
 test('an open incident that waits for a digest again after a restore is not ended', async () => {

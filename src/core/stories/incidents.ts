@@ -74,18 +74,17 @@ function pair(known: Incident[], { page, now }: StatusReading): Map<ListedIncide
 }
 
 /**
- * An update's id may hold its time, so one whose time is corrected gets back the id that it had. An incident that has
- * ended has no texts to compare, and there the document must be one that lists all its updates.
+ * An update's id may hold its time, so one whose time is corrected gets back the id that it had. Where a page shows only
+ * its latest update, the same words are said anew. An incident that has ended has no texts left to compare.
  */
 function withKnownIds(listed: ListedIncident, before: Incident | undefined): ListedIncident {
-  if (!before) return listed;
+  if (!before || listed.updates.length < Math.max(before.updates.length, 2)) return listed;
   const [gone, fresh] = [newUpdates(listed, before), newUpdates(before, listed)];
-  const isWhole = listed.updates.length >= Math.max(before.updates.length, 2);
-  const updates = listed.updates.map((update) => {
-    const isSame = ({ label, text }: StatusUpdate): boolean =>
-      label === update.label && (text === '' ? isWhole : text === update.text);
-    const [known] = fresh.includes(update) && gone.some(isSame) ? gone.splice(gone.findIndex(isSame), 1) : [];
-    return known ? { ...update, id: known.id } : update;
+  const updates = listed.updates.map((update, index) => {
+    const known = before.updates[index];
+    const isReplaced = known !== undefined && gone.includes(known) && fresh.includes(update);
+    const isSame = isReplaced && known.label === update.label && ['', update.text].includes(known.text);
+    return isSame ? { ...update, id: known.id } : update;
   });
   return { ...listed, updates };
 }
