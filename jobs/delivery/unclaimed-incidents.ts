@@ -1,5 +1,5 @@
 import type { PostedMessage } from '../../src/core/chat/chat-history.js';
-import { isSent, type Delivery } from '../../src/core/delivery/delivery.js';
+import type { Delivery, DeliveryState } from '../../src/core/delivery/delivery.js';
 import { asLeft, hasEnded, type Incident } from '../../src/core/stories/incidents.js';
 import { isActive, type FeedSubscription } from '../../src/core/subscriptions/subscription.js';
 import { incidentStory, startedBy } from '../../src/messages/incident.js';
@@ -19,61 +19,37 @@ import { recoveredMessages, settleAsPosted } from './recovery.js';
 /** Items are numbered from 1. */
 const NO_ITEM = 0;
 
-/** An incident that its feed remembers, and what has become of its items in one subscription. */
+/** An incident that a status feed of the channel remembers, and what has become of its items there. */
 interface Remembered {
+  page: FeedSubscription;
   incident: Incident;
   deliveries: Delivery[];
 }
 
-/** The feed's incidents that no post of the subscription is known to stand for. */
-async function unposted(
-  { queries, channel }: ChannelTx,
-  { feed, subscription }: FeedSubscription,
-): Promise<Remembered[]> {
+async function rememberedIn({ queries, channel }: ChannelTx, page: FeedSubscription): Promise<Remembered[]> {
+  const { feed, subscription } = page;
   const incidents = (await queries.incidents.ofFeeds([feed.id])).get(feed.id) ?? [];
-  const all = await queries.deliveries.ofItems(
-    feed.id,
-    incidents.flatMap(({ numbers }) => numbers),
-    channel.id,
-  );
+  const numbers = incidents.flatMap((incident) => incident.numbers);
+  const all = await queries.deliveries.ofItems(feed.id, numbers, channel.id);
   const own = all.filter(({ subscriptionId }) => subscriptionId === subscription.id);
-  return incidents
-    .map((incident) => ({
-      incident,
-      deliveries: own.filter(({ itemNumber }) => incident.numbers.includes(itemNumber)),
-    }))
-    .filter(({ deliveries }) => !deliveries.some(({ state }) => state === 'posted'));
+  return incidents.map((incident) => ({
+    page,
+    incident,
+    deliveries: own.filter(({ itemNumber }) => incident.numbers.includes(itemNumber)),
+  }));
 }
 
-function isTitledAs(
-  { story, place }: PostedIncident,
-  { title, endedAt = Infinity }: Incident,
-  followed: FeedSubscription,
-): boolean {
-  const shown = headline(rewritten({ ...story, title }, followed));
-  return endedAt > place.posted.postedAt && contains(story.title, shown) && contains(shown, story.title);
+function isTitledAs({ story, place }: PostedIncident, { page, incident }: Remembered): boolean {
+  const shown = headline(rewritten({ ...story, title: incident.title }, page));
+  const wasOpen = (incident.endedAt ?? Infinity) > place.posted.postedAt;
+  return wasOpen && contains(story.title, shown) && contains(shown, story.title);
 }
 
 /** Its title may have changed since, and a page may give all its incidents one link, under changing hosts. */
-function mayStandFor({ story }: PostedIncident, incident: Incident, followed: FeedSubscription): boolean {
-  const { title = '', link } = rewritten({ ...story, title: incident.title, link: incident.link }, followed);
-  const pathOf = (url = ''): string | undefined => URL.parse(url)?.pathname;
+function mayStandFor({ story }: PostedIncident, { page, incident }: Remembered): boolean {
+  const { title = '', link } = rewritten({ ...story, title: incident.title, link: incident.link }, page);
+  const pathOf = (url: string): string | undefined => URL.parse(url)?.pathname;
   return contains(story.title, title) || !link || !story.link || pathOf(link) === pathOf(story.link);
-}
-
-/** A wrong end is worse than a late one, so all the channel's pages must have been read, and have nothing like it open. */
-async function isOver(
-  { queries, channel }: ChannelTx,
-  found: PostedIncident,
-  all: FeedSubscription[],
-): Promise<boolean> {
-  const pages = all.filter(({ feed }) => feed.info.isStatus);
-  const known = await queries.incidents.ofFeeds(pages.map(({ feed }) => feed.id));
-  return pages.every((page) => {
-    const open = known.get(page.feed.id)?.filter((incident) => !hasEnded(incident)) ?? [];
-    const isRead = page.feed.readAt > (channel.recovery?.backupPolledAt ?? Infinity);
-    return isRead && !open.some((incident) => mayStandFor(found, incident, page));
-  });
 }
 
 /** An incident that came and went while the restored database was not looking. Planned work may have been called off. */
@@ -124,25 +100,41 @@ async function adopt(
   await queries.deliveries.expireItems(feed.id, [NO_ITEM], now);
 }
 
+/** Adopts the post, unless an item will claim it. A wrong end is worse than none, so any doubt leaves it open. */
+async function claim(
+  tx: ChannelTx,
+  followed: FeedSubscription,
+  found: PostedIncident,
+  pages: FeedSubscription[],
+): Promise<boolean> {
+  const known: Remembered[] = [];
+  for (const page of pages) known.push(...(await rememberedIn(tx, page)));
+  const has = ({ deliveries }: Remembered, ...states: DeliveryState[]): boolean =>
+    deliveries.some(({ state }) => states.includes(state));
+  const titled = known.filter((one) => isTitledAs(found, one) && !has(one, 'posted'));
+  if (titled.some((one) => has(one, 'waiting', 'held', 'sending'))) return false;
+  const same = titled.find(({ page }) => page === followed);
+  const mayBeOpen = known.some((one) => !hasEnded(one.incident) && mayStandFor(found, one));
+  if (!same && (mayBeOpen || !followed.feed.info.listsOnlyOpen)) return false;
+  await tx.queries.deliveries.remove(same?.deliveries.map(({ id }) => id) ?? []);
+  await adopt(tx, followed, found, same?.incident ?? vanished(found, tx.now));
+  return true;
+}
+
 async function claimInChannel(tx: ChannelTx, feedId: number): Promise<void> {
   const { queries, channel, now } = tx;
   const all = await queries.subscriptions.ofChannel(channel.id);
-  const followed = all.find(({ feed }) => feed.id === feedId);
-  if (!followed || !isActive(followed.subscription, now)) return;
+  const pages = all.filter(({ feed }) => feed.info.isStatus);
+  const followed = pages.find(({ feed }) => feed.id === feedId);
+  // Two feeds may have one name, so any of them may yet claim a post.
+  const areRead = pages.every(({ feed }) => feed.readAt > (channel.recovery?.backupPolledAt ?? Infinity));
+  if (!followed || !areRead || !isActive(followed.subscription, now)) return;
   // What a template has made cannot be read back.
   if (!followsIncidents(followed.subscription.options) || followed.subscription.options.template !== undefined) return;
-  const others = all.filter((one) => one !== followed);
-  const names = { own: groupNames(followed), others: others.flatMap(groupNames) };
-  const open = openIncidentsIn(await recoveredMessages(tx), names);
+  const names = { own: groupNames(followed), others: all.filter((one) => one !== followed).flatMap(groupNames) };
   const used = new Set<PostedMessage>();
-  for (const found of open) {
-    const same = (await unposted(tx, followed)).find(({ incident }) => isTitledAs(found, incident, followed));
-    const willClaim = same?.deliveries.some((one) => isSent(one) || one.state === 'waiting' || one.state === 'held');
-    if (same ? willClaim : !followed.feed.info.listsOnlyOpen || !(await isOver(tx, found, all))) continue;
-    await queries.deliveries.remove(same?.deliveries.map(({ id }) => id) ?? []);
-    await adopt(tx, followed, found, same?.incident ?? vanished(found, now));
-    used.add(Object.assign(found.place.posted, without(found.place)));
-  }
+  for (const found of openIncidentsIn(await recoveredMessages(tx), names))
+    if (await claim(tx, followed, found, pages)) used.add(Object.assign(found.place.posted, without(found.place)));
   await queries.recovered.save(channel.id, [...used]);
 }
 

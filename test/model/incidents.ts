@@ -4,8 +4,6 @@ import { Mismatch, type Model, type Subscription } from './model.js';
 import { kindOf, sourceOf, type Item, type Sources } from './sources.js';
 import { incidentOf, incidentsIn, isEnd, updatesIn } from './story-sources.js';
 
-/** What a pause has put off is told this long after it at most. */
-const RESUMES_WITHIN_MS = 6 * MINUTE_MS;
 const SAME_LINK_MS = 7 * DAY_MS - MINUTE_MS;
 
 /** An incident's post or line, with its replies. */
@@ -116,7 +114,9 @@ export class Incidents {
     );
     if (!thread && (named ?? updatesIn(text)[0])) throw new Mismatch(`${channel} got a stray reply: ${text}`);
     if (!thread) return;
-    const answered = this.threadsOf(channel, thread.incident).find((one) => one.messageId === replyTo) ?? thread;
+    const inPlace = this.threadsOf(channel, thread.incident).filter((one) => one.messageId === replyTo);
+    const lacksIt = ({ updates, hasToldEnd }: Thread) => !hasToldEnd && !updates.includes(updatesIn(text)[0]!);
+    const answered = inPlace.find(lacksIt) ?? inPlace[0] ?? thread;
     for (const update of updatesIn(text)) {
       if (answered.updates.includes(update)) throw new Mismatch(`${channel} got ${update} twice`);
       answered.updates.push(update);
@@ -130,10 +130,12 @@ export class Incidents {
 
   see(shown: Shown) {
     if (!shown.isPost) return this.reply(shown);
+    // Two addresses of one page may each have a line for an incident.
+    const unseen = new Set(this.threads.filter(({ messageId }) => messageId === shown.messageId));
     for (const part of shown.isCard ? [shown.text] : shown.text.split('\n')) {
       const [incident] = incidentsIn(part);
       if (!incident) continue;
-      const known = this.threadsOf(shown.channel, incident).find(({ messageId }) => messageId === shown.messageId);
+      const known = this.threadsOf(shown.channel, incident).find((one) => unseen.delete(one));
       if (known) known.showsEnd = part.includes('✅');
       else this.open(shown, incident, part.includes('✅'));
     }
@@ -143,7 +145,10 @@ export class Incidents {
   private surelyPassed({ verdicts, next, pauses, address }: Subscription, { index, publishedAt }: Item) {
     const verdict = verdicts.get(index);
     const isListed = kindOf(address).style !== 'drops the item' || !isEnd(index);
-    const wasPaused = pauses.some(({ until }) => until >= publishedAt);
+    // An undated update that is first read with its incident has the date of that.
+    const [first] = this.updatesOf(`${sourceOf(address)}-${incidentOf(index)}`);
+    const datedAt = kindOf(address).isDated ? publishedAt : first!.publishedAt;
+    const wasPaused = pauses.some(({ until }) => until >= datedAt);
     return isListed && index < next && !wasPaused && verdict?.has(true) === true && !verdict.has(false);
   }
 
@@ -174,7 +179,7 @@ export class Incidents {
   checkNothingOwed({ digestsToo }: { digestsToo: boolean }) {
     const { model, sources } = this;
     for (const subscription of model.live.filter(({ address }) => kindOf(address).style)) {
-      if (subscription.pauses.some(({ until }) => until > model.now - RESUMES_WITHIN_MS)) continue;
+      if (subscription.pauses.some(({ until }) => until >= model.now)) continue;
       const source = sourceOf(subscription.address);
       const incidents = new Set(sources.items(source).map(({ index }) => `${source}-${incidentOf(index)}`));
       const isDue = digestsToo || !model.inForce(subscription, 'digest');

@@ -9,6 +9,8 @@ const SCRIPTS = {
     'subscribe A azure; subscribe C azure; publish azure; url C azure azure-mirror; publish azure; url A azure azure-mirror; wait 1m; publish azure',
   'an incident that waits in the backup is not told again what its post opened with':
     'subscribe A aws; publish aws; refresh A aws; backup; publish aws; refresh A aws; wait 40m; restore',
+  'a mirror that is added after a restore leaves a post to the feed that made it':
+    'subscribe B statuspage; backup; publish statuspage; wait 40m; restore; subscribe B statuspage-mirror',
 };
 
 test.each(Object.entries(SCRIPTS))('%s', async (_name, script) => {
