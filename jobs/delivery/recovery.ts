@@ -126,7 +126,7 @@ async function markPosted(
 ): Promise<void> {
   const isOwn = isOwnMessage(place, message);
   const settled = await settleAsPosted(tx, delivery, place, isOwn);
-  await saveKeys(tx, tellerOf({ ...settled }, followed));
+  await saveKeys(tx, tellerOf(settled, followed));
   await settleMention(tx, delivery, followed, place, messages);
   // Polls tell the changes of an incident that is being sent.
   if (story.incident && delivery.state !== 'sending') await enqueueMissed(tx, settled, followed, place);

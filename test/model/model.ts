@@ -398,7 +398,9 @@ export class Model {
   /** A line of releases names the newest and counts the rest, which must be among those that are still owed. */
   receiveUnnamed(channel: string, source: string, count: number, isRewritten: boolean) {
     const verdicts = [...(this.find(channel, source)?.verdicts ?? [])];
-    const owed = verdicts.filter(([index, one]) => one.has(true) && !this.posts.has(`${channel} ${source}-${index}`));
+    const isHad = (index: number) => this.posts.has(`${channel} ${source}-${index}`);
+    const newest = Math.max(...verdicts.map(([index]) => index).filter(isHad));
+    const owed = verdicts.filter(([index, one]) => one.has(true) && index < newest && !isHad(index));
     if (owed.length < count)
       throw new Mismatch(`${channel} got ${count} unnamed releases, and was owed ${owed.length}`);
     const surestFirst = owed.reverse().sort(([, one], [, other]) => Number(one.has(false)) - Number(other.has(false)));

@@ -82,6 +82,7 @@ function numberOf(word: string): string | undefined {
 
 function kindOf(written: string, text: string, mayBePlain: boolean): Word['kind'] {
   const isAcronym = /^[A-Z]+$/.test(written) && /[a-z]/.test(text) && !text.startsWith('A ');
+  // "Will" is a first name too.
   if (FILLERS.has(written.toLowerCase()) && !isAcronym && written !== 'Will') return 'filler';
   return mayBePlain && /^[a-z]+$/.test(written) ? 'plain' : 'name';
 }
