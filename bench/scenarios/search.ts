@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
+import { comparable } from '../../src/core/query/comparable.js';
 import { DAY_MS } from '../../src/core/time/units.js';
 import { openStore } from '../../src/store/index.js';
 import type { Env } from '../../test/support/program.js';
@@ -16,9 +17,9 @@ const FEEDS = 10;
 const TEXT_LENGTH = 1000;
 const COMMAND_EVERY_MS = 50;
 const WARM_UP_MS = 3000;
-/** The curly quotes make every text a two-byte string, which is the slower kind to fold. */
-const PROSE = `The vendor’s update fixes 12 flaws in its “Edge” server, and the city's 2026 report says why. `.repeat(
-  12,
+/** As it is kept. The euro sign makes every text a two-byte string, which is the slower kind to decode. */
+const PROSE = comparable(
+  `The vendor’s update fixes 12 flaws in its ‘Edge’ server, and the city's €2026 report says why. `.repeat(12),
 );
 
 /** Each with what its reply must say. All but the first have to read every item. */

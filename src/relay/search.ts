@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Story } from '../core/delivery/story.js';
 import type { Query, Subject } from '../core/query/index.js';
-import { asksForPost } from '../core/query/unkept.js';
+import { asksForPost, literalsInText } from '../core/query/unkept.js';
 import { isPrivate } from '../core/secrets/source-secrets.js';
 import type { Channel } from '../core/subscriptions/channel.js';
 import { ELLIPSIS } from '../core/text/text.js';
@@ -42,7 +42,7 @@ function subjectOf(
   return {
     title: story?.title ?? title ?? '',
     link: story?.link ?? link ?? '',
-    text: text ?? (story ? keptText(story) : ''),
+    ...(typeof text === 'string' ? { text: '', folded: { text: [text] } } : { text: story ? keptText(story) : '' }),
     author: story?.author ?? '',
     // Or a plain word would find the categories of only those items whose post happens to be read.
     categories: (readsPosts && story?.categories) || [],
@@ -53,14 +53,15 @@ function subjectOf(
  * Hands over a channel's items a page at a time, newest first. An item's post makes up for what is not kept of it. It
  * also stands for the item of a private feed that has left the channel, whose later edits are not for its readers.
  */
-async function* pagesOf(store: Queries, channelId: number, since: number, readsPosts: boolean): AsyncGenerator<Page> {
+async function* pagesOf(store: Queries, channelId: number, since: number, query: Query): AsyncGenerator<Page> {
+  const [range, readsPosts] = [{ channelId, since, literals: literalsInText(query) }, asksForPost(query)];
   const followed = await store.subscriptions.ofChannel(channelId, 'all');
   const isWithheld = new Map(followed.map(({ feed }) => [feed.id, false]));
   const needsPost = ({ feedId, title, text }: SentItem): boolean =>
     readsPosts || text === null || !title || title.endsWith(ELLIPSIS) || isWithheld.get(feedId) === true;
-  for (let page = await store.sentItems.page(channelId, since); page.length > 0;) {
+  for (let page = await store.sentItems.page(range); page.length > 0;) {
     // PostgreSQL reads the next page while this one is handed over. Nobody waits for it if the search ends here.
-    const next = store.sentItems.page(channelId, since, page.at(-1));
+    const next = store.sentItems.page(range, page.at(-1));
     next.catch(() => undefined);
     await takeTurn();
     for (const { feedId } of page) {
@@ -101,7 +102,7 @@ export async function findMatches(
     const found: Match[] = [];
     let judging = Promise.resolve<Match[]>([]);
     // The next page is read while a thread judges this one.
-    for await (const page of pagesOf(store, channel.id, from, asksForPost(query))) {
+    for await (const page of pagesOf(store, channel.id, from, query)) {
       const previous = judging;
       (judging = matchesIn(page, channel)).catch(() => undefined);
       found.push(...(await previous));

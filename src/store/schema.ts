@@ -183,6 +183,7 @@ export interface Schema {
   feeds: FeedsTable;
   items: ItemsTable;
   /** The words of the items that came as news, for a search. */
+  /** `text` is in the form in which queries compare it. */
   item_texts: { feed_id: number; number: number; seen_at: number; text: string };
   hosts: { host: string; rest_until: number; state: string | null };
   channels: ChannelsTable;

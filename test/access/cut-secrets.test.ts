@@ -1,6 +1,7 @@
 import { fingerprint } from '../../src/core/identity/fingerprint.js';
 import { readJson } from '../../src/feeds/json/index.js';
 import { useRig } from '../support/rig.js';
+import { story } from '../support/stories.js';
 
 const rig = useRig();
 const TOKEN = 'Zk8qW3xT7vLm2RbN9cYd';
@@ -30,7 +31,18 @@ test.each([
   const posts = await rig.pass();
   expect(posts).toHaveLength(1);
   const stored = await Promise.all(['items', 'item_texts', 'deliveries'].map((table) => rig.rows(table)));
-  expect(JSON.stringify([reply, posts, stored, await rig.say('/feeds fields')])).not.toContain(TOKEN.slice(0, 4));
+  const all = JSON.stringify([reply, posts, stored, await rig.say('/feeds fields')]);
+  expect(all.toLowerCase()).not.toContain(TOKEN.slice(0, 4).toLowerCase());
+});
+
+test('a secret that becomes known later is taken out of the kept texts, whole or cut', async () => {
+  await rig.say(`/subscribe ${rig.publish([])}`);
+  rig.publish([story(1, { description: `The key is ${TOKEN}, or ${TOKEN.slice(0, 12)}… for short.` })]);
+  await rig.pass();
+  await rig.app.store.transaction(async ({ feeds }) => feeds.saveSecrets((await feeds.byId(1))!, [TOKEN]));
+  const [{ text }] = await rig.rows('item_texts');
+  expect(text).toMatch(/^the key is .* for short\.$/);
+  expect(text).not.toContain(TOKEN.slice(0, 4).toLowerCase());
 });
 
 test.each([

@@ -45,6 +45,31 @@ onBothDatabases((rig) => {
     expect(await found(rig, 'story')).toEqual(['Story 3']);
   });
 
+  test('gives the same answer whether or not the database can sort out the texts', async () => {
+    await rig.say(`/subscribe ${rig.publish([])}`);
+    const texts = ['A “Zero‑Day” in ｎｇｉｎｘ', 'A soft hy\u00adphen, 100% of a_b', 'Hyphenated'];
+    rig.publish(texts.map((text, index) => story(index, { description: deep(text) })));
+    await rig.pass();
+    const expected = {
+      '"zero-day"': [0],
+      NGINX: [0],
+      hyphen: [1],
+      '-hyphen': [0, 2],
+      'hyph* -a_b': [2],
+      'nginx OR 100%': [0, 1],
+      'title:nginx': [],
+    };
+    for (const [query, serials] of Object.entries(expected)) {
+      for (const typed of [
+        query,
+        `(${query}) -/z{9}/`,
+        `(${query}) -a1 -a2 -a3 -a4 -a5 -a6 -a7 -a8`,
+        `(${query}) -x\u0000y`,
+      ])
+        expect([typed, (await found(rig, typed)).sort()]).toEqual([typed, serials.map((serial) => `Story ${serial}`)]);
+    }
+  });
+
   test('says that matches may be missing when it is shutting down', async () => {
     await rig.say(`/subscribe ${rig.publish([])}`, 'NEWS');
     const ada = chatUser(() => createChatHost({ ...rig.app, stopping: AbortSignal.abort() }, 500), 'ADA', 'guest', {

@@ -16,7 +16,10 @@ export function rangeOf(match: RegExpExecArray): Range {
 }
 
 /** Finds the first place where a term occurs, in text that is already in comparable form. */
-export type Finder = (text: string) => Range | undefined;
+export type Finder = ((text: string) => Range | undefined) & {
+  /** It finds nothing in a text that lacks this. */
+  literal?: string;
+};
 
 export interface Term {
   kind: 'term';

@@ -11,6 +11,19 @@ export function asksForPost(query: Query): boolean {
   return query.kind === 'not' ? asksForPost(query.operand) : query.operands.some(asksForPost);
 }
 
+function textLiterals(query: Query): (string | undefined)[] {
+  if (query.kind === 'term') return query.fields.includes('text') ? [query.finds.literal] : [];
+  if (query.kind === 'field') return query.word ? textLiterals(query.word) : [];
+  if (query.kind === 'either') return textLiterals(query.asWords);
+  return query.kind === 'not' ? textLiterals(query.operand) : query.operands.flatMap(textLiterals);
+}
+
+/** For an item without fields, a text that has none of these is judged like an empty one. Undefined for a regex. */
+export function literalsInText(query: Query): string[] | undefined {
+  const literals = textLiterals(query);
+  return literals.every((literal) => literal !== undefined) ? [...new Set(literals)] : undefined;
+}
+
 function withoutWords(query: Query): string[] {
   if (query.kind === 'term') return [];
   if (query.kind === 'field') return query.word ? [] : [query.name];

@@ -64,12 +64,14 @@ function endTest(term: string): typeof endsWord {
 }
 
 function finder(term: string, starts: typeof startsWord, ends: typeof endsWord): Finder {
-  return (text) => {
+  const finds: Finder = (text) => {
     for (let at = text.indexOf(term); at >= 0 && at < text.length; at = text.indexOf(term, at + 1)) {
       if (starts(text, at) && ends(text, at + term.length)) return { start: at, end: at + term.length };
     }
     return undefined;
   };
+  finds.literal = term;
+  return finds;
 }
 
 export function phraseFinder(phrase: string): Finder {

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { comparable } from '../query/comparable.js';
 import type { Enclosure } from '../sources/feed.js';
 import { withCutSecretsMasked } from './cut-secrets.js';
 import { isTelling, maskOf } from './source-secrets.js';
@@ -7,10 +8,17 @@ const ADDRESS = /^https?:\/\/\S+$/i;
 /** The fields that are shown as words, even if they read as an address. */
 const WORDS = new Set(['text', 'title']);
 
-/** The names of an item's fields are in lower case. */
+/** The names of an item's fields are in lower case, and its kept text is in comparable form. */
 function formsOf(secrets: string[]): string[] {
-  const forms = (one: string): string[] => [one, unescape(one), encodeURIComponent(one), one.toLowerCase()];
-  return [...new Set(secrets.filter(isTelling).flatMap(forms))];
+  const forms = (one: string): string[] => [one, unescape(one), encodeURIComponent(one)];
+  return [
+    ...new Set(
+      secrets
+        .filter(isTelling)
+        .flatMap(forms)
+        .flatMap((form) => [form, comparable(form)]),
+    ),
+  ];
 }
 
 function masked(text: string, forms: string[]): string {

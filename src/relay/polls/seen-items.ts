@@ -3,6 +3,7 @@ import { hasContent, listingsOf, type Listing } from '../../core/identity/items.
 import { FORGET_AFTER_MS, reconcile } from '../../core/identity/reconcile.js';
 import { steadyLinks, targetDigest } from '../../core/identity/steady-links.js';
 import { unwrapLink } from '../../core/identity/wrapped-links.js';
+import { comparable } from '../../core/query/comparable.js';
 import { inBatches } from '../../core/runtime/batches.js';
 import { withoutSecrets } from '../../core/secrets/filter.js';
 import type { FeedItem } from '../../core/sources/feed.js';
@@ -63,7 +64,7 @@ export function labelOf(item: FeedItem, secrets: string[]): Pick<ItemLabel, 'tit
   return { title: printable(cut(title, MAX_LABEL_LENGTH)), link };
 }
 
-/** Keeps the words of items that reach the channels, for `/feeds why` and `/news search`. */
+/** Keeps the words of items that reach the channels, in comparable form, for `/feeds why` and `/news search`. */
 export function saveTexts(
   { items }: Queries,
   feedId: number,
@@ -73,7 +74,7 @@ export function saveTexts(
   const texts = arrivals.flatMap(({ number, item: { summaryHtml = '', contentHtml = '' }, secrets, incident }) => {
     const html = `${startOf(summaryHtml, SEARCHED_SOURCE_LENGTH, secrets)} ${startOf(contentHtml, SEARCHED_SOURCE_LENGTH, secrets)}`;
     const text = printable(withUpdates(wordsOf(html.replace(WORD_BREAK, ' $&')), incident));
-    return text === '' ? [] : withoutSecrets({ number, text }, secrets);
+    return text === '' ? [] : { number, text: comparable(withoutSecrets({ text }, secrets).text).trim() };
   });
   return items.saveTexts(feedId, texts, now);
 }

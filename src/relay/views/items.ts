@@ -3,10 +3,11 @@ import type { Delivery } from '../../core/delivery/delivery.js';
 import type { Story } from '../../core/delivery/story.js';
 import { idDigest, linkDigest } from '../../core/identity/fingerprint.js';
 import { unwrapLink } from '../../core/identity/wrapped-links.js';
+import { comparable } from '../../core/query/comparable.js';
 import { withoutSecrets } from '../../core/secrets/filter.js';
 import type { FeedSubscription } from '../../core/subscriptions/subscription.js';
 import type { SubscriptionView } from '../../core/subscriptions/view.js';
-import { blocksText, fold } from '../../core/text/text.js';
+import { blocksText } from '../../core/text/text.js';
 import { readAddress } from '../../feeds/address.js';
 import type { Queries } from '../../store/index.js';
 import type { ItemLabel } from '../../store/queries/items.js';
@@ -83,7 +84,7 @@ async function withId(id: string, feeds: FeedSubscription[], limit: number, { it
 async function search(typed: string, limit: number, { relay: { store }, channel }: Viewer): Promise<Matches> {
   const feeds = await channelFeeds(channel, store);
   const address = readAddress(typed);
-  const text = fold(unquoted(typed));
+  const text = comparable(unquoted(typed));
   const hasTerms = (words: string): boolean => text.split(/\s+/).every((term) => words.includes(term));
   const [byLink, byTitle, byWords, byText] = [
     new Matches(limit),
@@ -96,7 +97,7 @@ async function search(typed: string, limit: number, { relay: { store }, channel 
     const digest = link && linkDigest(unwrapLink(link));
     for await (const page of pagesOf((after) => store.items.labels(followed.feed.id, after))) {
       for (const item of page) {
-        const title = fold(item.title);
+        const title = comparable(item.title);
         if (item.link !== null && digest && linkDigest(unwrapLink(item.link)) === digest)
           byLink.add({ followed, item });
         else if (title === text) byTitle.add({ followed, item });
@@ -109,7 +110,7 @@ async function search(typed: string, limit: number, { relay: { store }, channel 
     for await (const page of pagesOf((after) => store.items.labels(followed.feed.id, after))) {
       const texts = await textsOf(store, followed, page);
       for (const item of page) {
-        if (hasTerms(fold(`${item.title} ${item.link ?? ''} ${texts.get(item.number) ?? ''}`)))
+        if (hasTerms(comparable(`${item.title} ${item.link ?? ''} ${texts.get(item.number) ?? ''}`)))
           byText.add({ followed, item });
       }
     }

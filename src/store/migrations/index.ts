@@ -5,10 +5,11 @@ import { initial } from './001-initial.js';
 import { format2 } from './002/index.js';
 import { format3 } from './003/index.js';
 import { format4 } from './004/index.js';
+import { foldTexts } from './005-folded-texts.js';
 import { findMissingSecrets } from './missing-secrets.js';
 
 /** A format version is a position in this list. A released migration never changes; add a new one at the end. */
-const MIGRATIONS = [initial, format2, format3, format4];
+const MIGRATIONS = [initial, format2, format3, format4, foldTexts];
 export const FORMAT_VERSION = MIGRATIONS.length;
 const MIGRATION_LOCK = 0x6665_6501;
 

@@ -1,6 +1,8 @@
+import { comparable } from '../../core/query/comparable.js';
 import { withoutSecrets, withSecretsMasked } from '../../core/secrets/filter.js';
 import type { Feed } from '../../core/sources/source.js';
 import type { Change } from '../../core/subscriptions/audit-log.js';
+import { ELLIPSIS } from '../../core/text/text.js';
 import type { Database } from '../schema.js';
 import { IncidentQueries } from './incidents.js';
 
@@ -18,7 +20,8 @@ export async function saveSecrets(db: Database, feed: Feed, secrets: string[]): 
   }
   const texts = db.selectFrom('item_texts').select(['number', 'text']).where('feed_id', '=', feed.id);
   for (const { number, text } of await texts.execute()) {
-    const safe = withoutSecrets({ text }, secrets);
+    // Folding has spelled out the ellipsis by which half of a secret is found.
+    const safe = { text: comparable(withoutSecrets({ text: text.replaceAll('...', ELLIPSIS) }, secrets).text) };
     if (safe.text !== text)
       await db
         .updateTable('item_texts')

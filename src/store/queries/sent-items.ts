@@ -1,6 +1,7 @@
 import type { Story } from '../../core/delivery/story.js';
+import { printable } from '../../core/text/text.js';
 import type { Database } from '../schema.js';
-import { clause, direct, limit, tuples } from './direct.js';
+import { clause, direct, kindOf, limit, tuples, type Clause } from './direct.js';
 import { fromJson } from './json.js';
 
 /** A delivery that reached its channel, with what is kept of its item. */
@@ -8,13 +9,14 @@ export interface SentItem {
   id: number;
   at: number;
   feedId: number;
-  /** These are null if the item is forgotten, and `text` also if it had none or came before texts were kept. */
+  /** These are null if the item is forgotten, and `text` also if it had none or came before texts were kept. That is in comparable form. */
   title: string | null;
   link: string | null;
   text: string | null;
 }
 
 const PAGE_SIZE = 250;
+const MAX_LITERALS = 8;
 /** Word for word the condition of the index `deliveries_sent`, or SQLite would not use it. */
 const IS_SENT = clause`state in ('posted', 'duplicate')`;
 
@@ -22,18 +24,36 @@ export function newestFirst(a: Pick<SentItem, 'id' | 'at'>, b: Pick<SentItem, 'i
   return b.at - a.at || b.id - a.id;
 }
 
+/** Which of a channel's items a search reads. */
+export interface SentRange {
+  channelId: number;
+  since: number;
+  /** A text that has none of these may come as an empty one. */
+  literals?: string[];
+}
+
+/** PostgreSQL is quicker to look for a word in a text than to hand it over, which SQLite is not. */
+function textColumn(db: Database, literals: string[] | undefined): Clause {
+  if (kindOf(db) === 'sqlite' || !literals || literals.length > MAX_LITERALS) return clause`text`;
+  // It refuses some characters, even in a parameter.
+  if (literals.some((one) => printable(one) !== one)) return clause`text`;
+  const hasAny = literals.reduce((others, one) => clause`${others} or strpos(text, ${one}) > 0`, clause`false`);
+  return clause`case when ${hasAny} then text when text is not null then '' end`;
+}
+
 export class SentItemQueries {
   constructor(private readonly db: Database) {}
 
   /** Newest first, the page of the channel's items since a time that follows `last`. */
-  async page(channelId: number, since: number, last?: Pick<SentItem, 'id' | 'at'>): Promise<SentItem[]> {
+  async page({ channelId, since, literals }: SentRange, last?: Pick<SentItem, 'id' | 'at'>): Promise<SentItem[]> {
     const isOlder = last ? clause`and (state_at, id) < (${last.at}, ${last.id})` : clause``;
     const sent = clause`select id, state_at, feed_id, item_number from deliveries
       where channel_id = ${channelId} and ${IS_SENT} and state_at >= ${since} ${isOlder}
       order by state_at desc, id desc ${limit(PAGE_SIZE)}`;
     const items = await direct<SentItem>(
       this.db,
-      clause`select id, state_at as at, sent.feed_id as "feedId", title, link, text from (${sent}) as sent
+      clause`select id, state_at as at, sent.feed_id as "feedId", title, link, ${textColumn(this.db, literals)} as text
+        from (${sent}) as sent
         left join items on items.feed_id = sent.feed_id and items.number = item_number
         left join item_texts on item_texts.feed_id = sent.feed_id and item_texts.number = item_number`,
     );
