@@ -182,8 +182,7 @@ export interface Schema {
   migrations: { version: number; applied_at: number };
   feeds: FeedsTable;
   items: ItemsTable;
-  /** The words of the items that came as news, for a search. */
-  /** `text` is in the form in which queries compare it. */
+  /** The words of the items that came as news, in the form in which a search compares them. */
   item_texts: { feed_id: number; number: number; seen_at: number; text: string };
   hosts: { host: string; rest_until: number; state: string | null };
   channels: ChannelsTable;

@@ -9,9 +9,10 @@ export interface SentItem {
   id: number;
   at: number;
   feedId: number;
-  /** These are null if the item is forgotten, and `text` also if it had none or came before texts were kept. That is in comparable form. */
+  /** These are null if the item is forgotten, and `text` also if it had none or came before texts were kept. */
   title: string | null;
   link: string | null;
+  /** In comparable form. */
   text: string | null;
 }
 
