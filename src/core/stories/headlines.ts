@@ -15,6 +15,7 @@ const MAX_KEYS = 16;
 /** Words whose pairs are keys: four make six keys, and three leave room for those with numbers. */
 const PAIRED_WORDS = { withoutNumbers: 4, withNumbers: 3 };
 const WORDS_WITH_NUMBERS = 4;
+const CONTRADICTIONS = RULES.filter(({ name }) => name !== 'little-shared');
 
 /** Reads a title for comparing, unless it says too little to tell its story from another. */
 export function readHeadline(title: string, names?: string[]): Headline | undefined {
@@ -23,19 +24,19 @@ export function readHeadline(title: string, names?: string[]): Headline | undefi
   return words.filter(isContent).length < MIN_WORDS ? undefined : { words };
 }
 
-function separatingRules(one: Headline, other: Headline): string[] {
+function areSeparated(one: Headline, other: Headline, rules: typeof RULES): boolean {
   const [first, second] = sidesOf(one.words, other.words);
-  return RULES.filter((rule) => rule.separates(first, second) || rule.separates(second, first)).map(({ name }) => name);
+  return rules.some((rule) => rule.separates(first, second) || rule.separates(second, first));
 }
 
 /** This is not transitive: "Storm warning issued" is the same as that for Kent, and as that for Essex. */
 export function isSameHeadline(one: Headline, other: Headline): boolean {
-  return separatingRules(one, other).length === 0;
+  return !areSeparated(one, other, RULES);
 }
 
 /** Whether more keeps them apart than that they are worded differently. */
 export function areAtOdds(one: Headline, other: Headline): boolean {
-  return separatingRules(one, other).some((name) => name !== 'little-shared');
+  return areSeparated(one, other, CONTRADICTIONS);
 }
 
 function hash(text: string, seed = 0): number {

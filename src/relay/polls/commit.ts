@@ -10,7 +10,7 @@ import { feedNotice, outageNotice } from '../../messages/feed-health.js';
 import type { Queries } from '../../store/index.js';
 import type { Outgoing } from '../../store/queries/outbox.js';
 import type { RelayContext } from '../context.js';
-import { rememberIncidents } from '../incidents/memory.js';
+import { rememberIncidents, type StatusNews } from '../incidents/memory.js';
 import { applyNews } from './apply-news.js';
 import { settleDeferred } from './deferred.js';
 import { queriedFields } from './item-fields.js';
@@ -91,6 +91,15 @@ function withoutBacklog(news: News, subscribedAt: number, now: number): News {
   return { ...news, added: news.added.filter(({ item }) => isSince(item.published)) };
 }
 
+/** An item that is all of its incident has the text of that. Where each update is an item, it is found as that. */
+function withNewText(news: News | undefined, status: StatusNews | undefined): Parameters<typeof saveTexts>[2] {
+  const wholes = (status?.incidents ?? [])
+    .filter(({ incident }) => incident.numbers.length === 1)
+    .flatMap(({ items, incident }) => items.map((one) => ({ ...one, incident })));
+  const all = [...(news?.added ?? []), ...(news?.updated ?? []), ...wholes];
+  return [...new Map(all.map((one) => [one.number, one])).values()];
+}
+
 /**
  * Writes all that follows from one poll: validators, seen items, outbox rows and the next due time. They must
  * commit together, since an ETag saved alone would hide the items behind a 304. The caller has locked the feed.
@@ -142,18 +151,8 @@ export async function commitPoll(
     reading.kind === 'document' ? await settleDeferred(queries, feed, relisted, subscribers, routes) : undefined;
   outgoing.push(...(settled?.outgoing ?? []));
   await queries.outbox.add(outgoing, now);
-  if (news) {
-    await saveTexts(queries, feed.id, [...news.added, ...news.updated], now);
-    await queries.deliveries.expireItems(feed.id, news.forgotten, now);
-  }
-  // Where each update is an item, it is found as that.
-  const wholes = status?.incidents.filter(({ incident }) => incident.numbers.length === 1) ?? [];
-  await saveTexts(
-    queries,
-    feed.id,
-    wholes.flatMap(({ items, incident }) => items.map((one) => ({ ...one, incident }))),
-    now,
-  );
+  await saveTexts(queries, feed.id, withNewText(news, status), now);
+  if (news) await queries.deliveries.expireItems(feed.id, news.forgotten, now);
   const touched = new Set(outgoing.map(({ channelId }) => channelId));
   const channels = subscribers.map(({ channel }) => channel).filter(({ id }) => touched.has(id));
   return { feed: settled?.feed ?? feed, news, channels };
